@@ -1,0 +1,29 @@
+# The entry point of instgen's CMake support. docs/cmake.md is the manual.
+#
+#   add.cmake        instgen_add(): checks a call, and runs the stages at the end of configure
+#   generator.cmake  finding, building and running the program
+#   genex.cmake      generator expressions, evaluated at configure time
+#   usage.cmake      what a target inherits from the libraries that it links
+#   toolchain.cmake  a target's compile settings, as options of the generator
+#   cuda.cmake       architecture lists
+#   units.cmake      the generator's output, added to a target
+#   helper.cmake     the object library for units with their own architectures or job pool
+#   text.cmake       users' text in CMake lists
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.25...4.1)
+
+set(INSTGEN_EXECUTABLE "" CACHE FILEPATH "An instgen that runs on this machine (default: find or build one)")
+set(INSTGEN_HOST_CMAKE_ARGS "" CACHE STRING "More arguments for configuring the host build of instgen")
+option(INSTGEN_NO_CLANG "Generate every spec without libclang" OFF)
+option(INSTGEN_REBALANCE "Pack all rows afresh in the next configure, and only in that one" OFF)
+mark_as_advanced(INSTGEN_EXECUTABLE INSTGEN_HOST_CMAKE_ARGS INSTGEN_NO_CLANG INSTGEN_REBALANCE)
+
+include("${CMAKE_CURRENT_LIST_DIR}/text.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/generator.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/genex.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/usage.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/cuda.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/toolchain.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/helper.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/units.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/add.cmake")

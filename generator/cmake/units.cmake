@@ -1,0 +1,138 @@
+# The generator's output, added to a target. The functions read the variables of a call (see add.cmake)
+# and those that the generated NAME.cmake sets.
+
+# Adds generated files to `owner`. Each is a unit by design, so none joins a unity build.
+function(_instgen_units_add_sources owner files)
+  set_property(TARGET ${owner} APPEND PROPERTY SOURCES ${files})
+  set_source_files_properties(${files} TARGET_DIRECTORY ${owner} PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON SKIP_AUTOGEN ON SKIP_LINTING ON CXX_SCAN_FOR_MODULES OFF)
+endfunction()
+
+# Sets a list property of sources from a packed list.
+function(_instgen_units_set_list owner files property list)
+  string(ASCII 14 semicolon)
+  string(REPLACE "${semicolon}" "\\;" list "${list}")
+  _instgen_text_unpack(list "${list}")
+  set_property(SOURCE ${files} TARGET_DIRECTORY ${owner} PROPERTY ${property} "${list}")
+endfunction()
+
+# Adds one group of units to `owner`, with the extra flags in ARGN.
+function(_instgen_units_add_group owner group)
+  list(TRANSFORM instgen_group_${group}_units PREPEND "${output_dir}/" OUTPUT_VARIABLE units)
+  if(NOT units)
+    return()
+  endif()
+  # No attribute or pragma hides an explicit instantiation. Left visible, it could be replaced at load
+  # time by the one in another library.
+  set(visibility -fvisibility=hidden)
+  if(arg_EXPORT)
+    set(visibility -fvisibility=default)
+  endif()
+  _instgen_variable(id CMAKE_${language}_COMPILER_ID)
+  if(id STREQUAL "NVIDIA")
+    set(visibility "-Xcompiler=${visibility}")
+  endif()
+  _instgen_text_pack_list(flags "${instgen_group_${group}_flags}")
+  list(PREPEND flags ${visibility} ${ARGN})
+
+  _instgen_units_add_sources(${owner} "${units}")
+  _instgen_units_set_list(${owner} "${units}" COMPILE_OPTIONS "${flags}")
+  _instgen_units_set_list(${owner} "${units}" INCLUDE_DIRECTORIES "${arg_INCLUDE_DIRS}")
+  _instgen_units_set_list(${owner} "${units}" COMPILE_DEFINITIONS "${arg_DEFINITIONS}")
+endfunction()
+
+# Adds the units: to the target itself where that will do, since they then compile exactly as it does.
+function(_instgen_units_add_groups)
+  set(spell_architectures FALSE)
+  foreach(group IN LISTS instgen_groups)
+    if(instgen_group_${group}_architectures)
+      set(spell_architectures TRUE)
+    endif()
+  endforeach()
+  if(spell_architectures OR arg_MEMORY)
+    _instgen_helper_mirror()
+    _instgen_helper_link()
+  endif()
+  if(spell_architectures)
+    _instgen_cuda_architectures(target_architectures)
+    set_property(TARGET ${helper} PROPERTY CUDA_ARCHITECTURES OFF)
+  endif()
+  if(arg_MEMORY)
+    _instgen_helper_pool(${memory_mib} ${instgen_unit_memory_mib})
+  endif()
+
+  foreach(group IN LISTS instgen_groups)
+    set(architectures "${instgen_group_${group}_architectures}")
+    if(NOT architectures AND NOT arg_MEMORY)
+      _instgen_units_add_group(${target} ${group})
+      continue()
+    elseif(NOT architectures)
+      set(architectures "${target_architectures}")
+    endif()
+    _instgen_cuda_architecture_flags(flags "${architectures}")
+    _instgen_units_add_group(${helper} ${group} ${flags})
+  endforeach()
+endfunction()
+
+# Chooses the language for the generated C files, which compile as any of three. C is the quickest, but
+# a target with no C of its own may carry options that only its other compilers take.
+function(_instgen_units_host_language out)
+  set(${out} ${language} PARENT_SCOPE)
+  get_property(sources TARGET ${target} PROPERTY SOURCES)
+  set(own_C "\\.c(;|$)")
+  set(own_CXX "\\.(cc|cpp|cxx)(;|$)")
+  foreach(language C CXX)
+    _instgen_variable(enabled CMAKE_${language}_COMPILER_LOADED)
+    _instgen_usage_collect(options ${target} COMPILE_OPTIONS)
+    if(enabled AND (NOT options OR sources MATCHES "${own_${language}}"))
+      set(${out} ${language} PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+endfunction()
+
+# Links a system library privately, whichever signature of target_link_libraries() the project uses.
+function(_instgen_units_link library)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${library})
+  get_property(type TARGET ${target} PROPERTY TYPE)
+  if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "$<LINK_ONLY:${library}>")
+  endif()
+endfunction()
+
+# Adds the table and the other C files, with what they need.
+function(_instgen_units_add_host_sources)
+  list(TRANSFORM instgen_host_sources PREPEND "${output_dir}/" OUTPUT_VARIABLE files)
+  _instgen_units_host_language(host_language)
+  if("cudart" IN_LIST instgen_needs)
+    # CMake links the runtime, as CUDA_RUNTIME_LIBRARY asks, into any target with a CUDA source.
+    if("${instgen_groups}" STREQUAL "")
+      set(host_language CUDA)
+    endif()
+    _instgen_variable(includes CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES)
+    list(TRANSFORM includes PREPEND "-isystem;")
+    _instgen_units_set_list(${target} "${files}" COMPILE_OPTIONS "${includes}")
+  endif()
+  if("threads" IN_LIST instgen_needs)
+    _instgen_units_link(pthread)
+  endif()
+  if("dl" IN_LIST instgen_needs AND CMAKE_DL_LIBS)
+    _instgen_units_link(${CMAKE_DL_LIBS})
+  endif()
+  _instgen_units_add_sources(${target} "${files}")
+  set_source_files_properties(${files} TARGET_DIRECTORY ${target} PROPERTIES
+    LANGUAGE ${host_language} SKIP_PRECOMPILE_HEADERS ON)
+endfunction()
+
+# Adds everything that the generator wrote into `output_dir`.
+function(_instgen_units_add)
+  include("${output_dir}/${name}.cmake")
+  if(NOT instgen_format EQUAL 1)
+    message(FATAL_ERROR "${title}: the generator wrote format ${instgen_format}, and these CMake "
+      "files read format 1. Set INSTGEN_EXECUTABLE to an instgen of the same release.")
+  endif()
+  list(TRANSFORM instgen_outputs PREPEND "${output_dir}/")
+  _instgen_configure_depends(${instgen_outputs})
+  _instgen_units_add_host_sources()
+  _instgen_units_add_groups()
+endfunction()

@@ -1,0 +1,113 @@
+# What a target inherits from the libraries that it links. All lists here are packed.
+#
+# The functions read their caller's `call`, `target`, `language` and `config`. An imported target is
+# visible only below the folder that imported it, so what is read from one is remembered per call.
+
+# Reads a variable as the target's folder left it.
+function(_instgen_variable out name)
+  get_property(directory TARGET ${target} PROPERTY BINARY_DIR)
+  get_directory_property(value DIRECTORY "${directory}" DEFINITION ${name})
+  set(${out} "${value}" PARENT_SCOPE)
+endfunction()
+
+# Notes something that could not be worked out, for _instgen_usage_report().
+function(_instgen_usage_doubt text)
+  set_property(GLOBAL APPEND PROPERTY _instgen_doubts "${text}")
+endfunction()
+
+# Gives the target behind a name or an alias, or nothing.
+function(_instgen_usage_resolve out name)
+  get_property(real GLOBAL PROPERTY "_instgen_seen/${call}/${name}")
+  if(NOT real AND TARGET "${name}")
+    get_property(real TARGET "${name}" PROPERTY ALIASED_TARGET)
+    if(NOT real)
+      set(real "${name}")
+    endif()
+    set_property(GLOBAL PROPERTY "_instgen_seen/${call}/${name}" "${real}")
+  endif()
+  set(${out} "${real}" PARENT_SCOPE)
+endfunction()
+
+# Reads a property of a target, expressions unevaluated.
+function(_instgen_usage_property out owner property)
+  set(key "_instgen_seen/${call}/${owner}/${property}")
+  get_property(value GLOBAL PROPERTY "${key}")
+  get_property(remembered GLOBAL PROPERTY "${key}" SET)
+  if(NOT remembered AND TARGET "${owner}")
+    get_property(value TARGET "${owner}" PROPERTY ${property})
+    _instgen_text_pack_list(value "${value}")
+    get_property(imported TARGET "${owner}" PROPERTY IMPORTED)
+    if(imported)
+      set_property(GLOBAL PROPERTY "${key}" "${value}")
+    endif()
+  endif()
+  set(${out} "${value}" PARENT_SCOPE)
+endfunction()
+
+# Reads a property of a target and evaluates it.
+function(_instgen_usage_evaluate out owner property)
+  _instgen_usage_property(value "${owner}" ${property})
+  _instgen_genex_evaluate(value "${value}" "${property} of ${owner}")
+  set(${out} "${value}" PARENT_SCOPE)
+endfunction()
+
+# Lists the targets that `owner` reaches through its property `links`, in CMake's order: depth first.
+function(_instgen_usage_libraries out owner links)
+  set(found "")
+  _instgen_usage_evaluate(pending "${owner}" ${links})
+  while(NOT pending STREQUAL "")
+    list(POP_FRONT pending name)
+    _instgen_usage_resolve(library "${name}")
+    if(library AND NOT library IN_LIST found AND NOT library STREQUAL owner)
+      list(APPEND found "${library}")
+      _instgen_usage_evaluate(next "${library}" INTERFACE_LINK_LIBRARIES)
+      list(PREPEND pending ${next})
+    elseif(NOT library AND name MATCHES ".::" AND NOT name MATCHES "^(CUDA|OpenMP|Threads)::")
+      _instgen_usage_doubt("${name}, which another folder imported without GLOBAL")
+    endif()
+  endwhile()
+  set(${out} "${found}" PARENT_SCOPE)
+endfunction()
+
+# Gives a property such as COMPILE_DEFINITIONS or INTERFACE_COMPILE_DEFINITIONS with all that it inherits.
+function(_instgen_usage_collect out owner property)
+  string(REGEX MATCH "^INTERFACE_" prefix "${property}")
+  string(REGEX REPLACE "^INTERFACE_" "" plain "${property}")
+  _instgen_usage_evaluate(items "${owner}" ${property})
+  _instgen_usage_libraries(libraries "${owner}" ${prefix}LINK_LIBRARIES)
+  foreach(library IN LISTS libraries)
+    _instgen_usage_evaluate(inherited "${library}" INTERFACE_${plain})
+    list(APPEND items ${inherited})
+  endforeach()
+  list(REMOVE_DUPLICATES items)
+  set(${out} "${items}" PARENT_SCOPE)
+endfunction()
+
+# Lists the inherited include folders that the compiler gets as system folders, and so searches last.
+function(_instgen_usage_system_includes out)
+  _instgen_usage_collect(folders ${target} SYSTEM_INCLUDE_DIRECTORIES)
+  _instgen_usage_libraries(libraries ${target} LINK_LIBRARIES)
+  get_property(never_imported TARGET ${target} PROPERTY NO_SYSTEM_FROM_IMPORTED)
+  foreach(library IN LISTS libraries)
+    _instgen_usage_property(system "${library}" SYSTEM)
+    _instgen_usage_property(imported "${library}" IMPORTED)
+    if(system AND NOT (imported AND never_imported))
+      _instgen_usage_collect(inherited "${library}" INTERFACE_INCLUDE_DIRECTORIES)
+      list(APPEND folders ${inherited})
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES folders)
+  set(${out} "${folders}" PARENT_SCOPE)
+endfunction()
+
+# Reports the doubts noted so far as one message of the given mode, and forgets them.
+function(_instgen_usage_report mode title)
+  get_property(doubts GLOBAL PROPERTY _instgen_doubts)
+  set_property(GLOBAL PROPERTY _instgen_doubts "")
+  if(doubts)
+    list(REMOVE_DUPLICATES doubts)
+    list(JOIN doubts "\n " doubts)
+    message(${mode} "${title}: the generator does not see what comes from:\n ${doubts}\n"
+      "If the spec's headers need it, give it to instgen_add() in INCLUDE_DIRS or DEFINITIONS.")
+  endif()
+endfunction()
