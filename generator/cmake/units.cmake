@@ -44,6 +44,7 @@ endfunction()
 # Adds the units: to the target itself where that will do, since they then compile exactly as it does.
 function(_instgen_units_add_groups)
   set(spell_architectures FALSE)
+  set(target_architectures "")
   foreach(group IN LISTS instgen_groups)
     if(instgen_group_${group}_architectures)
       set(spell_architectures TRUE)

@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Installs what is missing, then generates, builds and runs a small selection of the IVF-PQ scan.
+# Without a GPU it runs a host example through its table instead.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+scripts/setup.sh
+find_nvcc
+start=$SECONDS
+build=$PWD/build/demo
+instgen=$build/generator/instgen
+selection='PqBits == 8 && Capacity <= 32 && Precomp'
+architecture=90
+if has_gpu; then
+    architecture=native
+fi
+
+# Configures the project in $1 and builds it in $build/$2, with the options that follow.
+make_project() {
+    cmake -S "$1" -B "$build/$2" -G Ninja -DCMAKE_BUILD_TYPE=Release "${@:3}" | sed -n '/instgen:/p'
+    cmake --build "$build/$2" --parallel "$(nproc)"
+}
+
+step "Building instgen"
+make_project generator generator >/dev/null
+
+step "The plan for specs/ivfpq_scan.json, with --only '$selection'"
+"$instgen" plan specs/ivfpq_scan.json --only "$selection" --cache "$build/cache"
+
+step "Generating and compiling those rows"
+make_project . kernels -DINSTGEN_BUILD_KERNELS=ON "-DINSTGEN_EXECUTABLE=$instgen" \
+    -DCMAKE_CUDA_ARCHITECTURES=$architecture "-DINSTGEN_ONLY_ivfpq_scan=$selection"
+
+if has_gpu; then
+    step "Running them on the GPU, against a float64 reference"
+    "$build/kernels/tests/gpu/ivfpq_scan_test"
+else
+    step "There is no GPU, so the kernels were built but not run. Running specs/examples/host instead"
+    make_project specs/examples/host host "-DINSTGEN_EXECUTABLE=$instgen"
+    "$build/host/host_example"
+fi
+step "Done in $((SECONDS - start)) s. The generated code is under build/demo/, in the *.instgen folders"

@@ -1,0 +1,86 @@
+#!/usr/bin/env bash
+# Checks format and style: clang-format, clang-tidy, shellcheck, flake8 and mypy.
+# usage: lint.sh [FILE...]   (from the root; by default, every file that git does not ignore)
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+build=build/lint
+failed=()
+
+# Lists the files to check. Generated files, their templates and expected outputs are left out.
+list_files() {
+    if (($#)); then
+        printf '%s\n' "$@"
+    elif [[ -e .git ]]; then
+        git -c core.quotePath=false ls-files --cached --others --exclude-standard
+    else
+        find . -type f -not -path './build*' -not -path './.toolkit/*' -printf '%P\n'
+    fi | grep -vE '^(generated|templates/emit|tests/cases)/'
+}
+
+# Runs a command on the files whose names match a pattern.
+check() {
+    local name=$1 pattern=$2 file chosen=()
+    shift 2
+    for file in "${files[@]}"; do
+        if [[ $file =~ $pattern && -f $file ]]; then
+            chosen+=("$file")
+        fi
+    done
+    ((${#chosen[@]})) || return 0
+    step "$name: ${#chosen[@]} files"
+    "$@" "${chosen[@]}" || failed+=("$name")
+}
+
+# Prints the include options for C that calls a generated table: the checked-in output, and that of
+# every spec beside one of the given files.
+generated_includes() {
+    local file spec
+    for file in "$@"; do
+        for spec in "$(dirname "$file")"/*.json; do
+            if [[ -f $spec ]] && grep -q '"axes"' "$spec"; then
+                if [[ -z ${INSTGEN:-} ]]; then
+                    cmake --build $build --target instgen >&2 || return
+                fi
+                "${INSTGEN:-$build/generator/instgen}" generate "$spec" -o $build/headers \
+                    --cache $build/cache >/dev/null || return
+            fi
+        done
+    done
+    printf -- '--extra-arg=-I%s\n' "$PWD/$build/headers" "$PWD"/generated/*/
+    if find_nvcc; then
+        nvcc --dryrun -c probe.cu 2>&1 | sed -n 's/^#\$ INCLUDES="-I\([^"]*\)".*/--extra-arg=-isystem\1/p'
+    fi
+}
+
+# A file that the build does not compile gets the flags of its nearest neighbour.
+tidy() {
+    local includes
+    cmake -S . -B $build -G Ninja -DCMAKE_BUILD_TYPE=Debug -DINSTGEN_BUILD_TESTS=ON \
+        -DCMAKE_EXPORT_COMPILE_COMMANDS=ON >/dev/null || return
+    generated_includes "$@" >$build/includes.txt || return
+    mapfile -t includes <$build/includes.txt
+    printf '%s\0' "$@" |
+        xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p $build "${includes[@]}" 2>&1 |
+        { grep -v ' warnings\? generated\.$' || true; }
+}
+
+# Tests need no annotations; every other Python file does.
+typecheck() {
+    local file typed=()
+    for file in "$@"; do
+        if [[ $file != tests/* || $file == tests/bench/* ]]; then
+            typed+=("$file")
+        fi
+    done
+    ((${#typed[@]} == 0)) || $python -m mypy "${typed[@]}"
+}
+
+mapfile -t files < <(list_files "$@")
+check clang-format '\.(c|h|cpp|hpp|cu|cuh)$' clang-format --dry-run --Werror
+check clang-tidy '\.c$' tidy
+check shellcheck '(\.sh|^\.ci/run)$' shellcheck --external-sources
+check flake8 '\.py$' $python -m flake8
+check mypy '\.py$' typecheck
+((${#failed[@]} == 0)) || fail "problems found by: ${failed[*]}"

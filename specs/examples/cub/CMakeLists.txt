@@ -1,0 +1,11 @@
+# Two specs over CUB's templates, from the CUDA toolkit. The program that calls them is plain C++.
+cmake_minimum_required(VERSION 3.25)
+project(cub_example LANGUAGES CXX CUDA)
+
+add_subdirectory(../../.. instgen) # or, once it is installed: find_package(instgen REQUIRED)
+
+add_executable(cub_example main.cpp)
+target_compile_features(cub_example PRIVATE cxx_std_17 cuda_std_17)
+target_include_directories(cub_example SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+instgen_add(cub_example SPEC device_scan.json)
+instgen_add(cub_example SPEC block_sum.json)

@@ -1,0 +1,107 @@
+"""The generator sees the headers as the target's compiler does."""
+
+import pytest
+
+from project import APP, HEADER, spec_with
+
+INVALID = -2
+
+
+def expect(defined, undefined=""):
+    """A header that stops libclang and the compiler alike unless just these macros are set."""
+    lines = [f"#ifndef {name}\n#error {name} is missing\n#endif\n" for name in defined.split()]
+    lines += [f"#ifdef {name}\n#error {name} leaked\n#endif\n" for name in undefined.split()]
+    return "".join(lines) + HEADER
+
+
+@pytest.mark.parametrize("keywords", ["", "MEMORY 64G"], ids=["direct", "helper"])
+def test_settings_come_through_the_link_interface_even_when_set_later(project, keywords):
+    project.write({
+        "value.hpp": '#include <deep.hpp>\n#include <vendor.hpp>\n' + expect(
+            "DEEP VENDOR OPTION FLAG LATE DEFERRED FOLDER", "PRIVATE_ONE LINK_ONLY_ONE") +
+        "static_assert(__cplusplus >= 202002L && sizeof(deep) == 8, \"\");\n",
+        "deep include/deep.hpp": "struct deep { char bytes[8]; };\n",
+        "vendor/vendor.hpp": "#define VENDOR\n",
+        "app/CMakeLists.txt": f"""
+            add_executable(app ../main.c ../ask.c)
+            instgen_add(app SPEC ../demo.json {keywords})
+            add_library(vendor::vendor INTERFACE IMPORTED)
+            target_include_directories(vendor::vendor INTERFACE "${{CMAKE_SOURCE_DIR}}/vendor")
+            target_link_libraries(app PRIVATE middle vendor::vendor m)
+            add_compile_definitions(FOLDER)
+            string(APPEND CMAKE_CXX_FLAGS " -D FLAG")"""})
+    assert "Warning" not in project.configure("""
+        add_subdirectory(app)
+        add_library(middle STATIC main.c)
+        add_library(hidden INTERFACE)
+        add_library(deep INTERFACE)
+        add_library(ns::deep ALIAS deep)
+        target_link_libraries(middle PUBLIC ns::deep PRIVATE hidden)
+        target_link_libraries(deep INTERFACE middle $<LINK_ONLY:hidden>)
+        target_compile_definitions(middle PRIVATE PRIVATE_ONE)
+        target_compile_definitions(hidden INTERFACE LINK_ONLY_ONE)
+        target_compile_definitions(deep INTERFACE DEEP)
+        target_compile_options(deep INTERFACE "SHELL:-D OPTION")
+        target_compile_features(deep INTERFACE cxx_std_20)
+        target_include_directories(deep INTERFACE
+          "$<BUILD_INTERFACE:${CMAKE_SOURCE_DIR}/deep include>" $<INSTALL_INTERFACE:include>)
+        target_compile_definitions(app PRIVATE LATE)
+        cmake_language(DEFER CALL target_compile_definitions app PRIVATE DEFERRED)""")
+    assert project.ask(1, "app/app") == 401
+
+
+def test_generator_expressions_evaluate_as_cmake_does(project):
+    true = ["$<CONFIG:debug,MinSizeRel>", "$<COMPILE_LANGUAGE:CUDA,CXX>", "$<BOOL:yes>",
+            "$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>", "$<CXX_COMPILER_ID:GNU,Clang>",
+            "$<PLATFORM_ID:Linux>", "$<AND:1,$<NOT:0>>", "$<OR:0,1>", "$<STREQUAL:$<CONFIG>,Debug>",
+            "$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,4.9>", "$<EQUAL:2,2>",
+            "$<TARGET_EXISTS:other>", "$<IF:0,0,1>", "$<BOOL:$<TARGET_PROPERTY:MINE>>",
+            "$<STREQUAL:a$<COMMA>b$<ANGLE-R>,$<1:a,b>$<ANGLE-R>>", "$<OR:1,$<IN_LIST:a,b>>"]
+    false = ["$<CONFIG:Release>", "$<COMPILE_LANGUAGE:C>", "$<BOOL:x-NOTFOUND>", "$<BOOL:>",
+             "$<COMPILE_LANG_AND_ID:CXX,MSVC>", "$<AND:1,0>", "$<OR:0,0>", "$<TARGET_EXISTS:ghost>",
+             "$<BOOL:$<TARGET_PROPERTY:other,UNSET>>", "$<STREQUAL:a,b>", "$<AND:0,$<IN_LIST:a,b>>"]
+    project.write({"value.hpp": expect(
+        " ".join(f"YES{i}" for i in range(len(true))) + " ONE TWO OTHER NAMED",
+        " ".join(f"NO{i}" for i in range(len(false))))})
+    definitions = [f'"$<{test}:YES{i}>"' for i, test in enumerate(true)]
+    definitions += [f'"$<{test}:NO{i}>"' for i, test in enumerate(false)]
+    assert "Warning" not in project.configure(APP + f"""
+        add_library(other INTERFACE)
+        add_library(named INTERFACE)
+        target_compile_definitions(other INTERFACE OTHER)
+        target_compile_definitions(named INTERFACE NAMED)
+        target_link_libraries(app $<TARGET_NAME_IF_EXISTS:named> $<TARGET_NAME_IF_EXISTS:ghost>)
+        set_property(TARGET app PROPERTY MINE ON)
+        target_compile_definitions(app PRIVATE {" ".join(definitions)} "$<1:ONE;TWO>"
+          $<TARGET_PROPERTY:other,INTERFACE_COMPILE_DEFINITIONS> $<0:$<UPPER_CASE:x>>)
+        instgen_add(app SPEC demo.json)""", "-DCMAKE_BUILD_TYPE=Debug")
+    assert project.ask(1) == 401
+
+
+def test_what_cannot_be_evaluated_is_a_warning_that_names_the_remedy(project):
+    project.write({
+        "value.hpp": "#include <extra.hpp>\n" + expect("LOUD"), "extra/extra.hpp": "",
+        "dep/CMakeLists.txt": """
+            add_library(local::only INTERFACE IMPORTED)
+            add_library(dep INTERFACE)
+            target_link_libraries(dep INTERFACE local::only)"""})
+    body = APP + """
+        add_subdirectory(dep)
+        target_link_libraries(app dep)
+        target_compile_definitions(app PRIVATE $<UPPER_CASE:loud>)
+        instgen_add(app SPEC demo.json %s)"""
+    output = project.configure(body % "", status=1)
+    for text in ("$<UPPER_CASE:...> in COMPILE_DEFINITIONS of app", "local::only",
+                 "INCLUDE_DIRS or DEFINITIONS"):
+        assert text in output
+    assert "Warning" not in project.configure(body % "INCLUDE_DIRS extra DEFINITIONS LOUD")
+    assert project.ask(1) == 401
+
+
+def test_type_facts_follow_the_targets_flags(project):
+    rule = {"name": "unsigned-char", "when": "N == 1", "require": "is_signed('char')"}
+    project.write({"demo.json": spec_with(rules=[rule])})
+    project.configure(APP + "instgen_add(app SPEC demo.json)", "-DCMAKE_CXX_FLAGS=-funsigned-char")
+    assert project.ask(1) == INVALID
+    project.reconfigure("-DCMAKE_CXX_FLAGS=-fsigned-char")
+    assert project.ask(1) == 401
