@@ -1,0 +1,58 @@
+# The generator. It builds on its own too, which is how instgen_add() makes one for the host.
+cmake_minimum_required(VERSION 3.25)
+project(instgen_generator VERSION 0.1.0 LANGUAGES C)
+
+option(INSTGEN_WERROR "Treat warnings as errors" OFF)
+option(INSTGEN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+find_path(INSTGEN_JANSSON_INCLUDE_DIR jansson.h)
+find_library(INSTGEN_JANSSON_LIBRARY jansson)
+find_path(INSTGEN_XXHASH_INCLUDE_DIR xxhash.h)
+if(NOT INSTGEN_JANSSON_INCLUDE_DIR OR NOT INSTGEN_JANSSON_LIBRARY OR NOT INSTGEN_XXHASH_INCLUDE_DIR)
+  message(FATAL_ERROR "instgen needs Jansson and xxHash (Debian: libjansson-dev libxxhash-dev)")
+endif()
+find_path(INSTGEN_LIBCLANG_INCLUDE_DIR clang-c/Index.h
+  HINTS /usr/lib/llvm-22/include /usr/lib/llvm-21/include /usr/lib/llvm-20/include
+        /usr/lib/llvm-19/include)
+
+file(GLOB embedded CONFIGURE_DEPENDS ../templates/emit/* runtime/*)
+add_custom_command(OUTPUT embedded.c
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" -DOUTPUT=embedded.c
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake"
+  DEPENDS ${embedded} embed.cmake
+  VERBATIM)
+
+# probe/clang/ is all the code that needs libclang's headers.
+file(GLOB sources CONFIGURE_DEPENDS
+  base/*.c spec/*.c probe/*.c plan/*.c emit/*.c formats/*.c cost/*.c cli/*.c)
+list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
+add_library(instgen_core STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded.c")
+if(INSTGEN_LIBCLANG_INCLUDE_DIR)
+  file(GLOB clang_sources CONFIGURE_DEPENDS probe/clang/*.c)
+  target_sources(instgen_core PRIVATE ${clang_sources})
+  target_include_directories(instgen_core SYSTEM PRIVATE "${INSTGEN_LIBCLANG_INCLUDE_DIR}")
+  target_compile_definitions(instgen_core PRIVATE INSTGEN_HAVE_LIBCLANG)
+else()
+  message(STATUS "instgen: no clang-c/Index.h (Debian: libclang-22-dev); only --no-clang will work")
+endif()
+
+set_target_properties(instgen_core PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
+target_include_directories(instgen_core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_include_directories(instgen_core SYSTEM PUBLIC
+  "${INSTGEN_JANSSON_INCLUDE_DIR}" "${INSTGEN_XXHASH_INCLUDE_DIR}")
+target_compile_definitions(instgen_core PUBLIC _GNU_SOURCE INSTGEN_VERSION="${PROJECT_VERSION}")
+target_compile_options(instgen_core PUBLIC -Wall -Wextra -Wpedantic
+  $<$<BOOL:${INSTGEN_WERROR}>:-Werror>)
+target_link_libraries(instgen_core PUBLIC "${INSTGEN_JANSSON_LIBRARY}" ${CMAKE_DL_LIBS} m)
+if(INSTGEN_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  target_compile_options(instgen_core PUBLIC ${sanitizers})
+  target_link_options(instgen_core PUBLIC ${sanitizers})
+endif()
+
+add_executable(instgen cli/main.c)
+set_target_properties(instgen PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
+target_link_libraries(instgen PRIVATE instgen_core)

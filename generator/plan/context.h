@@ -1,0 +1,24 @@
+/* The headers, flags and architectures that a row is compiled with. */
+#ifndef INSTGEN_PLAN_CONTEXT_H
+#define INSTGEN_PLAN_CONTEXT_H
+
+#include "probe/question.h"
+#include "spec/spec.h"
+
+/* Distinct contexts; empty when zeroed. */
+typedef struct {
+    LIST(const Context *) list;
+    Map keys;
+} Contexts;
+
+/* The context of a row, under the `include` and `flags` rules for which `applies` is true. With
+ * no row and no rules, just the headers that have no holes. */
+Context context_of_row(const Spec *spec, const Row *row, const bool *applies, Archs architectures);
+/* A text that is equal for equal contexts. */
+const char *context_key(const Context *context);
+/* The context's number in the set; a new one gets the next. */
+size_t context_intern(Contexts *contexts, Context context);
+/* Whether `context` includes every header that `other` does. */
+bool context_covers(const Context *context, const Context *other);
+
+#endif

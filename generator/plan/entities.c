@@ -1,0 +1,198 @@
+#include "plan/entities.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "plan/select.h"
+#include "spec/instance.h"
+#include "spec/row.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Whether the row is an instance, or a `use` rule gave it one. */
+static bool is_subject(const Plan *plan, uint32_t row) {
+    bool merged = plan->reason_list.items[plan->reasons[row]].cause == CAUSE_SAME_HOLES;
+    RowState state = plan_outcome(plan, row).state;
+    return !merged && state != ROW_INVALID && state != ROW_OMITTED;
+}
+
+/* Keeps, of the subjects, the first with each reason and value, up to `limit`, and their targets. */
+static void take_sample(const Plan *plan, bool *chosen, size_t limit) {
+    const Spec *spec = plan->spec;
+    size_t value_count = 0;
+    for (uint32_t a = 0; a < spec->axis_count; a++)
+        value_count += spec->axes[a].count;
+    bool **seen = NEW(bool *, plan->reason_list.count), *sample = NEW(bool, spec->row_count);
+    Row row = {{0}};
+    for (uint32_t number = 0; number < spec->row_count; number++, row_step(spec, &row, ~0U)) {
+        if (!chosen[number] || !limit)
+            continue;
+        bool **values = &seen[plan->reasons[number]], is_new = false;
+        *values = *values ? *values : NEW(bool, value_count);
+        for (uint32_t a = 0, first = 0; a < spec->axis_count; first += spec->axes[a++].count) {
+            is_new |= !(*values)[first + row.at[a]];
+            (*values)[first + row.at[a]] = true;
+        }
+        if (is_new) {
+            sample[number] = sample[plan_outcome(plan, number).target] = true;
+            limit--;
+        }
+    }
+    memcpy(chosen, sample, spec->row_count * sizeof *chosen);
+}
+
+static uint32_t ask(Entities *entities, Question question) {
+    *LIST_ADD(entities->questions) = question;
+    return (uint32_t)entities->questions.count - 1;
+}
+
+static void ask_about(const Plan *plan, Entities *entities, Subject *subject, bool any_served) {
+    const Spec *spec = plan->spec;
+    Spelling spelling = instance_spell(spec, subject->row);
+    Question question = {.kind = ASK_FUNCTION,
+                         .context = plan->contexts.list.items[subject->context],
+                         .text = spelling.address,
+                         .prologue = text_join(spelling.aliases, "\n")};
+    if (spec->kind == KIND_TEXT) {
+        /* The user's own text is parsed only where a signature depends on it. */
+        question.prologue = arena_format("%s\n%s", question.prologue,
+                                         spelling.declare ? spelling.declare : spelling.text);
+        question.text = any_served ? question.text : NULL;
+    }
+    if (question.text)
+        subject->entry = ask(entities, question);
+    if (spec->kind == KIND_CLASS) {
+        question.kind = ASK_IDENTITY;
+        question.text = spelling.text;
+        subject->identity = ask(entities, question);
+    } else if (spec->kind != KIND_TEXT) {
+        subject->identity = subject->entry;
+    }
+}
+
+Entities entities_prepare(Plan *plan, size_t limit) {
+    const Spec *spec = plan->spec;
+    bool *chosen = NEW(bool, spec->row_count);
+    size_t count = 0;
+    for (uint32_t row = 0; row < spec->row_count; row++) {
+        chosen[row] = is_subject(plan, row);
+        count += chosen[row];
+    }
+    plan->sampled = count > limit;
+    if (plan->sampled)
+        take_sample(plan, chosen, limit / 8);
+    Entities entities = {0};
+    for (uint32_t row = 0; row < spec->row_count; row++) {
+        if (!chosen[row])
+            continue;
+        const Instance *instance = plan_instance(plan, row);
+        Subject subject = {row, instance ? instance->context : select_context(plan, row), NONE, NONE};
+        if (plan->facts->have_clang)
+            ask_about(plan, &entities, &subject, count > plan->instances.count);
+        *LIST_ADD(entities.subjects) = subject;
+    }
+    return entities;
+}
+
+static const Question *question_at(const Entities *entities, uint32_t index) {
+    return index == NONE ? NULL : &entities->questions.items[index];
+}
+
+static int compare_rows(const void *row, const void *subject) {
+    uint32_t a = *(const uint32_t *)row, b = ((const Subject *)subject)->row;
+    return (a > b) - (a < b);
+}
+
+const Question *entities_entry(const Entities *entities, uint32_t row) {
+    const Subject *subject = bsearch(&row, entities->subjects.items, entities->subjects.count,
+                                     sizeof *subject, compare_rows);
+    return subject ? question_at(entities, subject->entry) : NULL;
+}
+
+static void check_instance(const Plan *plan, uint32_t number, const Question *question) {
+    const Spec *spec = plan->spec;
+    Row row = row_at(spec, number);
+    if (question)
+        facts_check_headers(spec, question);
+    facts_blame_value(plan->facts, &row, UINT32_MAX, question ? question->error : NULL);
+    if (!question)
+        return;
+    const char *fault = question->error;
+    if (question->signature && question->signature->is_kernel != (spec->kind == KIND_KERNEL))
+        fault = spec->kind == KIND_KERNEL ? "it is not __global__; use the key \"function\""
+                                          : "it is __global__; use the key \"kernel\"";
+    if (fault)
+        diag_fatal(spec->instance.at, "%s cannot be instantiated, on the row %s: %s",
+                   instance_spell(spec, number).text, row_name(spec, number), fault);
+}
+
+static bool same_compilation(const Context *a, const Context *b) {
+    return context_covers(a, b) && context_covers(b, a) &&
+           text_equal(text_join(a->flags, "\n"), text_join(b->flags, "\n"));
+}
+
+/* A text that is equal for two instances if they would define the same symbols. */
+static const char *entity_key(const Plan *plan, const Instance *instance) {
+    const Spec *spec = plan->spec;
+    const char *context = context_key(plan->contexts.list.items[instance->context]);
+    bool is_internal = instance->signature && instance->signature->is_internal;
+    if (instance->identity)
+        return arena_format("%s\n%s", instance->identity, is_internal ? context : "");
+    Spelling spelling = instance_spell(spec, instance->row);
+    /* Without clang, or in the user's own text, a name may mean something else in each context. */
+    const char *key = arena_format("%s\n%s\n%s\n%s", spelling.text,
+                                   spelling.address && spec->kind != KIND_CLASS ? spelling.address : "",
+                                   spelling.declare ? spelling.declare : "", context);
+    return hash_hex(key, strlen(key));
+}
+
+static bool same_entry(const Plan *plan, const Entities *entities, uint32_t a, uint32_t b) {
+    const Question *first = entities_entry(entities, a), *second = entities_entry(entities, b);
+    if (first && second && first->identity && second->identity)
+        return text_equal(first->identity, second->identity);
+    const char *address = instance_spell(plan->spec, a).address;
+    return !address || text_equal(address, instance_spell(plan->spec, b).address);
+}
+
+/* Lets `first` serve `twin`, which is the same entity. */
+static void merge(Plan *plan, const Entities *entities, const Instance *first, const Instance *twin) {
+    const Spec *spec = plan->spec;
+    if (!same_compilation(plan->contexts.list.items[first->context],
+                          plan->contexts.list.items[twin->context]))
+        diag_fatal(spec->instance.at,
+                   "the rows %s and %s are one C++ entity with different headers or flags, so the "
+                   "linker would keep either; give the template an argument that tells them apart",
+                   row_name(spec, first->row), row_name(spec, twin->row));
+    if (!same_entry(plan, entities, first->row, twin->row)) /* one class, two of its members */
+        return;
+    if (plan->states[twin->row] == ROW_BUILT)
+        plan_set_state(plan, first->row, ROW_BUILT, 0);
+    plan_redirect(plan, twin->row, first->row,
+                  plan_reason(plan, 0, CAUSE_SAME_ENTITY, NONE, "it is the same C++ instance"));
+}
+
+void entities_apply(Plan *plan, const Entities *entities) {
+    Map keys = {0};
+    LIST(const Instance *) firsts = {0};
+    for (size_t i = 0; i < entities->subjects.count; i++) {
+        const Subject *subject = &entities->subjects.items[i];
+        Instance *instance = plan_instance(plan, subject->row);
+        if (!instance)
+            continue;
+        const Question *identity = question_at(entities, subject->identity);
+        const Question *entry = question_at(entities, subject->entry);
+        check_instance(plan, subject->row, identity);
+        instance->identity = identity ? identity->identity : NULL;
+        instance->signature = entry ? entry->signature : NULL;
+        size_t first = map_intern(&keys, entity_key(plan, instance));
+        if (first == firsts.count)
+            *LIST_ADD(firsts) = instance;
+        else
+            merge(plan, entities, firsts.items[first], instance);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < plan->instances.count; i++)
+        if (plan->states[plan->instances.items[i].row] != ROW_SERVED)
+            plan->instances.items[kept++] = plan->instances.items[i];
+    plan->instances.count = kept;
+}

@@ -1,0 +1,45 @@
+/* What the compiler is asked about a spec's values, and what its answers mean for rows. */
+#ifndef INSTGEN_PLAN_FACTS_H
+#define INSTGEN_PLAN_FACTS_H
+
+#include "probe/question.h"
+#include "spec/spec.h"
+
+/* Where a question came from. */
+typedef struct {
+    uint32_t row;   /* the first row that has it */
+    bool consulted; /* whether an expression used its answer */
+    bool retry;     /* whether it is worth asking again with more headers */
+} Origin;
+
+typedef struct {
+    const Spec *spec;
+    bool have_clang;      /* if not, there are no questions */
+    Context base;         /* the headers that every unit includes */
+    Questions questions;  /* for probe_ask */
+    LIST(Origin) origins; /* per question */
+    Map question_keys;
+    uint32_t **of_variable; /* per variable and cell, the question of its identity; or NULL */
+    uint32_t **of_fact;     /* per fact and cell, its question */
+    uint32_t **of_guard;    /* per fact and cell, the question of its guard; or NULL */
+    size_t retries;         /* how many rounds facts_retry has tried */
+} Facts;
+
+/* Lists the questions. Without clang, a spec that needs a fact is an error. */
+Facts *facts_prepare(const Spec *spec, Archs architectures, bool have_clang);
+/* Reopens the questions that failed, with headers that only some rows include. Returns false when
+ * there is nothing more to try. Fatal if the spec's own headers do not parse. */
+bool facts_retry(Facts *facts);
+/* The value of a fact on a row, as Environment.fact wants it. */
+int64_t facts_value(void *facts, uint32_t fact, const Row *row);
+/* The question of a variable's identity on a row, or NULL if there is none. */
+const Question *facts_identity(const Facts *facts, const Variable *variable, const Row *row);
+/* Ends the command, at the value's own place, if a row has a type that the compiler does not know,
+ * or other C++ text that failed with `error`, which may be NULL. Looks only at these axes. */
+void facts_blame_value(const Facts *facts, const Row *row, uint32_t axes, const char *error);
+/* Warns of types that the compiler does not know. */
+void facts_warn_of_unknown_types(const Facts *facts);
+/* Ends the command if the headers of a question did not parse. */
+void facts_check_headers(const Spec *spec, const Question *question);
+
+#endif

@@ -1,0 +1,117 @@
+#include "plan/merge.h"
+
+#include "base/hash.h"
+#include "spec/row.h"
+
+#include <string.h>
+
+/* A variable that fills holes. Two of its cells are interchangeable if their classes are equal. */
+typedef struct {
+    const Variable *variable;
+    uint32_t *classes; /* per cell; NULL if no two are equal */
+} Hole;
+
+typedef LIST(Hole) Holes;
+
+typedef enum { FILLS_NOTHING, FILLS_BY_MEANING, FILLS_BY_SPELLING } Filling;
+
+static Hole classify(const Plan *plan, const Variable *variable, Filling filling) {
+    bool is_own_axis = variable == plan->spec->axes[variable->axis].self;
+    if (is_own_axis && variable->integers)
+        return (Hole){variable, NULL};
+    const uint32_t *questions =
+        filling == FILLS_BY_MEANING ? plan->facts->of_variable[variable->index] : NULL;
+    uint32_t *classes = NEW(uint32_t, variable->cell_count);
+    Map names = {0};
+    for (uint32_t cell = 0; cell < variable->cell_count; cell++) {
+        const char *identity =
+            questions ? plan->facts->questions.items[questions[cell]].identity : NULL;
+        classes[cell] = (uint32_t)map_intern(
+            &names, identity ? identity : arena_format("'%s", variable_spelling(variable, cell)));
+    }
+    return (Hole){variable, names.keys.count < variable->cell_count ? classes : NULL};
+}
+
+static Holes find_holes(const Plan *plan) {
+    const Spec *spec = plan->spec;
+    Filling *fillings = NEW(Filling, spec->variables.count);
+    Holes holes = {0};
+    uint32_t labelled = 0;
+    Patterns patterns = spec_patterns(spec);
+    for (size_t i = 0; i < patterns.count; i++) {
+        for (size_t p = 0; p < patterns.items[i].pieces.count; p++) {
+            const Piece *piece = &patterns.items[i].pieces.items[p];
+            Filling filling =
+                piece->whole && spec->kind != KIND_TEXT ? FILLS_BY_MEANING : FILLS_BY_SPELLING;
+            if (piece->form == HOLE_LABEL)
+                labelled |= UINT32_C(1) << piece->variable->axis;
+            else if (piece->variable && fillings[piece->variable->index] < filling)
+                fillings[piece->variable->index] = filling;
+        }
+    }
+    for (size_t v = 0; v < spec->variables.count; v++)
+        if (fillings[v])
+            *LIST_ADD(holes) = classify(plan, spec->variables.items[v], fillings[v]);
+    for (uint32_t a = 0; a < spec->axis_count; a++) {
+        if (labelled >> a & 1) {
+            Variable *label = NEW(Variable, 1);
+            label->axes = UINT32_C(1) << a;
+            variable_lay_out(spec, label);
+            LIST_ADD(holes)->variable = label;
+        }
+    }
+    return holes;
+}
+
+/* Whether the holes tell all rows apart, as they do in most specs. */
+static bool all_differ(const Spec *spec, Holes holes) {
+    uint32_t told = 0;
+    for (size_t h = 0; h < holes.count; h++)
+        told |= holes.items[h].classes ? 0 : holes.items[h].variable->axes;
+    for (uint32_t a = 0; a < spec->axis_count; a++)
+        if (spec->axes[a].count > 1 && !(told >> a & 1))
+            return false;
+    return true;
+}
+
+static void read_classes(Holes holes, const Row *row, uint32_t *classes) {
+    for (size_t h = 0; h < holes.count; h++) {
+        uint32_t cell = variable_cell(holes.items[h].variable, row);
+        classes[h] = holes.items[h].classes ? holes.items[h].classes[cell] : cell;
+    }
+}
+
+void merge_rows(Plan *plan) {
+    const Spec *spec = plan->spec;
+    Holes holes = find_holes(plan);
+    if (all_differ(spec, holes))
+        return;
+    /* An open hash table of the first rows. A slot holds the row's number + 1, and above that
+     * some bits of its hash, which spare most comparisons. */
+    enum { ROW_BITS = 25 };
+    size_t slot_count = (size_t)spec->row_count * 2, size = holes.count * sizeof(uint32_t);
+    uint32_t *slots = NEW(uint32_t, slot_count), row_mask = (UINT32_C(1) << ROW_BITS) - 1;
+    uint32_t *own = NEW(uint32_t, holes.count), *other = NEW(uint32_t, holes.count);
+    uint32_t reason = plan_reason(plan, 0, CAUSE_SAME_HOLES, NONE, "it is the same C++ instance");
+    Row row = {{0}};
+    for (uint32_t number = 0; number < spec->row_count; number++, row_step(spec, &row, ~0U)) {
+        if (plan->states[number] != ROW_BUILT)
+            continue;
+        read_classes(holes, &row, own);
+        uint64_t hash = hash_bytes(own, size);
+        uint32_t tag = (uint32_t)(hash >> 32) & ~row_mask;
+        size_t slot = (size_t)((hash & UINT32_MAX) * slot_count >> 32);
+        for (; slots[slot]; slot = slot + 1 < slot_count ? slot + 1 : 0) {
+            if ((slots[slot] & ~row_mask) != tag)
+                continue;
+            Row first = row_at(spec, (slots[slot] & row_mask) - 1);
+            read_classes(holes, &first, other);
+            if (memcmp(own, other, size) == 0)
+                break;
+        }
+        if (slots[slot])
+            plan_redirect(plan, number, (slots[slot] & row_mask) - 1, reason);
+        else
+            slots[slot] = tag | (number + 1);
+    }
+}

@@ -1,0 +1,24 @@
+/* The last steps of deciding rows: architectures, then the selection, then what is built. */
+#ifndef INSTGEN_PLAN_SELECT_H
+#define INSTGEN_PLAN_SELECT_H
+
+#include "plan/plan.h"
+
+/* The rows that the user asks for. */
+typedef struct {
+    const Expr *only;      /* or NULL */
+    const char *only_text; /* as it was given */
+    const bool *profiled;  /* per row: whether a profile names it; or NULL */
+    bool jit;              /* the other targets are compiled at run time */
+} Selection;
+
+/* Omits the targets that are left with no architecture. */
+void select_architectures(Plan *plan);
+/* Keeps the targets of the selected rows. A selection of no valid row is fatal. */
+void select_rows(Plan *plan, const Selection *selection);
+/* Lists the remaining targets in Plan.instances. */
+void select_instances(Plan *plan);
+/* The number in Plan.contexts of what a row is, or would be, compiled with. */
+uint32_t select_context(Plan *plan, uint32_t row);
+
+#endif

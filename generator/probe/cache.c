@@ -1,0 +1,123 @@
+#include "probe/cache.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+
+/* The file is a checksum and then records, each a letter and strings that end in NUL:
+ *   F path stamp     A answer     Q question-hash answer-number */
+#define CHECKSUM_LENGTH 32
+#define LARGEST_FILE ((size_t)1 << 30)
+
+struct Cache {
+    const char *path;       /* or NULL */
+    struct timespec opened; /* a file that changes later may have been read in either state */
+    bool changed, unsettled;
+    Map files;
+    Strings stamps; /* per file */
+    Map answers;    /* many questions share one */
+    Map questions;
+    LIST(size_t) answer_of; /* per question */
+};
+
+static const char *stamp(Cache *cache, const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return "absent";
+    struct timespec changed = status.st_ctim;
+    cache->unsettled |= changed.tv_sec == cache->opened.tv_sec
+                            ? changed.tv_nsec > cache->opened.tv_nsec
+                            : changed.tv_sec > cache->opened.tv_sec;
+    return arena_format("%lld %lld.%ld %lld.%ld", (long long)status.st_size,
+                        (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+                        (long long)changed.tv_sec, changed.tv_nsec);
+}
+
+static void remember(Cache *cache, const char *hash, size_t answer) {
+    if (map_add(&cache->questions, hash))
+        *LIST_ADD(cache->answer_of) = answer;
+    else
+        cache->answer_of.items[map_find(&cache->questions, hash)] = answer;
+}
+
+static bool load(Cache *cache) {
+    Buffer bytes = {0};
+    if (file_read(cache->path, LARGEST_FILE, &bytes) != 0 || bytes.length < CHECKSUM_LENGTH)
+        return false;
+    const char *next = bytes.text + CHECKSUM_LENGTH, *end = bytes.text + bytes.length;
+    if (!text_starts_with(bytes.text, hash_hex(next, (size_t)(end - next))))
+        return false;
+    while (next < end) {
+        char record = *next;
+        const char *first = next + 1, *second = next + strlen(next) + 1;
+        next = record == 'A' || second >= end ? second : second + strlen(second) + 1;
+        if (record == 'A') {
+            map_add(&cache->answers, first);
+        } else if (second >= end) {
+            return false;
+        } else if (record == 'F') {
+            cache_depend(cache, first);
+            if (!text_equal(cache->stamps.items[cache->stamps.count - 1], second))
+                return false;
+        } else {
+            size_t answer = strtoul(second, NULL, 10);
+            if (answer >= cache->answers.keys.count)
+                return false;
+            remember(cache, first, answer);
+        }
+    }
+    return true;
+}
+
+Cache *cache_open(const char *folder, const char *key) {
+    Cache empty = {0}, *cache = NEW(Cache, 1);
+    key = arena_format("instgen " INSTGEN_VERSION " facts 1\n%s", key);
+    if (folder)
+        empty.path = file_join(folder, arena_format("%s.facts", hash_hex(key, strlen(key))));
+    clock_gettime(CLOCK_REALTIME, &empty.opened);
+    *cache = empty;
+    if (folder && !load(cache))
+        *cache = empty;
+    return cache;
+}
+
+const char *cache_get(const Cache *cache, const char *question) {
+    size_t index = map_find(&cache->questions, hash_hex(question, strlen(question)));
+    return index == NOT_FOUND ? NULL : cache->answers.keys.items[cache->answer_of.items[index]];
+}
+
+void cache_put(Cache *cache, const char *question, const char *answer) {
+    remember(cache, hash_hex(question, strlen(question)), map_intern(&cache->answers, answer));
+    cache->changed = true;
+}
+
+void cache_depend(Cache *cache, const char *path) {
+    if (map_add(&cache->files, path))
+        *LIST_ADD(cache->stamps) = stamp(cache, path);
+}
+
+Strings cache_dependencies(const Cache *cache) {
+    return cache->files.keys;
+}
+
+void cache_save(const Cache *cache) {
+    if (!cache->path || !cache->changed || cache->unsettled)
+        return;
+    Buffer body = {0};
+    for (size_t i = 0; i < cache->stamps.count; i++)
+        buffer_format(&body, "F%s%c%s%c", cache->files.keys.items[i], 0, cache->stamps.items[i], 0);
+    for (size_t i = 0; i < cache->answers.keys.count; i++)
+        buffer_format(&body, "A%s%c", cache->answers.keys.items[i], 0);
+    for (size_t i = 0; i < cache->answer_of.count; i++)
+        buffer_format(&body, "Q%s%c%zu%c", cache->questions.keys.items[i], 0,
+                      cache->answer_of.items[i], 0);
+    File file = {.path = cache->path};
+    buffer_add(&file.content, hash_hex(body.text, body.length));
+    buffer_add_bytes(&file.content, body.text, body.length);
+    file_try_write(&file);
+}

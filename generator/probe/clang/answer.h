@@ -1,0 +1,20 @@
+/* Puts questions to libclang. */
+#ifndef INSTGEN_PROBE_CLANG_ANSWER_H
+#define INSTGEN_PROBE_CLANG_ANSWER_H
+
+#include "base/buffer.h"
+#include "probe/session.h"
+
+/* An answer starts with one of these. */
+#define ANSWER_VALUE '='
+#define ANSWER_ERROR '!'
+
+/* Appends fields that end in NUL: the errors of the headers, and nothing more unless that is empty;
+ * an answer and a signature for each question; the files that were read.
+ *
+ * A signature is a line of three flags (kernel, internal, variadic), then a line for the result
+ * and each parameter: "TypeClass size name type". */
+void answer_questions(const Session *session, const Question *const *questions, size_t count,
+                      Buffer *result);
+
+#endif

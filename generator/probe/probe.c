@@ -1,0 +1,208 @@
+#include "probe/probe.h"
+
+#include "base/process.h"
+#include "base/text.h"
+#include "probe/clang/answer.h"
+#include "probe/session.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Questions in one parse: enough to hide the cost of the headers. */
+#define BATCH 8192
+
+/* A session, and the questions that its cache cannot answer. */
+typedef struct {
+    Session *session;
+    Map missing_keys;
+    LIST(const Question *) missing;
+    const char *header_errors; /* or NULL */
+} Lane;
+
+typedef struct {
+    size_t lane, first, count;
+} Batch;
+
+typedef struct {
+    const ProbeOptions *options;
+    Map lane_names;
+    LIST(Lane) lanes;
+    LIST(Batch) batches;
+    Map signature_texts;
+    LIST(Signature *) signatures;
+} Probe;
+
+static const char *cache_key(const Question *question, const char *part) {
+    return arena_format("%d%s\n%s\n%s", (int)question->kind, part, question->text,
+                        question->prologue ? question->prologue : "");
+}
+
+/* The architectures that a question is asked on: all for a number, else the newest. */
+static Archs architectures_of(const Question *question) {
+    Archs archs = session_architectures(question->context);
+    if (question->kind >= ASK_IDENTITY) {
+        archs.items += archs.count - 1;
+        archs.count = 1;
+    }
+    return archs;
+}
+
+static Lane *lane_of(Probe *probe, const Question *question, Arch arch) {
+    const Context *context = question->context;
+    bool on_host = question->kind >= ASK_IDENTITY && context->on_host;
+    size_t index = map_intern(&probe->lane_names, arena_format("%p %s %d", (const void *)context,
+                                                               arch_name(arch), on_host));
+    if (index == probe->lanes.count)
+        LIST_ADD(probe->lanes)->session =
+            session_open(probe->options, context, arch, on_host, "questions");
+    return &probe->lanes.items[index];
+}
+
+/* Text that could swallow the questions after it is never parsed. */
+static bool is_self_contained(const char *text) {
+    int depth = 0, quotes = 0;
+    for (const char *c = text; *c && depth >= 0; c++) {
+        depth += (strchr("([{", *c) != NULL) - (strchr(")]}", *c) != NULL);
+        quotes += *c == '"';
+    }
+    return !depth && quotes % 2 == 0 && !strpbrk(text, ";#") && !strstr(text, "//") &&
+           (!strstr(text, "/*") || strstr(text, "*/"));
+}
+
+static void note_if_missing(Probe *probe, const Question *question) {
+    Archs archs = architectures_of(question);
+    const char *key = cache_key(question, "");
+    for (size_t a = 0; a < archs.count; a++) {
+        Lane *lane = lane_of(probe, question, archs.items[a]);
+        if (!cache_get(lane->session->cache, key) && map_add(&lane->missing_keys, key))
+            *LIST_ADD(lane->missing) = question;
+    }
+}
+
+static void parse_batch(void *context, size_t task, Buffer *result) {
+    const Probe *probe = context;
+    const Batch *batch = &probe->batches.items[task];
+    const Lane *lane = &probe->lanes.items[batch->lane];
+    answer_questions(lane->session, lane->missing.items + batch->first, batch->count, result);
+}
+
+static const char *next_field(const char **fields) {
+    const char *field = *fields;
+    *fields += strlen(field) + 1;
+    return field;
+}
+
+static void store_batch(void *context, size_t task, const Buffer *result) {
+    Probe *probe = context;
+    const Batch *batch = &probe->batches.items[task];
+    Lane *lane = &probe->lanes.items[batch->lane];
+    const char *fields = result ? result->text : "libclang crashed";
+    if (*fields) {
+        lane->header_errors = fields;
+        return;
+    }
+    next_field(&fields);
+    for (size_t i = 0; i < batch->count; i++) {
+        const Question *question = lane->missing.items[batch->first + i];
+        cache_put(lane->session->cache, cache_key(question, ""), next_field(&fields));
+        const char *signature = next_field(&fields);
+        if (*signature)
+            cache_put(lane->session->cache, cache_key(question, "signature"), signature);
+    }
+    while (fields < result->text + result->length)
+        session_depend(lane->session, next_field(&fields));
+}
+
+static void parse_missing(Probe *probe) {
+    for (size_t l = 0; l < probe->lanes.count; l++) {
+        size_t count = probe->lanes.items[l].missing.count;
+        if (count)
+            session_prepare(probe->lanes.items[l].session);
+        for (size_t first = 0; first < count; first += BATCH)
+            *LIST_ADD(probe->batches) =
+                (Batch){l, first, count - first < BATCH ? count - first : BATCH};
+    }
+    process_run_tasks(&(Tasks){probe->batches.count, parse_batch, store_batch, probe});
+    for (size_t l = 0; l < probe->lanes.count; l++)
+        cache_save(probe->lanes.items[l].session->cache);
+}
+
+static Parameter read_parameter(const char *line) {
+    char *rest;
+    Parameter parameter = {.type_class = (TypeClass)strtol(line, &rest, 10)};
+    parameter.size = strtoll(rest, &rest, 10);
+    size_t length = strcspn(++rest, " ");
+    parameter.name = arena_copy(rest, length);
+    parameter.type = rest + length + 1;
+    return parameter;
+}
+
+static const Signature *read_signature(Probe *probe, const char *text) {
+    size_t index = map_intern(&probe->signature_texts, text);
+    if (index == probe->signatures.count) {
+        Strings lines = text_split(text, "\n");
+        Signature *signature = NEW(Signature, 1);
+        *signature = (Signature){.is_kernel = text[0] == '1',
+                                 .is_internal = text[1] == '1',
+                                 .is_variadic = text[2] == '1',
+                                 .result = read_parameter(lines.items[1])};
+        for (size_t i = 2; i < lines.count; i++)
+            *LIST_ADD(signature->parameters) = read_parameter(lines.items[i]);
+        *LIST_ADD(probe->signatures) = signature;
+    }
+    return probe->signatures.items[index];
+}
+
+static const char *shown(const char *answer) {
+    return *answer == ANSWER_VALUE ? answer + 1 : "an error";
+}
+
+static void read_answer(Probe *probe, Question *question) {
+    Archs archs = architectures_of(question);
+    const char *first = "", *key = cache_key(question, "");
+    for (size_t a = 0; a < archs.count; a++) {
+        const Lane *lane = lane_of(probe, question, archs.items[a]);
+        const char *answer = cache_get(lane->session->cache, key);
+        if (!answer) {
+            question->error = lane->header_errors;
+            question->headers_failed = true;
+            return;
+        }
+        first = a ? first : answer;
+        if (!text_equal(shown(first), shown(answer))) {
+            question->error = arena_format(
+                "it differs between the architectures: %s on sm_%s, %s on sm_%s", shown(first),
+                arch_name(archs.items[0]), shown(answer), arch_name(archs.items[a]));
+            return;
+        }
+        if (question->kind == ASK_FUNCTION && *answer == ANSWER_VALUE)
+            question->signature = read_signature(
+                probe, cache_get(lane->session->cache, cache_key(question, "signature")));
+    }
+    if (*first == ANSWER_ERROR)
+        question->error = first + 1;
+    else if (question->kind >= ASK_IDENTITY)
+        question->identity = first + 1;
+    else
+        question->value = strtoll(first + 1, NULL, 10);
+}
+
+void probe_ask(const ProbeOptions *options, Questions questions) {
+    Probe probe = {.options = options};
+    for (size_t i = 0; i < questions.count; i++) {
+        Question *question = &questions.items[i];
+        if (!question->answered && !is_self_contained(question->text)) {
+            question->answered = true;
+            question->error = "it is not one C++ type or expression";
+        }
+        if (!question->answered)
+            note_if_missing(&probe, question);
+    }
+    parse_missing(&probe);
+    for (size_t i = 0; i < questions.count; i++) {
+        if (!questions.items[i].answered)
+            read_answer(&probe, &questions.items[i]);
+        questions.items[i].answered = true;
+    }
+}

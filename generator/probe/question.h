@@ -1,0 +1,70 @@
+/* What can be asked of the compiler, and its answers: plain data that other layers may share. */
+#ifndef INSTGEN_PROBE_QUESTION_H
+#define INSTGEN_PROBE_QUESTION_H
+
+#include "spec/arch.h"
+
+/* What a translation unit starts with, and how it is compiled. */
+typedef struct {
+    Strings headers;     /* as they follow #include */
+    Strings flags;       /* from rules */
+    Archs architectures; /* none if nothing is known of them */
+    bool is_cuda;        /* or plain C++ */
+    bool on_host;        /* names are looked up on CUDA's host side, not the device's */
+} Context;
+
+typedef enum {
+    TYPE_VOID,
+    TYPE_BOOL,
+    TYPE_SIGNED,
+    TYPE_UNSIGNED,
+    TYPE_ENUM,
+    TYPE_FLOATING,
+    TYPE_POINTER,       /* to an object that is not const, or to void */
+    TYPE_CONST_POINTER, /* to a const object, or to const void */
+    TYPE_REFERENCE,
+    TYPE_OTHER /* classes, and pointers to functions and members */
+} TypeClass;
+
+/* A parameter, or a result. */
+typedef struct {
+    const char *name; /* may be empty */
+    const char *type; /* canonical spelling */
+    TypeClass type_class;
+    int64_t size; /* in bytes; negative if unknown */
+} Parameter;
+
+/* Equal signatures from one probe_ask have one address. */
+typedef struct {
+    bool is_kernel;   /* __global__ */
+    bool is_internal; /* static, or in an unnamed namespace */
+    bool is_variadic; /* it ends in ... */
+    Parameter result;
+    LIST(Parameter) parameters;
+} Signature;
+
+typedef enum {
+    ASK_INTEGER,  /* a constant expression's value, on every architecture */
+    ASK_DEFINED,  /* whether a macro is defined, on every architecture */
+    ASK_MACRO,    /* a macro's value, on every architecture */
+    ASK_IDENTITY, /* which type, constant or template a text names */
+    ASK_FUNCTION  /* which function an address is, and its signature */
+} QuestionKind;
+
+typedef struct {
+    QuestionKind kind;
+    const Context *context;
+    const char *text;     /* C++ */
+    const char *prologue; /* declarations that the text needs, or NULL */
+
+    bool answered;              /* whether the fields below are set */
+    const char *error;          /* why there is no answer, or NULL */
+    bool headers_failed;        /* the error is in the context, not in the question */
+    int64_t value;              /* ASK_INTEGER, ASK_DEFINED, ASK_MACRO */
+    const char *identity;       /* a mangled name, which is equal for equal entities */
+    const Signature *signature; /* ASK_FUNCTION */
+} Question;
+
+typedef LIST(Question) Questions;
+
+#endif

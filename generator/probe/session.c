@@ -1,0 +1,164 @@
+#include "probe/session.h"
+
+#include "base/file.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "probe/clang/library.h"
+#include "probe/toolkit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DEFAULT_ARCHITECTURE "75"
+
+Archs session_architectures(const Context *context) {
+    Archs fallback = {0};
+    arch_add(&fallback, DEFAULT_ARCHITECTURE);
+    return context->architectures.count ? context->architectures : fallback;
+}
+
+static void add_words(Strings *list, const char *words) {
+    Strings split = text_split(words, " ");
+    for (size_t i = 0; i < split.count; i++)
+        *LIST_ADD(*list) = split.items[i];
+}
+
+/* Of a rule's flags, those that change what the headers say. */
+static void add_rule_flags(Strings *arguments, Strings flags) {
+    Strings takes_value = text_split("-D -U -I -include -isystem", " ");
+    for (size_t i = 0; i < flags.count; i++) {
+        const char *flag = flags.items[i];
+        bool split = text_index(takes_value, flag) != SIZE_MAX && i + 1 < flags.count;
+        if (split || (flag[0] == '-' && flag[1] && strchr("DUI", flag[1])) ||
+            text_starts_with(flag, "-std="))
+            *LIST_ADD(*arguments) = flag;
+        if (split)
+            *LIST_ADD(*arguments) = flags.items[++i];
+    }
+}
+
+/* The macros that nvcc would define. clang parses as the nearest architecture that every
+ * supported version knows, so `__CUDA_ARCH__` is set by hand. */
+static void add_architecture(Strings *arguments, const Session *session) {
+    static const int known[] = {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90};
+    Arch arch = session->arch;
+    size_t nearest = COUNT_OF(known) - 1;
+    while (nearest && known[nearest] > arch.number)
+        nearest--;
+    *LIST_ADD(*arguments) = arena_format("--cuda-gpu-arch=sm_%d", known[nearest]);
+    Archs all = session_architectures(session->context);
+    Map numbers = {0};
+    for (size_t i = 0; i < all.count; i++)
+        map_add(&numbers, arena_format("%d0", all.items[i].number));
+    *LIST_ADD(*arguments) = arena_format("-D__CUDA_ARCH_LIST__=%s", text_join(numbers.keys, ","));
+    if (session->on_host) {
+        add_words(arguments, "--cuda-host-only");
+        return;
+    }
+    add_words(arguments, "--cuda-device-only -Xclang -target-sdk-version=12.0 -U__CUDA_ARCH__");
+    *LIST_ADD(*arguments) = arena_format("-D__CUDA_ARCH__=%d0", arch.number);
+    if (arch.suffix)
+        *LIST_ADD(*arguments) = arena_format("-D__CUDA_ARCH_FAMILY_SPECIFIC__=%d0", arch.number);
+    if (arch.suffix == 'a')
+        add_words(arguments, arena_format("-D__CUDA_ARCH_SPECIFIC__=%d0 -D__CUDA_ARCH_FEAT_SM%d_ALL",
+                                          arch.number, arch.number));
+}
+
+/* The arguments that are known without opening libclang or starting a program. */
+static Strings user_arguments(const Session *session) {
+    const ProbeOptions *options = session->options;
+    Strings arguments = {0};
+    add_words(&arguments, session->context->is_cuda ? "-x cuda -nocudalib" : "-x c++");
+    if (session->context->is_cuda)
+        add_architecture(&arguments, session);
+    *LIST_ADD(arguments) = arena_format("-std=%s", options->standard);
+    for (size_t i = 0; i < options->include_folders.count; i++)
+        *LIST_ADD(arguments) = arena_format("-I%s", options->include_folders.items[i]);
+    for (size_t i = 0; i < options->definitions.count; i++)
+        *LIST_ADD(arguments) = arena_format("-D%s", options->definitions.items[i]);
+    add_rule_flags(&arguments, session->context->flags);
+    for (size_t i = 0; i < options->clang_arguments.count; i++)
+        *LIST_ADD(arguments) = options->clang_arguments.items[i];
+    return arguments;
+}
+
+static const char *or_empty(const char *text) {
+    return text ? text : "";
+}
+
+Session *session_open(const ProbeOptions *options, const Context *context, Arch arch, bool on_host,
+                      const char *purpose) {
+    Session *session = NEW(Session, 1);
+    *session = (Session){.options = options, .context = context, .arch = arch, .on_host = on_host};
+    session->toolkit = context->is_cuda ? toolkit_find(options->cuda_path) : NULL;
+    /* Flags that are passed on as they are may hold relative paths. */
+    bool relative = options->clang_arguments.count || context->flags.count;
+    const char *key = arena_format(
+        "%s\n%s\n%s\n%s\n%s\n%s\n%s\n%s", purpose, text_join(user_arguments(session), "\t"),
+        text_join(context->headers, "\t"), or_empty(session->toolkit), or_empty(options->compiler),
+        or_empty(getenv("CPATH")), or_empty(getenv("CPLUS_INCLUDE_PATH")),
+        relative ? or_empty(file_resolve(".")) : "");
+    session->cache = cache_open(options->cache, key);
+    return session;
+}
+
+static void add_toolkit(Strings *arguments, const Session *session) {
+    if (!session->toolkit)
+        diag_fatal(NOWHERE,
+                   "no CUDA toolkit was found%s; put nvcc on PATH, name the toolkit with "
+                   "--cuda-path, or do without facts with --no-clang",
+                   session->options->cuda_path ? " at --cuda-path" : "");
+    int version = toolkit_version(session->toolkit);
+    *LIST_ADD(*arguments) = arena_format("--cuda-path=%s", session->toolkit);
+    *LIST_ADD(*arguments) = arena_format("-isystem%s/include/cccl", session->toolkit);
+    add_words(arguments, arena_format("-D__CUDACC_VER_MAJOR__=%d -D__CUDACC_VER_MINOR__=%d "
+                                      "-D__CUDACC_VER_BUILD__=0 --no-cuda-version-check",
+                                      version / 1000, version % 1000 / 10));
+}
+
+void session_prepare(Session *session) {
+    if (session->arguments.count)
+        return;
+    const ProbeOptions *options = session->options;
+    Strings arguments = {0};
+    *LIST_ADD(arguments) = arena_format("-resource-dir=%s", library_open());
+    add_words(&arguments, "-w -Wno-c++11-narrowing -ferror-limit=0 -ftemplate-backtrace-limit=0 "
+                          "-fspell-checking -fclang-abi-compat=17");
+    if (session->context->is_cuda)
+        add_toolkit(&arguments, session);
+    if (options->compiler) {
+        Strings flags = toolkit_compiler_flags(options->compiler, options->clang_arguments);
+        for (size_t i = 0; i < flags.count; i++)
+            *LIST_ADD(arguments) = flags.items[i];
+        cache_depend(session->cache, or_empty(process_find(options->compiler)));
+    }
+    Strings rest = user_arguments(session);
+    for (size_t i = 0; i < rest.count; i++)
+        *LIST_ADD(arguments) = rest.items[i];
+    session->arguments = arguments;
+}
+
+void session_depend(Session *session, const char *path) {
+    cache_depend(session->cache, path);
+    /* The names by which an #include may have found this file. */
+    Strings folders = session->options->include_folders, names = {0};
+    for (size_t i = 0; i < folders.count; i++) {
+        const char *prefix = file_join(folders.items[i], "");
+        if (text_starts_with(path, prefix))
+            *LIST_ADD(names) = path + strlen(prefix);
+    }
+    for (size_t i = 0; i < session->context->headers.count; i++) {
+        const char *header = session->context->headers.items[i];
+        const char *name = arena_copy(header + 1, strlen(header) - 2);
+        if (text_ends_with(path, name))
+            *LIST_ADD(names) = name;
+    }
+    for (size_t n = 0; n < names.count; n++) {
+        for (size_t i = 0; i < folders.count; i++) {
+            const char *rival = file_join(folders.items[i], names.items[n]);
+            if (file_exists(rival))
+                break;
+            cache_depend(session->cache, rival);
+        }
+    }
+}

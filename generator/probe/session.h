@@ -1,0 +1,28 @@
+/* One way of parsing: a context on one side and architecture, with its cache. */
+#ifndef INSTGEN_PROBE_SESSION_H
+#define INSTGEN_PROBE_SESSION_H
+
+#include "probe/cache.h"
+#include "probe/probe.h"
+
+typedef struct {
+    const ProbeOptions *options;
+    const Context *context;
+    Arch arch;           /* for CUDA */
+    bool on_host;        /* for CUDA: which side is parsed */
+    const char *toolkit; /* for CUDA; NULL if there is none */
+    Cache *cache;
+    Strings arguments; /* for clang, after session_prepare */
+} Session;
+
+/* The context's architectures, or nvcc's default if it names none. */
+Archs session_architectures(const Context *context);
+/* Opens the cache. `purpose` keeps apart the answers to different sorts of question. */
+Session *session_open(const ProbeOptions *options, const Context *context, Arch arch, bool on_host,
+                      const char *purpose);
+/* Loads libclang and fills `arguments`. Fatal if libclang or the toolkit is missing. */
+void session_prepare(Session *session);
+/* Makes the cache depend on a file that was read, and on the absence of any that would hide it. */
+void session_depend(Session *session, const char *path);
+
+#endif

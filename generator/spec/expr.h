@@ -1,0 +1,65 @@
+/* The expressions of rules and of --only: C's, on signed 64-bit integers. */
+#ifndef INSTGEN_SPEC_EXPR_H
+#define INSTGEN_SPEC_EXPR_H
+
+#include "spec/spec.h"
+
+typedef enum {
+    OP_NUMBER,   /* `number` */
+    OP_VARIABLE, /* `variable` */
+    OP_TEXT,     /* `text` in quotes; only while parsing */
+    OP_FACT,     /* Spec.facts[number] */
+    OP_LOOKUP,   /* truth[cell of `variable`]: a comparison with text, decided in advance */
+    OP_SAME,     /* whether two variables have the same spelling */
+    OP_IN,       /* whether the first operand equals any other */
+    OP_ANY,      /* whether any operand is true */
+    OP_CHOOSE,
+    OP_NOT,
+    OP_NEGATE,
+    OP_MULTIPLY,
+    OP_DIVIDE,
+    OP_REMAINDER,
+    OP_ADD,
+    OP_SUBTRACT,
+    OP_SHIFT_LEFT,
+    OP_SHIFT_RIGHT,
+    OP_LESS,
+    OP_LESS_EQUAL,
+    OP_GREATER,
+    OP_GREATER_EQUAL,
+    OP_EQUAL,
+    OP_NOT_EQUAL,
+    OP_BIT_AND,
+    OP_BIT_OR,
+    OP_AND,
+    OP_OR
+} Op;
+
+struct Expr {
+    Op op;
+    Position at;              /* of its operator, or its only token */
+    LIST(Expr *) operands;    /* left to right */
+    int64_t number;           /* see Op */
+    const char *text;         /* see Op */
+    const Variable *variable; /* see Op */
+    const bool *truth;        /* see Op */
+    bool bracketed;           /* it was written in brackets */
+    bool compares;            /* it was written as a comparison */
+    int height;               /* of its tree */
+};
+
+/* What an expression is evaluated on. */
+typedef struct {
+    const Spec *spec;
+    const Row *row;
+    /* The value of Spec.facts[fact] on the row. It ends the command if there is none. */
+    int64_t (*fact)(void *context, uint32_t fact, const Row *row);
+    void *context; /* for `fact` */
+} Environment;
+
+/* Parses and checks `text`, which starts at `at`. The facts that it needs join Spec.facts. */
+const Expr *expr_parse(Spec *spec, const char *text, Position at);
+/* The value on a row. Overflow, a bad shift and division by zero are fatal, and name the row. */
+int64_t expr_evaluate(const Expr *expr, const Environment *environment);
+
+#endif

@@ -1,0 +1,116 @@
+#include "base/text.h"
+#include "spec/expr.h"
+#include "spec/row.h"
+
+#include <inttypes.h>
+
+static _Noreturn void fail(const Expr *expr, const Environment *environment, const char *cause) {
+    diag_fatal(expr->at, "%s on the row %s", cause,
+               row_name(environment->spec, row_number(environment->spec, environment->row)));
+}
+
+static int64_t shift(const Expr *expr, const Environment *environment, int64_t a, int64_t b) {
+    if (b < 0 || b > 63)
+        fail(expr, environment, arena_format("a shift by %" PRId64 " bits", b));
+    if (expr->op == OP_SHIFT_RIGHT)
+        return a < 0 ? ~(~a >> b) : a >> b;
+    if (a < 0)
+        fail(expr, environment, "a left shift of a negative number");
+    if (a > INT64_MAX >> b)
+        fail(expr, environment, "overflow in a shift");
+    return (int64_t)((uint64_t)a << b);
+}
+
+static int64_t binary(const Expr *expr, const Environment *environment, int64_t a, int64_t b) {
+    int64_t result = 0;
+    bool overflow = false;
+    switch (expr->op) {
+    case OP_MULTIPLY:
+        overflow = __builtin_mul_overflow(a, b, &result);
+        break;
+    case OP_ADD:
+        overflow = __builtin_add_overflow(a, b, &result);
+        break;
+    case OP_NEGATE:
+    case OP_SUBTRACT:
+        overflow = __builtin_sub_overflow(a, b, &result);
+        break;
+    case OP_DIVIDE:
+    case OP_REMAINDER:
+        if (!b)
+            fail(expr, environment, "division by zero");
+        overflow = a == INT64_MIN && b == -1;
+        if (!overflow)
+            result = expr->op == OP_DIVIDE ? a / b : a % b;
+        break;
+    case OP_SHIFT_LEFT:
+    case OP_SHIFT_RIGHT:
+        return shift(expr, environment, a, b);
+    case OP_LESS:
+        return a < b;
+    case OP_LESS_EQUAL:
+        return a <= b;
+    case OP_GREATER:
+        return a > b;
+    case OP_GREATER_EQUAL:
+        return a >= b;
+    case OP_BIT_AND:
+        return a & b;
+    case OP_BIT_OR:
+        return a | b;
+    default:
+        return a == b;
+    }
+    if (overflow)
+        fail(expr, environment, "overflow");
+    return result;
+}
+
+static int64_t operand(const Expr *expr, size_t index, const Environment *environment) {
+    return expr_evaluate(expr->operands.items[index], environment);
+}
+
+static const char *spelling(const Expr *expr, size_t index, const Row *row) {
+    const Variable *variable = expr->operands.items[index]->variable;
+    return variable->spellings[variable_cell(variable, row)];
+}
+
+int64_t expr_evaluate(const Expr *expr, const Environment *environment) {
+    const Row *row = environment->row;
+    int64_t first;
+    switch (expr->op) {
+    case OP_NUMBER:
+        return expr->number;
+    case OP_VARIABLE:
+        return expr->variable->integers[row->at[expr->variable->axis]];
+    case OP_FACT:
+        return environment->fact(environment->context, (uint32_t)expr->number, row);
+    case OP_LOOKUP:
+        return expr->truth[variable_cell(expr->variable, row)];
+    case OP_SAME:
+        return text_equal(spelling(expr, 0, row), spelling(expr, 1, row));
+    case OP_IN:
+        first = operand(expr, 0, environment);
+        for (size_t i = 1; i < expr->operands.count; i++)
+            if (operand(expr, i, environment) == first)
+                return true;
+        return false;
+    case OP_ANY:
+    case OP_OR:
+        for (size_t i = 0; i < expr->operands.count; i++)
+            if (operand(expr, i, environment))
+                return true;
+        return false;
+    case OP_AND:
+        return operand(expr, 0, environment) && operand(expr, 1, environment);
+    case OP_CHOOSE:
+        return operand(expr, operand(expr, 0, environment) ? 1 : 2, environment);
+    case OP_NOT:
+        return !operand(expr, 0, environment);
+    case OP_NEGATE:
+        return binary(expr, environment, 0, operand(expr, 0, environment));
+    default:
+        first = operand(expr, 0, environment);
+        return binary(expr, environment, first, operand(expr, 1, environment));
+    }
+}

@@ -1,0 +1,131 @@
+#include "spec/pattern.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "spec/row.h"
+
+#include <string.h>
+
+/* Values that use each other can double in length with every axis. */
+#define MAX_EXPANDED_BYTES ((size_t)64 << 20)
+
+void pattern_append(Pattern *pattern, const char *text, const Variable *variable) {
+    *LIST_ADD(pattern->pieces) = (Piece){.text = text, .variable = variable};
+    pattern->axes |= variable ? variable->axes : 0;
+}
+
+/* hole = "@" name ["." ("label" | "alias")] "@". Returns its length. */
+static size_t parse_hole(const Spec *spec, const char *hole, Position at, Piece *piece) {
+    size_t length = text_word_length(hole + 1);
+    const char *dot = hole + 1 + length;
+    const char *end = *dot == '.' ? dot + 1 + text_word_length(dot + 1) : dot;
+    if (!length || *end != '@')
+        diag_fatal(at, "this '@' starts no hole; write @Variable@, or @@ for an '@'");
+    const Variable *variable = variable_require(spec, arena_copy(hole + 1, length), at);
+    const char *form = arena_copy(dot, (size_t)(end - dot));
+    piece->variable = variable;
+    if (text_equal(form, ".label"))
+        piece->form = HOLE_LABEL;
+    else if (text_equal(form, ".alias"))
+        piece->form = HOLE_ALIAS;
+    else if (*form)
+        diag_fatal(at, "expected .label or .alias, saw '%s'", form);
+    if (variable->kind == VALUE_LABEL && piece->form != HOLE_LABEL)
+        diag_fatal(at, "%s is an axis of cases; use one of its variables, or @%s.label@",
+                   variable->name, variable->name);
+    if (variable->integers && piece->form == HOLE_ALIAS)
+        diag_fatal(at, "%s is not a type, so it has no alias", variable->name);
+    return (size_t)(end - hole) + 1;
+}
+
+/* Whether the text from `start` to `end` stands alone between template argument delimiters. */
+static bool is_whole_argument(const char *text, const char *start, const char *end) {
+    while (start > text && start[-1] == ' ')
+        start--;
+    end += strspn(end, " ");
+    bool opened = start - text >= 2 && (start[-1] == ',' || (start[-1] == '<' && start[-2] != '<'));
+    return opened && (*end == ',' || *end == '>');
+}
+
+Pattern pattern_parse(const Spec *spec, const char *text, Position at) {
+    Pattern pattern = {.at = at};
+    Buffer literal = {0};
+    int enclosed = 0; /* in round brackets, where a macro may paste or quote its argument */
+    const char *placed = text; /* the character that `at` points to */
+    for (const char *c = text; *c;) {
+        if (c[0] != '@' || c[1] == '@') {
+            enclosed += (*c == '(') - (*c == ')');
+            buffer_add_char(&literal, *c);
+            c += *c == '@' ? 2 : 1;
+            continue;
+        }
+        at = diag_advance(at, (size_t)(c - placed));
+        placed = c;
+        Piece piece = {.text = buffer_text(&literal)};
+        c += parse_hole(spec, c, at, &piece);
+        piece.whole = !enclosed && piece.form != HOLE_LABEL && is_whole_argument(text, placed, c);
+        pattern.axes |= piece.variable->axes;
+        *LIST_ADD(pattern.pieces) = piece;
+        literal = (Buffer){0};
+    }
+    pattern_append(&pattern, buffer_text(&literal), NULL);
+    return pattern;
+}
+
+bool pattern_exists(const Pattern *pattern) {
+    return pattern->pieces.count > 0;
+}
+
+static const char *alias_of(const char *type) {
+    if (text_is_identifier(type))
+        return type;
+    return arena_format("instgen_%.40s_%.8s", text_to_word(type), hash_hex(type, strlen(type)));
+}
+
+static const char *hole_text(const Spec *spec, const Piece *piece, const Row *row) {
+    const Variable *variable = piece->variable;
+    if (piece->form == HOLE_LABEL)
+        return axis_label(&spec->axes[variable->axis], row->at[variable->axis]);
+    const char *spelling = variable_spelling(variable, variable_cell(variable, row));
+    return piece->form == HOLE_ALIAS ? alias_of(spelling) : spelling;
+}
+
+const char *pattern_expand(const Spec *spec, const Pattern *pattern, const Row *row) {
+    if (pattern->pieces.count == 1 && !pattern->pieces.items[0].variable)
+        return pattern->pieces.items[0].text;
+    Buffer text = {0};
+    for (size_t i = 0; i < pattern->pieces.count; i++) {
+        const Piece *piece = &pattern->pieces.items[i];
+        buffer_add(&text, piece->text);
+        if (piece->variable)
+            buffer_add(&text, hole_text(spec, piece, row));
+        if (text.length > MAX_SPEC_BYTES)
+            diag_fatal(pattern->at, "this text expands past the limit of 16 MiB");
+    }
+    return buffer_text(&text);
+}
+
+void pattern_aliases(const Pattern *pattern, const Row *row, Map *declarations) {
+    for (size_t i = 0; i < pattern->pieces.count; i++) {
+        const Piece *piece = &pattern->pieces.items[i];
+        if (piece->form != HOLE_ALIAS)
+            continue;
+        const char *type = variable_spelling(piece->variable, variable_cell(piece->variable, row));
+        if (!text_is_identifier(type))
+            map_add(declarations, arena_format("using %s = %s;", alias_of(type), type));
+    }
+}
+
+void pattern_fill(const Spec *spec, Variable *variable, const Pattern *patterns) {
+    variable->spellings = NEW(const char *, variable->cell_count);
+    Row row = {{0}};
+    size_t cell = 0, bytes = 0;
+    do {
+        const Pattern *pattern = &patterns[variable->axis == NONE ? 0 : row.at[variable->axis]];
+        variable->spellings[cell] = pattern_expand(spec, pattern, &row);
+        bytes += strlen(variable->spellings[cell++]) + sizeof(char *);
+        if (bytes > MAX_EXPANDED_BYTES)
+            diag_fatal(pattern->at, "the values of %s expand past the limit of 64 MiB",
+                       variable->name);
+    } while (row_step(spec, &row, variable->axes));
+}

@@ -1,0 +1,132 @@
+#include "spec/row.h"
+
+#include "base/buffer.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+
+Row row_at(const Spec *spec, uint32_t number) {
+    Row row = {{0}};
+    for (uint32_t a = spec->axis_count; a-- > 0; number /= spec->axes[a].count)
+        row.at[a] = number % spec->axes[a].count;
+    return row;
+}
+
+uint32_t row_number(const Spec *spec, const Row *row) {
+    uint32_t number = 0;
+    for (uint32_t a = 0; a < spec->axis_count; a++)
+        number += row->at[a] * spec->axes[a].stride;
+    return number;
+}
+
+bool row_step(const Spec *spec, Row *row, uint32_t axes) {
+    for (uint32_t a = spec->axis_count; a-- > 0;) {
+        if (!(axes >> a & 1))
+            continue;
+        if (++row->at[a] < spec->axes[a].count)
+            return true;
+        row->at[a] = 0;
+    }
+    return false;
+}
+
+const char *row_name(const Spec *spec, uint32_t number) {
+    Row row = row_at(spec, number);
+    Buffer name = {0};
+    for (uint32_t a = 0; a < spec->axis_count; a++) {
+        buffer_add_item(&name, ", ", spec->axes[a].name);
+        buffer_add_char(&name, '=');
+        buffer_add(&name, axis_label(&spec->axes[a], row.at[a]));
+    }
+    return buffer_text(&name);
+}
+
+uint32_t axis_find(const Spec *spec, const char *name) {
+    for (uint32_t a = 0; a < spec->axis_count; a++)
+        if (text_equal(spec->axes[a].name, name))
+            return a;
+    return NONE;
+}
+
+Strings axis_names(const Spec *spec) {
+    Strings names = {0};
+    for (uint32_t a = 0; a < spec->axis_count; a++)
+        *LIST_ADD(names) = spec->axes[a].name;
+    return names;
+}
+
+const char *axis_label(const Axis *axis, uint32_t value) {
+    return axis->labels.keys.count ? axis->labels.keys.items[value]
+                                   : variable_spelling(axis->self, value);
+}
+
+const char *axis_label_list(const Axis *axis) {
+    if (axis->labels.keys.count)
+        return text_list(axis->labels.keys);
+    return arena_format("%s to %s", axis_label(axis, 0), axis_label(axis, axis->count - 1));
+}
+
+uint32_t axis_find_value(const Axis *axis, const char *text) {
+    size_t label = map_find(&axis->labels, text);
+    if (label != NOT_FOUND)
+        return (uint32_t)label;
+    const Variable *self = axis->self;
+    int64_t integer;
+    if (self->kind == VALUE_INTEGER) {
+        bool is_integer = text_to_integer(text, &integer);
+        for (uint32_t value = 0; is_integer && value < axis->count; value++)
+            if (self->integers[value] == integer)
+                return value;
+        return NONE;
+    }
+    /* A variable's own axis is its last, so that axis steps fastest through the cells. */
+    for (uint32_t cell = 0; cell < self->cell_count; cell++)
+        if (text_equal(variable_spelling(self, cell), text))
+            return cell % axis->count;
+    return NONE;
+}
+
+uint32_t axis_require_value(const Axis *axis, const char *text, Position at) {
+    uint32_t value = axis_find_value(axis, text);
+    if (value == NONE)
+        diag_fatal(at, "'%s' is no value of %s (%s)%s", text, axis->name, axis_label_list(axis),
+                   text_suggest(text, axis->labels.keys));
+    return value;
+}
+
+bool axis_is_numeric(const Axis *axis) {
+    return axis->self->integers != NULL;
+}
+
+const char *axis_constant(const Spec *spec, const Axis *axis, uint32_t value) {
+    return arena_format("%s_%s_%s", spec->name, axis->name, text_to_word(axis_label(axis, value)));
+}
+
+void variable_lay_out(const Spec *spec, Variable *variable) {
+    variable->cell_count = 1;
+    for (uint32_t a = spec->axis_count; a-- > 0;) {
+        if (variable->axes >> a & 1) {
+            variable->strides[a] = variable->cell_count;
+            variable->cell_count *= spec->axes[a].count;
+        }
+    }
+}
+
+const char *variable_spelling(const Variable *variable, uint32_t cell) {
+    if (variable->kind == VALUE_BOOLEAN)
+        return variable->integers[cell] ? "true" : "false";
+    if (variable->kind == VALUE_INTEGER)
+        return arena_format("%" PRId64, variable->integers[cell]);
+    return variable->spellings[cell];
+}
+
+const Variable *variable_require(const Spec *spec, const char *name, Position at) {
+    size_t index = map_find(&spec->variable_names, name);
+    if (index != NOT_FOUND)
+        return spec->variables.items[index];
+    Strings names = spec->variable_names.keys;
+    const char *hint = text_suggest(name, names);
+    if (!*hint && names.count)
+        hint = arena_format("; the variables here are %s", text_list(names));
+    diag_fatal(at, "no variable is called '%s'%s", name, hint);
+}

@@ -1,0 +1,126 @@
+#include "spec/spec.h"
+
+#include "base/file.h"
+#include "base/json.h"
+#include "base/source.h"
+#include "base/text.h"
+#include "spec/axes.h"
+#include "spec/names.h"
+#include "spec/pattern.h"
+#include "spec/rules.h"
+
+#define SPEC_VERSION 1
+/* In the order of Kind. */
+#define KINDS "kernel function class text"
+
+const char *spec_kind_name(Kind kind) {
+    return text_split(KINDS, " ").items[kind];
+}
+
+/* A string, or for C++ of any length also {"file": path}. */
+static Pattern read_pattern(Spec *spec, const Node *member, bool may_be_file) {
+    const char *text;
+    Position at;
+    if (may_be_file && member->kind == NODE_OBJECT) {
+        node_check_keys(member, "file");
+        const Node *file = node_require(member, "file", NODE_STRING);
+        const char *path = file_join(file_folder(spec->path), file->string);
+        at = (Position){source_read(path, MAX_SPEC_BYTES, file->at), 0, false};
+        text = at.source->text;
+        *LIST_ADD(spec->files) = path;
+    } else {
+        text = node_expect(member, NODE_STRING)->string;
+        at = node_text_start(member);
+    }
+    if (!*text_trim(text))
+        diag_fatal(member->at, "'%s' is empty", member->key);
+    return pattern_parse(spec, text, at);
+}
+
+/* A pattern that only the kinds in `kinds` may have. */
+static Pattern read_extra(Spec *spec, const Node *root, const char *key, const char *kinds) {
+    const Node *member = node_get(root, key);
+    if (!member)
+        return (Pattern){0};
+    Strings allowed = text_split(kinds, " ");
+    if (text_index(allowed, spec_kind_name(spec->kind)) == NOT_FOUND)
+        diag_fatal(member->key_at, "'%s' goes with '%s', not with '%s'", key,
+                   text_join(allowed, "' or '"), spec_kind_name(spec->kind));
+    return read_pattern(spec, member, text_equal(key, "declare"));
+}
+
+static bool read_is_cuda(const Node *root) {
+    const Node *language = node_optional(root, "language", NODE_STRING);
+    if (language && !text_equal(language->string, "cuda") && !text_equal(language->string, "c++"))
+        diag_fatal(language->at, "expected the language \"cuda\" or \"c++\", saw '%s'",
+                   language->string);
+    return !language || text_equal(language->string, "cuda");
+}
+
+Patterns spec_patterns(const Spec *spec) {
+    Patterns all = {0};
+    *LIST_ADD(all) = spec->instance;
+    *LIST_ADD(all) = spec->signature;
+    *LIST_ADD(all) = spec->declare;
+    *LIST_ADD(all) = spec->entry;
+    for (size_t i = 0; i < spec->includes.count; i++)
+        *LIST_ADD(all) = spec->includes.items[i];
+    for (size_t r = 0; r < spec->rules.count; r++)
+        for (size_t i = 0; i < spec->rules.items[r].texts.count; i++)
+            *LIST_ADD(all) = spec->rules.items[r].texts.items[i];
+    return all;
+}
+
+static void check_axes_are_used(const Spec *spec) {
+    Patterns patterns = spec_patterns(spec);
+    uint32_t used = 0;
+    for (size_t i = 0; i < patterns.count; i++)
+        used |= patterns.items[i].axes;
+    for (uint32_t a = 0; a < spec->axis_count; a++)
+        if (!(used >> a & 1) && !spec->axes[a].unused)
+            diag_fatal(spec->axes[a].at,
+                       "the axis %s reaches no hole; add one, or mark the axis \"unused\": true",
+                       spec->axes[a].name);
+}
+
+Spec *spec_parse(const Source *source) {
+    const Node *root = node_expect(node_parse(source), NODE_OBJECT);
+    if (node_get(root, "version")) /* before the keys: a later version may have others */
+        node_check_version(root, "this spec", SPEC_VERSION);
+    node_check_keys(root, "version name include language " KINDS " signature declare entry axes "
+                          "rules prune_static_asserts $schema description");
+    node_require(root, "version", NODE_INTEGER);
+
+    Spec *spec = NEW(Spec, 1);
+    const Node *name = node_require(root, "name", NODE_STRING);
+    names_check_spec(name->string, name->at);
+    spec->name = name->string;
+    spec->path = source->name;
+    spec->at = root->at;
+    *LIST_ADD(spec->files) = source->name;
+    spec->is_cuda = read_is_cuda(root);
+    spec->prune_static_asserts = node_flag(root, "prune_static_asserts");
+    const Node *instance = node_one_of(root, "a spec", KINDS);
+    spec->kind = (Kind)text_index(text_split(KINDS, " "), instance->key);
+    if (spec->kind == KIND_KERNEL && !spec->is_cuda)
+        diag_fatal(instance->key_at, "a kernel needs the language \"cuda\"; for C++ use 'function'");
+
+    axes_load(spec, node_require(root, "axes", NODE_ARRAY));
+    names_check_constants(spec);
+    spec->instance = read_pattern(spec, instance, spec->kind == KIND_TEXT);
+    spec->signature = read_extra(spec, root, "signature", "kernel function");
+    spec->declare = read_extra(spec, root, "declare", "text");
+    spec->entry = read_extra(spec, root, "entry", "class text");
+    const Node *includes = node_get(root, "include");
+    if (includes)
+        spec->includes = rules_read_patterns(spec, includes);
+    const Node *rules = node_optional(root, "rules", NODE_ARRAY);
+    if (rules)
+        rules_load(spec, rules);
+    check_axes_are_used(spec);
+    return spec;
+}
+
+Spec *spec_load(const char *path) {
+    return spec_parse(source_read(path, MAX_SPEC_BYTES, NOWHERE));
+}

@@ -1,0 +1,6 @@
+{{#headers}}
+#include {{text}}
+{{/headers}}
+#include <type_traits>
+{{>is_class.hpp}}
+{{>identity.hpp}}

@@ -1,0 +1,25 @@
+{{prologue}}
+{{#integer}}
+constexpr long long {{name}} = {{text}};
+{{/integer}}
+{{#defined}}
+#ifdef {{text}}
+constexpr long long {{name}} = 1;
+#else
+constexpr long long {{name}} = 0;
+#endif
+{{/defined}}
+{{#macro}}
+#ifdef {{text}}
+static_assert(std::is_integral<decltype(+({{text}}))>::value, "the macro is not an integer");
+constexpr long long {{name}} = ({{text}});
+#else
+#error the macro {{text}} is not defined; test it with defined({{text}}) first
+#endif
+{{/macro}}
+{{#identity}}
+static const auto {{name}} = &instgen_identity<{{text}}>;
+{{/identity}}
+{{#function}}
+static const auto {{name}} = {{text}};
+{{/function}}
