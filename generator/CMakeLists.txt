@@ -27,7 +27,7 @@ add_custom_command(OUTPUT embedded.c
 
 # probe/clang/ is all the code that needs libclang's headers.
 file(GLOB sources CONFIGURE_DEPENDS
-  base/*.c spec/*.c probe/*.c plan/*.c emit/*.c formats/*.c cost/*.c cli/*.c)
+  base/*.c spec/*.c probe/*.c plan/*.c emit/*.c formats/*.c cost/*.c cli/*.c cli/commands/*.c)
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
 add_library(instgen_core STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded.c")
 if(INSTGEN_LIBCLANG_INCLUDE_DIR)
@@ -53,6 +53,14 @@ if(INSTGEN_SANITIZE)
   target_link_options(instgen_core PUBLIC ${sanitizers})
 endif()
 
+# Each file of cli/commands/ defines the command of its name.
+file(GLOB commands CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/cli/commands"
+  cli/commands/*.c)
+list(TRANSFORM commands REPLACE "(.*)\\.c" "COMMAND(\\1)\n")
+list(JOIN commands "" commands)
+file(CONFIGURE OUTPUT commands.inc CONTENT "${commands}")
+
 add_executable(instgen cli/main.c)
+target_include_directories(instgen PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 set_target_properties(instgen PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
 target_link_libraries(instgen PRIVATE instgen_core)

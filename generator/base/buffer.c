@@ -29,6 +29,17 @@ void buffer_add_char(Buffer *buffer, char c) {
     buffer_add_bytes(buffer, &c, 1);
 }
 
+void buffer_add_number(Buffer *buffer, int64_t number) {
+    char digits[sizeof "-9223372036854775808"], *end = digits + sizeof digits, *start = end;
+    uint64_t rest = number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
+    do
+        *--start = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (number < 0)
+        *--start = '-';
+    buffer_add_bytes(buffer, start, (size_t)(end - start));
+}
+
 void buffer_add_item(Buffer *buffer, const char *separator, const char *text) {
     if (buffer->length)
         buffer_add(buffer, separator);

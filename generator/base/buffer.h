@@ -4,6 +4,8 @@
 
 #include "base/arena.h"
 
+#include <stdint.h>
+
 /* Empty when zeroed. */
 typedef struct {
     char *text;      /* terminated; NULL until something is added */
@@ -17,6 +19,8 @@ void buffer_add_bytes(Buffer *buffer, const void *bytes, size_t length);
 void buffer_add(Buffer *buffer, const char *text);
 /* Appends a character. */
 void buffer_add_char(Buffer *buffer, char c);
+/* Appends a number in decimal. */
+void buffer_add_number(Buffer *buffer, int64_t number);
 /* Appends `separator`, unless the buffer is empty, and then `text`. */
 void buffer_add_item(Buffer *buffer, const char *separator, const char *text);
 /* Appends as printf would. */

@@ -50,7 +50,8 @@ const Layout *layout_load(const char *path, const char *name) {
 }
 
 void layout_write(const Layout *layout, Buffer *out) {
-    buffer_format(out, "{\n  \"version\": %d,\n  \"name\": \"%s\",\n", LAYOUT_VERSION, layout->name);
+    buffer_format(out, "{\n  \"version\": %d,\n  \"name\": \"%s\",\n", LAYOUT_VERSION,
+                  layout->name);
     buffer_format(out, "  \"max_units\": %u,\n  \"jobs\": %u,\n  \"units\": [",
                   (unsigned)layout->max_units, (unsigned)layout->jobs);
     for (size_t u = 0; u < layout->units.count; u++) {

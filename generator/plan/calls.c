@@ -45,7 +45,8 @@ static bool is_pointer(const Parameter *parameter) {
 /* How two signatures differ, beyond the loose pointees; NULL if they do not. */
 static const char *difference(const Signature *from, const Signature *to, uint64_t loose) {
     if (!text_equal(from->result.type, to->result.type))
-        return arena_format("the result goes from '%s' to '%s'", from->result.type, to->result.type);
+        return arena_format("the result goes from '%s' to '%s'", from->result.type,
+                            to->result.type);
     if (from->parameters.count != to->parameters.count)
         return arena_format("it goes from %zu to %s", from->parameters.count,
                             text_plural(to->parameters.count, "parameter"));
@@ -83,9 +84,9 @@ void calls_check(Plan *plan, const Entities *entities) {
             continue;
         const Instance *target = plan_instance(plan, plan_outcome(plan, subject->row).target);
         const Question *requested = entities_entry(entities, subject->row);
-        bool visible = spec->kind != KIND_TEXT &&
-                       context_covers(plan->contexts.list.items[target->context],
-                                      plan->contexts.list.items[subject->context]);
+        bool visible =
+            spec->kind != KIND_TEXT && context_covers(plan->contexts.list.items[target->context],
+                                                      plan->contexts.list.items[subject->context]);
         if (!requested) {
             if (visible && spec->kind != KIND_CLASS)
                 leave_to_compiler(plan, subject->row, chain);
@@ -96,8 +97,10 @@ void calls_check(Plan *plan, const Entities *entities) {
             Row row = row_at(spec, subject->row);
             facts_blame_value(plan->facts, &row, UINT32_MAX, requested->error);
             if (map_add(&warned, rule->name))
-                diag_warn(rule->at, "rule '%s' may change the signature, which is unknown on the "
-                          "row %s: %s", rule->name, row_name(spec, subject->row),
+                diag_warn(rule->at,
+                          "rule '%s' may change the signature, which is unknown on the "
+                          "row %s: %s",
+                          rule->name, row_name(spec, subject->row),
                           requested->error ? requested->error : "its target is no function");
             continue;
         }

@@ -89,7 +89,8 @@ static void check_target(const Plan *plan, uint32_t row) {
     if (plan->states[target] == ROW_BUILT)
         return;
     const Spec *spec = plan->spec;
-    diag_fatal(last_rule(plan, row)->at, "rule '%s' serves the row %s with the row %s, which %s '%s'",
+    diag_fatal(last_rule(plan, row)->at,
+               "rule '%s' serves the row %s with the row %s, which %s '%s'",
                last_rule(plan, row)->name, row_name(spec, row), row_name(spec, target),
                plan->states[target] == ROW_INVALID ? "is invalid by rule"
                                                    : "would be changed again by rule",

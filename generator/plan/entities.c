@@ -16,7 +16,8 @@ static bool is_subject(const Plan *plan, uint32_t row) {
     return !merged && state != ROW_INVALID && state != ROW_OMITTED;
 }
 
-/* Keeps, of the subjects, the first with each reason and value, up to `limit`, and their targets. */
+/* Keeps, of the subjects, the first with each reason and value, up to `limit`, and their targets.
+ */
 static void take_sample(const Plan *plan, bool *chosen, size_t limit) {
     const Spec *spec = plan->spec;
     size_t value_count = 0;
@@ -46,9 +47,9 @@ static uint32_t ask(Entities *entities, Question question) {
     return (uint32_t)entities->questions.count - 1;
 }
 
-static void ask_about(const Plan *plan, Entities *entities, Subject *subject, bool any_served) {
+static void ask_about(const Plan *plan, Entities *entities, Subject *subject, Spelling spelling,
+                      bool any_served) {
     const Spec *spec = plan->spec;
-    Spelling spelling = instance_spell(spec, subject->row);
     Question question = {.kind = ASK_FUNCTION,
                          .context = plan->contexts.list.items[subject->context],
                          .text = spelling.address,
@@ -85,10 +86,15 @@ Entities entities_prepare(Plan *plan, size_t limit) {
     for (uint32_t row = 0; row < spec->row_count; row++) {
         if (!chosen[row])
             continue;
-        const Instance *instance = plan_instance(plan, row);
-        Subject subject = {row, instance ? instance->context : select_context(plan, row), NONE, NONE};
+        Instance *instance = plan_instance(plan, row);
+        Spelling *spelling = NEW(Spelling, 1);
+        *spelling = instance_spell(spec, row);
+        if (instance)
+            instance->spelling = spelling;
+        Subject subject = {row, instance ? instance->context : select_context(plan, row), NONE,
+                           NONE};
         if (plan->facts->have_clang)
-            ask_about(plan, &entities, &subject, count > plan->instances.count);
+            ask_about(plan, &entities, &subject, *spelling, count > plan->instances.count);
         *LIST_ADD(entities.subjects) = subject;
     }
     return entities;
@@ -134,15 +140,17 @@ static bool same_compilation(const Context *a, const Context *b) {
 /* A text that is equal for two instances if they would define the same symbols. */
 static const char *entity_key(const Plan *plan, const Instance *instance) {
     const Spec *spec = plan->spec;
-    const char *context = context_key(plan->contexts.list.items[instance->context]);
+    const char *context = plan->contexts.keys.keys.items[instance->context];
     bool is_internal = instance->signature && instance->signature->is_internal;
     if (instance->identity)
-        return arena_format("%s\n%s", instance->identity, is_internal ? context : "");
-    Spelling spelling = instance_spell(spec, instance->row);
+        return is_internal ? arena_format("%s\n%s", instance->identity, context)
+                           : instance->identity;
+    Spelling spelling = *instance->spelling;
     /* Without clang, or in the user's own text, a name may mean something else in each context. */
-    const char *key = arena_format("%s\n%s\n%s\n%s", spelling.text,
-                                   spelling.address && spec->kind != KIND_CLASS ? spelling.address : "",
-                                   spelling.declare ? spelling.declare : "", context);
+    const char *key =
+        arena_format("%s\n%s\n%s\n%s", spelling.text,
+                     spelling.address && spec->kind != KIND_CLASS ? spelling.address : "",
+                     spelling.declare ? spelling.declare : "", context);
     return hash_hex(key, strlen(key));
 }
 
@@ -155,7 +163,8 @@ static bool same_entry(const Plan *plan, const Entities *entities, uint32_t a, u
 }
 
 /* Lets `first` serve `twin`, which is the same entity. */
-static void merge(Plan *plan, const Entities *entities, const Instance *first, const Instance *twin) {
+static void merge(Plan *plan, const Entities *entities, const Instance *first,
+                  const Instance *twin) {
     const Spec *spec = plan->spec;
     if (!same_compilation(plan->contexts.list.items[first->context],
                           plan->contexts.list.items[twin->context]))

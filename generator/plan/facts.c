@@ -34,7 +34,8 @@ static bool is_template_argument(const Spec *spec, const Variable *variable) {
 
 Facts *facts_prepare(const Spec *spec, Archs architectures, bool have_clang) {
     if (!have_clang && spec->facts.count)
-        diag_fatal(spec->facts.items[0].at, "%s needs a fact from libclang, which --no-clang forbids",
+        diag_fatal(spec->facts.items[0].at,
+                   "%s needs a fact from libclang, which --no-clang forbids",
                    spec->facts.items[0].text);
     Facts *facts = NEW(Facts, 1);
     *facts = (Facts){.spec = spec,
@@ -127,7 +128,8 @@ void facts_blame_value(const Facts *facts, const Row *row, uint32_t axes, const 
 void facts_warn_of_unknown_types(const Facts *facts) {
     for (size_t v = 0; v < facts->spec->variables.count; v++) {
         const Variable *variable = facts->spec->variables.items[v];
-        bool plain = variable->kind == VALUE_TYPE && variable->axes == UINT32_C(1) << variable->axis;
+        bool plain = variable->kind == VALUE_TYPE && variable->axes == UINT32_C(1)
+                                                                           << variable->axis;
         for (uint32_t i = 0; plain && facts->have_clang && i < variable->cell_count; i++) {
             const Question *question = &facts->questions.items[facts->of_variable[v][i]];
             if (question->error)

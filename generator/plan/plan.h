@@ -5,6 +5,7 @@
 #include "plan/context.h"
 #include "plan/facts.h"
 #include "spec/expr.h"
+#include "spec/instance.h"
 
 typedef enum { ROW_INVALID, ROW_SERVED, ROW_OMITTED, ROW_JIT, ROW_BUILT, ROW_STATES } RowState;
 
@@ -33,6 +34,7 @@ typedef struct {
     uint32_t row;
     uint32_t context;           /* in Plan.contexts */
     uint32_t unit;              /* in Plan.units; NONE if it is compiled at run time */
+    const Spelling *spelling;   /* NULL until the compiler is asked about it */
     const char *identity;       /* clang's mangled name for it, or NULL if clang was not asked */
     const Signature *signature; /* of its entry point, or NULL if that is not known */
 } Instance;

@@ -71,9 +71,10 @@ void select_rows(Plan *plan, const Selection *selection) {
             plan_holds(plan, selection->only, &row))
             any = kept[outcome.target] = true;
     }
-    const char *what = !selection->only ? "the profile"
-                                        : arena_format("%s%s", selection->only_text,
-                                                       selection->profiled ? ", and the profile" : "");
+    const char *what = !selection->only
+                           ? "the profile"
+                           : arena_format("%s%s", selection->only_text,
+                                          selection->profiled ? ", and the profile" : "");
     if (!any)
         diag_fatal(selection->only ? (Position){selection->only->at.source, 0, false} : NOWHERE,
                    "the selection (%s) matches no valid row", what);

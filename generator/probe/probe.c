@@ -125,7 +125,7 @@ static void parse_missing(Probe *probe) {
     }
     process_run_tasks(&(Tasks){probe->batches.count, parse_batch, store_batch, probe});
     for (size_t l = 0; l < probe->lanes.count; l++)
-        cache_save(probe->lanes.items[l].session->cache);
+        session_close(probe->lanes.items[l].session);
 }
 
 static Parameter read_parameter(const char *line) {

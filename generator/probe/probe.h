@@ -2,6 +2,7 @@
 #ifndef INSTGEN_PROBE_PROBE_H
 #define INSTGEN_PROBE_PROBE_H
 
+#include "base/map.h"
 #include "probe/question.h"
 
 /* How the user's code is compiled, and where answers are kept. */
@@ -13,6 +14,7 @@ typedef struct {
     const char *compiler;    /* the host compiler whose target and headers count, or NULL */
     Strings clang_arguments; /* passed on as they are */
     const char *cache;       /* a folder, or NULL for none */
+    Map *inputs;             /* collects the paths that answers depend on; or NULL */
 } ProbeOptions;
 
 /* Answers every question that is not yet answered, or gives it an error. */

@@ -60,8 +60,9 @@ static void add_architecture(Strings *arguments, const Session *session) {
     if (arch.suffix)
         *LIST_ADD(*arguments) = arena_format("-D__CUDA_ARCH_FAMILY_SPECIFIC__=%d0", arch.number);
     if (arch.suffix == 'a')
-        add_words(arguments, arena_format("-D__CUDA_ARCH_SPECIFIC__=%d0 -D__CUDA_ARCH_FEAT_SM%d_ALL",
-                                          arch.number, arch.number));
+        add_words(arguments,
+                  arena_format("-D__CUDA_ARCH_SPECIFIC__=%d0 -D__CUDA_ARCH_FEAT_SM%d_ALL",
+                               arch.number, arch.number));
 }
 
 /* The arguments that are known without opening libclang or starting a program. */
@@ -161,4 +162,11 @@ void session_depend(Session *session, const char *path) {
             cache_depend(session->cache, rival);
         }
     }
+}
+
+void session_close(const Session *session) {
+    cache_save(session->cache);
+    Strings paths = cache_dependencies(session->cache);
+    for (size_t i = 0; session->options->inputs && i < paths.count; i++)
+        map_add(session->options->inputs, paths.items[i]);
 }

@@ -24,5 +24,7 @@ Session *session_open(const ProbeOptions *options, const Context *context, Arch 
 void session_prepare(Session *session);
 /* Makes the cache depend on a file that was read, and on the absence of any that would hide it. */
 void session_depend(Session *session, const char *path);
+/* Saves the cache, and adds the paths that it depends on to ProbeOptions.inputs. */
+void session_close(const Session *session);
 
 #endif

@@ -96,9 +96,9 @@ Archs toolkit_architectures(const char *given_toolkit, const char *list) {
         if (text_index(keywords, item) != SIZE_MAX)
             add_keyword(&archs, given_toolkit, item);
         else if (!arch_add(&archs, item))
-            diag_fatal(diag_advance(source_start("--arch", list),
-                                    (size_t)(strstr(list, item) - list)),
-                       "expected an architecture such as 80, 90a, 100f-real or all, saw '%s'", item);
+            diag_fatal(
+                diag_advance(source_start("--arch", list), (size_t)(strstr(list, item) - list)),
+                "expected an architecture such as 80, 90a, 100f-real or all, saw '%s'", item);
     }
     return archs;
 }

@@ -185,11 +185,15 @@ static const Node ***tie_cases(const Node **cases, uint32_t count) {
                         : v == cases[c]->count ? 1
                                                : strcmp(members[v]->key, first[v]->key);
             if (order < 0)
-                diag_fatal(members[v]->key_at, "each case needs the same variables, and the first "
-                           "has no '%s'", members[v]->key);
+                diag_fatal(members[v]->key_at,
+                           "each case needs the same variables, and the first "
+                           "has no '%s'",
+                           members[v]->key);
             if (order > 0)
-                diag_fatal(cases[c]->at, "each case needs the same variables, and this one has "
-                           "no '%s'", first[v]->key);
+                diag_fatal(cases[c]->at,
+                           "each case needs the same variables, and this one has "
+                           "no '%s'",
+                           first[v]->key);
             columns[v] = c ? columns[v] : NEW(const Node *, count);
             columns[v][c] = members[v];
         }

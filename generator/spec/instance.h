@@ -17,8 +17,7 @@ typedef struct {
 /* Fills the holes of a row. */
 Spelling instance_spell(const Spec *spec, uint32_t row_number);
 /* The explicit instantiation of a kernel, function or class, without `template` and `;`. */
-const char *instance_declarator(const Spec *spec, const Spelling *spelling,
-                                const char *attributes);
+const char *instance_declarator(const Spec *spec, const Spelling *spelling, const char *attributes);
 /* A header as it follows #include: in angle brackets if the spec has them, else in quotes. */
 const char *instance_header(const Pattern *pattern, const char *expanded);
 

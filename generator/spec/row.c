@@ -3,8 +3,6 @@
 #include "base/buffer.h"
 #include "base/text.h"
 
-#include <inttypes.h>
-
 Row row_at(const Spec *spec, uint32_t number) {
     Row row = {{0}};
     for (uint32_t a = spec->axis_count; a-- > 0; number /= spec->axes[a].count)
@@ -115,9 +113,11 @@ void variable_lay_out(const Spec *spec, Variable *variable) {
 const char *variable_spelling(const Variable *variable, uint32_t cell) {
     if (variable->kind == VALUE_BOOLEAN)
         return variable->integers[cell] ? "true" : "false";
-    if (variable->kind == VALUE_INTEGER)
-        return arena_format("%" PRId64, variable->integers[cell]);
-    return variable->spellings[cell];
+    if (variable->kind != VALUE_INTEGER)
+        return variable->spellings[cell];
+    Buffer digits = {0};
+    buffer_add_number(&digits, variable->integers[cell]);
+    return digits.text;
 }
 
 const Variable *variable_require(const Spec *spec, const char *name, Position at) {

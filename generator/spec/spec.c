@@ -103,7 +103,8 @@ Spec *spec_parse(const Source *source) {
     const Node *instance = node_one_of(root, "a spec", KINDS);
     spec->kind = (Kind)text_index(text_split(KINDS, " "), instance->key);
     if (spec->kind == KIND_KERNEL && !spec->is_cuda)
-        diag_fatal(instance->key_at, "a kernel needs the language \"cuda\"; for C++ use 'function'");
+        diag_fatal(instance->key_at,
+                   "a kernel needs the language \"cuda\"; for C++ use 'function'");
 
     axes_load(spec, node_require(root, "axes", NODE_ARRAY));
     names_check_constants(spec);

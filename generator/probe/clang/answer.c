@@ -182,7 +182,8 @@ static enum CXChildVisitResult read_answer(CXCursor cursor, CXCursor parent, CXC
     const Round *round = data;
     const char *name =
         cursor.kind == CXCursor_VarDecl ? unit_string(CLANG(getCursorSpelling)(cursor)) : "";
-    size_t index = text_starts_with(name, PREFIX) ? strtoul(name + strlen(PREFIX), 0, 10) : SIZE_MAX;
+    size_t index =
+        text_starts_with(name, PREFIX) ? strtoul(name + strlen(PREFIX), 0, 10) : SIZE_MAX;
     if (index >= round->count)
         return CXChildVisit_Continue;
     Item *item = &round->items[index];
@@ -207,8 +208,8 @@ void answer_questions(const Session *session, const Question *const *questions, 
         CXTranslationUnit unit =
             unit_parse(session, write_unit(session, &round), CXTranslationUnit_SkipFunctionBodies);
         if (!unit) {
-            *LIST_ADD(header_errors) = arena_format("clang refuses the arguments %s",
-                                                    text_join(session->arguments, " "));
+            *LIST_ADD(header_errors) =
+                arena_format("clang refuses the arguments %s", text_join(session->arguments, " "));
             break;
         }
         failed = blame_errors(unit, &round, &header_errors);

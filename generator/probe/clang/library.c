@@ -59,7 +59,8 @@ static const char *resource_folder(const char *library, int major) {
     for (size_t i = 0; i < COUNT_OF(folders); i++)
         if (file_exists(file_join(folders[i], "include/stddef.h")))
             return file_resolve(folders[i]);
-    diag_fatal(NOWHERE, "%s lacks its own headers (Debian: libclang-common-%d-dev)", library, major);
+    diag_fatal(NOWHERE, "%s lacks its own headers (Debian: libclang-common-%d-dev)", library,
+               major);
 }
 
 const char *library_open(void) {

@@ -1,0 +1,66 @@
+#include "cli/folder.h"
+
+#include "base/text.h"
+#include "emit/output.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Every generated file's name starts with this much of the spec's. */
+#define STEM_BYTES 16
+/* Enough for the mark with the longest name. */
+#define HEAD_BYTES 512
+
+/* The start of a file; empty if it cannot be read. */
+static const char *head_of(const char *path) {
+    char *head = NEW(char, HEAD_BYTES + 1);
+    FILE *stream = fopen(path, "rbe");
+    if (stream) {
+        head[fread(head, 1, HEAD_BYTES, stream)] = '\0';
+        fclose(stream);
+    }
+    return head;
+}
+
+Strings folder_stale_files(const char *folder, const Spec *spec, Files files) {
+    Map current = {0};
+    for (size_t i = 0; i < files.count; i++)
+        map_add(&current, files.items[i].path);
+    const char *stem = arena_format("%.*s", STEM_BYTES, spec->name);
+    Strings names = file_list(folder), stale = {0};
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i], *path = file_join(folder, name);
+        /* A user's copy of a generated file, such as x.h.orig, has the mark too. */
+        if (text_starts_with(name, stem) && strchr(name, '.') == strrchr(name, '.') &&
+            !strpbrk(name, " ~-") && map_find(&current, path) == NOT_FOUND &&
+            output_is_marked(head_of(path), spec->name))
+            *LIST_ADD(stale) = path;
+    }
+    return stale;
+}
+
+static bool is_input(const char *path, const Spec *spec, const Map *inputs) {
+    const char *resolved = file_resolve(path);
+    for (size_t i = 0; resolved && i < spec->files.count; i++) {
+        const char *input = file_resolve(spec->files.items[i]);
+        if (input && text_equal(input, resolved))
+            return true;
+    }
+    return resolved && map_find(inputs, resolved) != NOT_FOUND;
+}
+
+void folder_check_ownership(const char *folder, const Spec *spec, Files files, const Map *inputs) {
+    /* Where there is earlier output, a file without the mark is a damaged one, and is repaired. */
+    bool used_before = file_exists(file_join(folder, arena_format("%s.manifest.json", spec->name)));
+    for (const File *file = files.items; file < files.items + files.count; file++) {
+        if (!output_is_marked(buffer_text(&file->content), spec->name))
+            continue;
+        const char *head = head_of(file->path);
+        if (*head && !output_is_marked(head, spec->name) &&
+            (!used_before || is_input(file->path, spec, inputs)))
+            diag_fatal(NOWHERE,
+                       "%s was not generated from this spec, and would be overwritten; "
+                       "choose another folder with -o, or another \"name\"",
+                       file->path);
+    }
+}

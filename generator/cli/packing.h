@@ -1,0 +1,26 @@
+/* The packing stage: its options, the files that it reads, and what `plan` says of it. */
+#ifndef INSTGEN_CLI_PACKING_H
+#define INSTGEN_CLI_PACKING_H
+
+#include "base/file.h"
+#include "cli/command.h"
+#include "plan/pack.h"
+
+extern const Option packing_options[];
+
+typedef struct {
+    PackOptions options;
+    const char *layout_path;  /* or NULL */
+    uint32_t unit_memory_mib; /* what the largest unit needs to compile */
+} Packing;
+
+/* Packs the plan's instances as the arguments ask. */
+Packing packing_run(const Arguments *arguments, Plan *plan, bool device_mode);
+/* Adds the layout file, if there is one, to what `generate` writes. */
+void packing_add_layout(const Packing *packing, const Plan *plan, Files *files);
+/* Prints the units, for `plan`. */
+void packing_print(const Packing *packing, const Plan *plan);
+/* Prints members of `plan --json`, each after a comma. */
+void packing_print_json(const Packing *packing, const Plan *plan);
+
+#endif

@@ -1,0 +1,97 @@
+#include "cli/pipeline.h"
+
+#include "base/source.h"
+#include "base/text.h"
+#include "plan/calls.h"
+#include "plan/decide.h"
+#include "plan/merge.h"
+#include "plan/select.h"
+
+/* PROBE_A_SAMPLE starts above this many instances. */
+#define SAMPLE_ABOVE 8192
+
+const Option pipeline_options[] = {
+    {"--only", "EXPR", "build just the rows where this is true, and their targets"},
+    {"--mode", "objects|device", "compile units whole (default), or only their device code"},
+    {"--export", NULL, "make the generated symbols visible outside a shared library"},
+    {"--no-clang", NULL, "do without libclang: only equal spellings merge"},
+    {0}};
+
+static bool read_device_mode(const Arguments *arguments, const Spec *spec) {
+    const char *mode = option_text(arguments, "--mode");
+    if (!mode || text_equal(mode, "objects"))
+        return false;
+    if (!text_equal(mode, "device"))
+        diag_fatal(NOWHERE, "--mode takes objects or device, not '%s'", mode);
+    if (spec->kind != KIND_KERNEL)
+        diag_fatal(spec->instance.at,
+                   "--mode device needs a \"kernel\" spec, and this one has a "
+                   "\"%s\", whose host code it would lose",
+                   spec_kind_name(spec->kind));
+    return true;
+}
+
+static Selection read_selection(const Arguments *arguments, Spec *spec) {
+    Selection selection = {.only_text = option_text(arguments, "--only")};
+    if (selection.only_text)
+        selection.only =
+            expr_parse(spec, selection.only_text, source_start("--only", selection.only_text));
+    return selection;
+}
+
+static Facts *probe_values(const Pipeline *pipeline, const Spec *spec, Archs architectures) {
+    Facts *facts =
+        facts_prepare(spec, architectures, !option_flag(pipeline->arguments, "--no-clang"));
+    do
+        probe_ask(&pipeline->probe, facts->questions);
+    while (facts_retry(facts));
+    return facts;
+}
+
+static void decide(Pipeline *pipeline, Selection *selection) {
+    Plan *plan = pipeline->plan;
+    decide_rows(plan);
+    decide_check_some_row_is_left(plan);
+    merge_rows(plan);
+    select_architectures(plan);
+    decide_warn_of_idle_rules(plan);
+    select_rows(plan, selection);
+}
+
+static void check_size(const Plan *plan) {
+    Tally tally = plan_tally(plan);
+    if (tally.states[ROW_BUILT] > MAX_BUILT_ROWS)
+        diag_fatal(plan->spec->at,
+                   "%s built rows are past the limit of %s; add rules, or select some "
+                   "with --only",
+                   text_count(tally.states[ROW_BUILT]), text_count(MAX_BUILT_ROWS));
+}
+
+static void probe_instances(const Pipeline *pipeline, Depth depth) {
+    Plan *plan = pipeline->plan;
+    if (depth == PROBE_ALL)
+        check_size(plan);
+    select_instances(plan);
+    Entities entities = entities_prepare(plan, depth == PROBE_ALL ? SIZE_MAX : SAMPLE_ABOVE);
+    probe_ask(&pipeline->probe, entities.questions);
+    entities_apply(plan, &entities);
+    calls_check(plan, &entities);
+    facts_warn_of_unknown_types(plan->facts);
+}
+
+Pipeline *pipeline_run(const Arguments *arguments, const char *path, Depth depth) {
+    Spec *spec = spec_load(path);
+    Pipeline *pipeline = NEW(Pipeline, 1);
+    *pipeline = (Pipeline){.arguments = arguments,
+                           .probe = compiler_read(arguments, file_folder(path)),
+                           .emit = {.device_mode = read_device_mode(arguments, spec),
+                                    .exported = option_flag(arguments, "--export")}};
+    Archs architectures = spec->is_cuda ? compiler_architectures(arguments) : (Archs){0};
+    Selection selection = read_selection(arguments, spec);
+    pipeline->plan = plan_new(spec, probe_values(pipeline, spec, architectures), architectures);
+    decide(pipeline, &selection);
+    probe_instances(pipeline, depth);
+    pipeline->packing = packing_run(arguments, pipeline->plan, pipeline->emit.device_mode);
+    pipeline->emit.unit_memory_mib = pipeline->packing.unit_memory_mib;
+    return pipeline;
+}

@@ -1,0 +1,31 @@
+/* The stages from a spec to a packed plan, in their order. */
+#ifndef INSTGEN_CLI_PIPELINE_H
+#define INSTGEN_CLI_PIPELINE_H
+
+#include "cli/compiler.h"
+#include "cli/packing.h"
+#include "emit/output.h"
+
+extern const Option pipeline_options[];
+
+/* The lists of options that every command which reads a spec takes. */
+#define SPEC_OPTIONS pipeline_options, packing_options, compiler_options
+
+/* How many instances are put to the compiler. */
+typedef enum {
+    PROBE_A_SAMPLE, /* all, unless they are very many */
+    PROBE_ALL       /* all; more than MAX_BUILT_ROWS are an error */
+} Depth;
+
+typedef struct {
+    const Arguments *arguments;
+    ProbeOptions probe;
+    EmitOptions emit;
+    Plan *plan;
+    Packing packing;
+} Pipeline;
+
+/* Loads the spec at `path`, and plans it. */
+Pipeline *pipeline_run(const Arguments *arguments, const char *path, Depth depth);
+
+#endif

@@ -1,0 +1,159 @@
+#include "emit/assertions.h"
+
+#include "base/text.h"
+#include "spec/instance.h"
+#include "spec/row.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    const Plan *plan;
+    Assertions *units;
+    bool **asserted; /* per unit and question */
+} Collector;
+
+static const Context *context_of_unit(const Plan *plan, uint32_t unit) {
+    return plan->contexts.list.items[plan->units.items[unit].context];
+}
+
+/* Whether a question means in this unit what it meant where it was asked. A rule's header or flag
+ * may define a macro on purpose. */
+static bool can_assert(const Plan *plan, uint32_t unit, const Question *question) {
+    const Context *context = context_of_unit(plan, unit);
+    return context_covers(context, question->context) &&
+           (question->kind == ASK_INTEGER ||
+            (!context->flags.count && context_covers(question->context, context)));
+}
+
+/* Returns false if this unit cannot assert the answer. */
+static bool add_answer(Collector *collector, uint32_t unit, uint32_t number) {
+    const Facts *facts = collector->plan->facts;
+    const Question *question = &facts->questions.items[number];
+    bool **asserted = &collector->asserted[unit];
+    *asserted = *asserted ? *asserted : NEW(bool, facts->questions.count);
+    if ((*asserted)[number] || !facts->origins.items[number].consulted)
+        return true;
+    if (!can_assert(collector->plan, unit, question))
+        return false;
+    (*asserted)[number] = true;
+    if (question->kind == ASK_INTEGER)
+        map_add(&collector->units[unit].facts,
+                arena_format("%s == %" PRId64, question->text, question->value));
+    else
+        *LIST_ADD(collector->units[unit].macros) = question;
+    return true;
+}
+
+/* The facts of a row go to its unit. Those of a row with none go to the first that can take them.
+ */
+static void add_row_facts(Collector *collector, const Row *row, uint32_t unit) {
+    const Plan *plan = collector->plan;
+    for (size_t f = 0; f < plan->spec->facts.count; f++) {
+        uint32_t cell = variable_cell(plan->spec->facts.items[f].question, row);
+        uint32_t number = plan->facts->of_fact[f][cell], other = 0;
+        if (unit == NONE || !add_answer(collector, unit, number))
+            while (other < plan->units.count && !add_answer(collector, other, number))
+                other++;
+    }
+}
+
+static void add_aliases(Assertions *assertions, const Spelling *spelling) {
+    for (size_t i = 0; i < spelling->aliases.count; i++)
+        map_add(&assertions->aliases, spelling->aliases.items[i]);
+}
+
+static void add_same(Assertions *assertions, const char *a, const char *b, bool are_types) {
+    assertions->needs_identity |= !are_types;
+    map_add(&assertions->facts, are_types
+                                    ? arena_format("std::is_same<%s, %s>::value", a, b)
+                                    : arena_format("std::is_same<decltype(instgen_identity<%s>()), "
+                                                   "decltype(instgen_identity<%s>())>::value",
+                                                   a, b));
+}
+
+static void add_same_holes(const Plan *plan, Assertions *assertions, uint32_t unit, uint32_t twin) {
+    Row row = row_at(plan->spec, twin), first = row_at(plan->spec, plan->next[twin]);
+    for (size_t v = 0; v < plan->spec->variables.count; v++) {
+        const Variable *variable = plan->spec->variables.items[v];
+        const Question *a = facts_identity(plan->facts, variable, &row);
+        const Question *b = facts_identity(plan->facts, variable, &first);
+        if (a != b && a->identity && b->identity && text_equal(a->identity, b->identity) &&
+            context_covers(context_of_unit(plan, unit), a->context))
+            add_same(assertions, a->text, b->text, variable->kind == VALUE_TYPE);
+    }
+}
+
+static void add_same_entity(const Plan *plan, Assertions *assertions, uint32_t twin) {
+    Spelling a = instance_spell(plan->spec, twin), b = instance_spell(plan->spec, plan->next[twin]);
+    if (plan->spec->kind == KIND_TEXT || text_equal(a.text, b.text))
+        return;
+    add_aliases(assertions, &a);
+    add_aliases(assertions, &b);
+    if (plan->spec->kind == KIND_CLASS)
+        add_same(assertions, a.text, b.text, true);
+    else
+        map_add(&assertions->facts,
+                arena_format("std::is_same<std::integral_constant<decltype(%s), %s>, "
+                             "std::integral_constant<decltype(%s), %s>>::value",
+                             a.address, a.address, b.address, b.address));
+}
+
+static uint32_t unit_of(const Plan *plan, uint32_t row) {
+    const Instance *instance = plan_instance(plan, plan_outcome(plan, row).target);
+    return instance ? instance->unit : NONE;
+}
+
+Assertions *assertions_collect(const Plan *plan) {
+    const Spec *spec = plan->spec;
+    Collector collector = {plan, NEW(Assertions, plan->units.count),
+                           NEW(bool *, plan->units.count)};
+    Row row = {{0}};
+    for (uint32_t number = 0; number < spec->row_count; number++, row_step(spec, &row, ~0U)) {
+        uint32_t unit = unit_of(plan, number);
+        if (unit != NONE || plan_outcome(plan, number).state == ROW_INVALID)
+            add_row_facts(&collector, &row, unit);
+        Cause cause = plan->reason_list.items[plan->reasons[number]].cause;
+        if (unit != NONE && cause == CAUSE_SAME_HOLES)
+            add_same_holes(plan, &collector.units[unit], unit, number);
+        if (unit != NONE && cause == CAUSE_SAME_ENTITY)
+            add_same_entity(plan, &collector.units[unit], number);
+    }
+    for (size_t i = 0; i < plan->same_calls.count; i++) {
+        const SameCall *call = &plan->same_calls.items[i];
+        uint32_t unit = unit_of(plan, call->row);
+        if (unit == NONE)
+            continue;
+        *LIST_ADD(collector.units[unit].calls) = call;
+        Spelling requested = instance_spell(spec, call->row);
+        add_aliases(&collector.units[unit], &requested);
+    }
+    return collector.units;
+}
+
+void assertions_fill_scope(const Plan *plan, const Assertions *assertions, Scope *scope) {
+    scope_set_flag(scope, "asserts", assertions->facts.keys.count || assertions->macros.count);
+    scope_set_flag(scope, "needs_identity", assertions->needs_identity);
+    scope_set_flag(scope, "needs_same_call", assertions->calls.count);
+    scope_set_strings(scope, "facts", assertions->facts.keys);
+    scope_set(scope, "macros", NULL);
+    for (size_t i = 0; i < assertions->macros.count; i++) {
+        const Question *question = assertions->macros.items[i];
+        Scope *macro = scope_add(scope, "macros");
+        scope_set(macro, "macro", question->text);
+        scope_set_flag(macro, "defined", question->kind == ASK_MACRO || question->value);
+        scope_set(macro, "value",
+                  question->kind == ASK_MACRO ? arena_format("%" PRId64, question->value) : NULL);
+    }
+    scope_set(scope, "calls", NULL);
+    for (size_t i = 0; i < assertions->calls.count; i++) {
+        const SameCall *same = assertions->calls.items[i];
+        Scope *call = scope_add(scope, "calls");
+        scope_set(call, "loose", arena_format("0x%" PRIx64, same->loose));
+        scope_set(call, "requested", instance_spell(plan->spec, same->row).address);
+        scope_set(call, "target",
+                  plan_instance(plan, plan_outcome(plan, same->row).target)->spelling->address);
+        scope_set(call, "message",
+                  arena_format("instgen: a use rule of %s changes the signature of the row %s",
+                               plan->spec->name, row_name(plan->spec, same->row)));
+    }
+}

@@ -1,0 +1,22 @@
+/* What each unit asserts, so that a header edit which overturns the plan fails the build. */
+#ifndef INSTGEN_EMIT_ASSERTIONS_H
+#define INSTGEN_EMIT_ASSERTIONS_H
+
+#include "base/template.h"
+#include "plan/plan.h"
+
+/* Those of one unit. */
+typedef struct {
+    Map facts;                     /* C++ conditions */
+    LIST(const Question *) macros; /* each once */
+    LIST(const SameCall *) calls;
+    Map aliases; /* the `using` declarations that these need */
+    bool needs_identity;
+} Assertions;
+
+/* One for each of the plan's units. */
+Assertions *assertions_collect(const Plan *plan);
+/* Sets what assertions.hpp needs. */
+void assertions_fill_scope(const Plan *plan, const Assertions *assertions, Scope *scope);
+
+#endif

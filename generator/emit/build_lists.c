@@ -1,0 +1,62 @@
+/* NAME.sources and NAME.cmake: what a build system has to compile. */
+#include "emit/emit.h"
+
+#include <string.h>
+
+/* One item of a CMake list, as a quoted argument. */
+static const char *cmake_item(const char *text) {
+    Buffer item = {0};
+    buffer_add_char(&item, '"');
+    for (const char *c = text; *c; c++) {
+        if (strchr("\\\"$;@", *c))
+            buffer_add_char(&item, '\\');
+        buffer_add_char(&item, *c);
+    }
+    buffer_add_char(&item, '"');
+    return item.text;
+}
+
+static void add_group(const Plan *plan, uint32_t number, Strings units, Scope *scope) {
+    const Context *context = plan->contexts.list.items[number];
+    Strings flags = {0}, own = arch_spellings(context->architectures);
+    for (size_t i = 0; i < context->flags.count; i++)
+        *LIST_ADD(flags) = cmake_item(context->flags.items[i]);
+    scope_set_number(scope, "number", number);
+    scope_set_strings(scope, "units", units);
+    scope_set_strings(scope, "flags", flags);
+    scope_set_strings(scope, "architectures",
+                      own.count == plan->architectures.count ? (Strings){0} : own);
+}
+
+static void emit_cmake(Output *output) {
+    const Plan *plan = output->plan;
+    Scope *scope = scope_new(output->scope);
+    Strings *units = NEW(Strings, plan->contexts.list.count), outputs = {0};
+    for (size_t u = 0; u < plan->units.count; u++)
+        *LIST_ADD(units[plan->units.items[u].context]) =
+            plan_unit_file(plan->spec, plan->units.items[u].number);
+    scope_set(scope, "groups", NULL);
+    for (uint32_t c = 0; c < plan->contexts.list.count; c++)
+        if (units[c].count)
+            add_group(plan, c, units[c], scope_add(scope, "groups"));
+    for (size_t i = 0; i < output->files.count; i++)
+        *LIST_ADD(outputs) = output->files.items[i].path;
+    *LIST_ADD(outputs) = output_name(output, ".cmake");
+    scope_set_strings(scope, "outputs", outputs);
+    scope_set_strings(scope, "host_sources", output->host_sources);
+    scope_set_strings(scope, "needs", output->needs.keys);
+    scope_set_number(scope, "unit_memory_mib", output->options->unit_memory_mib);
+    scope_set(scope, "extra", output->cmake.text);
+    output_render(output, output_name(output, ".cmake"), "sources.cmake", scope);
+}
+
+void emit_build_lists(Output *output) {
+    const Plan *plan = output->plan;
+    Buffer sources = {0};
+    for (size_t u = 0; u < plan->units.count; u++)
+        buffer_format(&sources, "%s\n", plan_unit_file(plan->spec, plan->units.items[u].number));
+    for (size_t i = 0; i < output->host_sources.count; i++)
+        buffer_format(&sources, "%s\n", output->host_sources.items[i]);
+    output_add(output, output_name(output, ".sources"), sources);
+    emit_cmake(output);
+}

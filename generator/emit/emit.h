@@ -1,0 +1,17 @@
+/* Plan to files. Nothing here touches the disk. */
+#ifndef INSTGEN_EMIT_EMIT_H
+#define INSTGEN_EMIT_EMIT_H
+
+#include "emit/output.h"
+
+/* Adds the core files. Call it after each optional feature has added its own. */
+void emit_core(Output *output);
+
+/* The parts of emit_core, one to a file. */
+void emit_units(Output *output);
+void emit_table(Output *output);
+void emit_extern(Output *output);
+void emit_build_lists(Output *output);
+void emit_manifest(Output *output);
+
+#endif

@@ -1,0 +1,195 @@
+/* NAME.h, NAME_table.c and NAME_runtime.h. */
+#include "emit/table.h"
+
+#include "base/text.h"
+#include "emit/axes.h"
+#include "emit/emit.h"
+#include "runtime/table.h"
+#include "spec/instance.h"
+#include "spec/row.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* A larger table has no comment on each row. */
+#define COMMENTED_ROWS 8192
+#define CELLS_PER_LINE 8
+
+/* The distinct explanations of rows. */
+typedef struct {
+    Map texts;
+    Map paths;              /* the reasons on the way from a row to its target */
+    LIST(uint32_t) of_path; /* in `texts` */
+} Reasons;
+
+const Instance **table_instances(const Plan *plan) {
+    const Instance **ordered = NEW(const Instance *, plan->instances.count);
+    size_t count = 0;
+    for (int built = 1; built >= 0; built--)
+        for (size_t i = 0; i < plan->instances.count; i++)
+            if ((plan->states[plan->instances.items[i].row] == ROW_BUILT) == built)
+                ordered[count++] = &plan->instances.items[i];
+    return ordered;
+}
+
+static uint32_t reason_of(const Plan *plan, Reasons *reasons, Buffer *path, uint32_t row) {
+    if (!plan->reasons[row])
+        return 0;
+    buffer_clear(path);
+    for (uint32_t at = row, before = NONE; at != before; before = at, at = plan->next[at]) {
+        buffer_add_number(path, plan->reasons[at]);
+        buffer_add_char(path, ' ');
+    }
+    size_t index = map_intern(&reasons->paths, path->text);
+    if (index == reasons->of_path.count)
+        *LIST_ADD(reasons->of_path) = (uint32_t)map_intern(&reasons->texts, plan_why(plan, row));
+    return reasons->of_path.items[index];
+}
+
+static void add_cell(Buffer *lines, RowState state, uint32_t instance, uint32_t reason) {
+    static const char *const macros[] = {"INVALID(", "SERVED(", "OMITTED(", "JIT(", "BUILT("};
+    bool usable = state != ROW_INVALID && state != ROW_OMITTED;
+    buffer_add(lines, macros[state]);
+    buffer_add_number(lines, usable ? instance : reason);
+    if (usable && state != ROW_BUILT) {
+        buffer_add(lines, ", ");
+        buffer_add_number(lines, reason);
+    }
+    buffer_add(lines, "),");
+}
+
+static uint32_t bits_for(size_t largest) {
+    return largest ? 64 - (uint32_t)__builtin_clzll(largest) : 0;
+}
+
+static void set_cells(Scope *scope, const Plan *plan, const Instance **ordered) {
+    const Spec *spec = plan->spec;
+    uint32_t *numbers = NEW(uint32_t, plan->instances.count);
+    for (uint32_t i = 0; i < plan->instances.count; i++)
+        numbers[ordered[i] - plan->instances.items] = i;
+    Reasons reasons = {0};
+    map_add(&reasons.texts, "");
+    Buffer lines = {0}, path = {0};
+    uint32_t per_line = spec->row_count > COMMENTED_ROWS ? CELLS_PER_LINE : 1;
+    for (uint32_t row = 0; row < spec->row_count; row++) {
+        Outcome outcome = plan_outcome(plan, row);
+        const Instance *instance = plan_instance(plan, outcome.target);
+        buffer_add(&lines, row % per_line ? " " : "    ");
+        add_cell(&lines, outcome.state, instance ? numbers[instance - plan->instances.items] : 0,
+                 reason_of(plan, &reasons, &path, row));
+        if (per_line == 1) {
+            buffer_add(&lines, " /* ");
+            buffer_add_comment(&lines, row_name(spec, row));
+            buffer_add(&lines, " */");
+        }
+        if ((row + 1) % per_line == 0 || row + 1 == spec->row_count)
+            buffer_add_char(&lines, '\n');
+    }
+    uint32_t reason_bits = bits_for(reasons.texts.keys.count - 1);
+    if (INSTGEN_STATE_BITS + reason_bits + bits_for(plan->instances.count) > 32)
+        diag_fatal(spec->at, "%s with %s are more than one table can hold; split the spec",
+                   text_plural(plan->instances.count, "instance"),
+                   text_plural(reasons.texts.keys.count, "different reason"));
+    scope_set(scope, "cell_lines", lines.text);
+    scope_set_strings(scope, "reasons", reasons.texts.keys);
+    scope_set_number(scope, "reason_bits", reason_bits);
+    scope_set_number(scope, "row_count", spec->row_count);
+}
+
+static void set_instances(Scope *scope, const Output *output, const Instance **ordered) {
+    const Plan *plan = output->plan;
+    Buffer lines = {0};
+    Strings slots = {0};
+    uint32_t built_count = 0;
+    for (size_t i = 0; i < plan->instances.count; i++) {
+        bool built = plan->states[ordered[i]->row] == ROW_BUILT;
+        const char *slot = built ? output_slot(output, ordered[i]) : NULL;
+        built_count += built;
+        if (slot)
+            *LIST_ADD(slots) = slot;
+        buffer_add(&lines, slot ? "    {&" : "    {NULL");
+        buffer_add(&lines, slot ? slot : "");
+        buffer_add(&lines, ", ");
+        buffer_add_c_string(&lines, ordered[i]->spelling->name);
+        buffer_format(&lines, ", %" PRIu32 ", %" PRIu32 "},\n", ordered[i]->row,
+                      ordered[i]->context);
+    }
+    scope_set(scope, "instance_lines", lines.text);
+    scope_set_strings(scope, "slots", slots);
+    scope_set_number(scope, "instance_count", (int64_t)plan->instances.count);
+    scope_set_number(scope, "built_count", built_count);
+}
+
+static void set_images(Scope *scope, Output *output) {
+    const Plan *plan = output->plan;
+    bool checks = plan->spec->is_cuda && plan->architectures.count && plan->units.count;
+    scope_set_flag(scope, "checks_images", checks);
+    if (checks)
+        map_add(&output->runtime, "image.h");
+    for (size_t c = 0; checks && c < plan->contexts.list.count; c++) {
+        Archs archs = plan->contexts.list.items[c]->architectures;
+        Scope *group = scope_add(scope, "groups");
+        scope_set_number(group, "number", (int64_t)c);
+        scope_set(group, "architectures", text_join(arch_spellings(archs), ", "));
+        for (const Arch *arch = archs.items; arch < archs.items + archs.count; arch++)
+            scope_set(scope_add(group, "images"), "text",
+                      arena_format("%d, %s, %s, %s", arch->number,
+                                   arch->suffix ? arena_format("'%c'", arch->suffix) : "0",
+                                   arch->real ? "true" : "false", arch->ptx ? "true" : "false"));
+    }
+}
+
+/* Adds a file of runtime/ to the list, after those that it includes and without those lines. */
+static void add_runtime_part(Strings *parts, Map *seen, const char *file) {
+    static const char include[] = "#include \"runtime/";
+    if (!map_add(seen, file))
+        return;
+    Buffer part = {0};
+    const char *text = template_text(file);
+    for (const char *line; (line = strstr(text, include));) {
+        buffer_add_bytes(&part, text, (size_t)(line - text));
+        const char *name = line + strlen(include);
+        add_runtime_part(parts, seen, arena_copy(name, strcspn(name, "\"")));
+        text = name + strcspn(name, "\n");
+        text += strspn(text, "\n");
+    }
+    buffer_add(&part, text);
+    *LIST_ADD(*parts) = part.text;
+}
+
+static void emit_runtime(Output *output) {
+    Strings parts = {0};
+    Map seen = {0};
+    add_runtime_part(&parts, &seen, "explain.h");
+    for (size_t i = 0; i < output->runtime.keys.count; i++)
+        add_runtime_part(&parts, &seen, output->runtime.keys.items[i]);
+    if (map_find(&seen, "device.h") != NOT_FOUND)
+        map_add(&output->needs, "cudart");
+    Scope *scope = scope_new(output->scope);
+    scope_set_strings(scope, "parts", parts);
+    output_render(output, output_name(output, "_runtime.h"), "runtime.h", scope);
+}
+
+void emit_table(Output *output) {
+    const Plan *plan = output->plan;
+    const Spec *spec = plan->spec;
+    const Instance **ordered = table_instances(plan);
+    bool has_entry = spec->entry.pieces.count > 0;
+    Scope *scope = scope_new(output->scope);
+    axes_fill_scope(spec, scope);
+    set_instances(scope, output, ordered);
+    set_cells(scope, plan, ordered);
+    set_images(scope, output);
+    scope_set_number(scope, "axis_count", spec->axis_count);
+    scope_set(scope, "gives_function", spec->kind == KIND_FUNCTION || has_entry ? "true" : "false");
+    scope_set(scope, "gives_kernel",
+              spec->kind == KIND_KERNEL || (has_entry && spec->is_cuda) ? "true" : "false");
+    scope_set(scope, "declarations", output->declarations.text);
+    scope_set(scope, "table_data", output->table_data.text);
+    scope_set(scope, "definitions", output->definitions.text);
+    output_render(output, output_name(output, ".h"), "header.h", scope);
+    output_render(output, output_name(output, "_table.c"), "table.c", scope);
+    *LIST_ADD(output->host_sources) = output_name(output, "_table.c");
+    emit_runtime(output);
+}

@@ -1,0 +1,47 @@
+/* The translation units. */
+#include "emit/assertions.h"
+#include "emit/emit.h"
+#include "spec/instance.h"
+#include "spec/row.h"
+
+static void add_instance(const Output *output, const Instance *instance, Scope *scope) {
+    const Spec *spec = output->plan->spec;
+    const Spelling *spelling = instance->spelling;
+    bool is_explicit = spec->kind == KIND_FUNCTION || spec->kind == KIND_CLASS;
+    bool is_internal =
+        spec->kind == KIND_FUNCTION && instance->signature && instance->signature->is_internal;
+    scope_set(scope, "row", row_name(spec, instance->row));
+    scope_set(scope, "text", spec->kind == KIND_TEXT ? spelling->text : NULL);
+    scope_set(scope, "address", spelling->address);
+    scope_set(scope, "slot", output_slot(output, instance));
+    scope_set(scope, "declarator",
+              is_explicit && !is_internal ? instance_declarator(spec, spelling, "INSTGEN_INSTANCE ")
+                                          : NULL);
+}
+
+static void emit_unit(Output *output, const Unit *unit, Assertions *assertions) {
+    const Plan *plan = output->plan;
+    const Spec *spec = plan->spec;
+    Scope *scope = scope_new(output->scope);
+    output_set_headers(output, scope, plan->contexts.list.items[unit->context]->headers);
+    assertions_fill_scope(plan, assertions, scope);
+    scope_set_flag(scope, "explicit", spec->kind == KIND_FUNCTION || spec->kind == KIND_CLASS);
+    scope_set_flag(scope, "device_mode", output->options->device_mode);
+    scope_set_flag(scope, "needs_traits",
+                   assertions->facts.keys.count || assertions->calls.count ||
+                       spec->signature.pieces.count);
+    for (size_t i = 0; i < unit->instances.count; i++) {
+        const Instance *instance = &plan->instances.items[unit->instances.items[i]];
+        add_instance(output, instance, scope_add(scope, "instances"));
+        for (size_t a = 0; a < instance->spelling->aliases.count; a++)
+            map_add(&assertions->aliases, instance->spelling->aliases.items[a]);
+    }
+    scope_set_strings(scope, "aliases", assertions->aliases.keys);
+    output_render(output, plan_unit_file(spec, unit->number), "unit.cpp", scope);
+}
+
+void emit_units(Output *output) {
+    Assertions *assertions = assertions_collect(output->plan);
+    for (size_t u = 0; u < output->plan->units.count; u++)
+        emit_unit(output, &output->plan->units.items[u], &assertions[u]);
+}

@@ -1,0 +1,53 @@
+/* The manifest: what one run of `generate` decided. */
+#ifndef INSTGEN_FORMATS_MANIFEST_H
+#define INSTGEN_FORMATS_MANIFEST_H
+
+#include "base/buffer.h"
+#include "base/diag.h"
+
+typedef struct {
+    const char *name;
+    Strings labels; /* in order */
+} ManifestAxis;
+
+/* A state or a rule, and its rows. */
+typedef struct {
+    const char *name;
+    int64_t rows;
+} ManifestCount;
+
+typedef struct {
+    const char *file;
+    Strings headers, flags, architectures;
+} ManifestUnit;
+
+/* A built row. */
+typedef struct {
+    const char *name;    /* spells the instance */
+    const char **labels; /* one for each axis */
+    size_t unit;         /* in Manifest.units */
+    const char *mangled; /* by clang, which nvcc nearly always agrees with; or NULL */
+} ManifestInstance;
+
+typedef LIST(ManifestCount) ManifestCounts;
+
+typedef struct {
+    const char *name;
+    const char *language; /* "cuda" or "c++" */
+    const char *kind;     /* "kernel", "function", "class" or "text" */
+    const char *mode;     /* "objects" or "device" */
+    LIST(ManifestAxis) axes;
+    ManifestCounts counts; /* "product", then the five states */
+    ManifestCounts rules;  /* the rows that each took */
+    LIST(ManifestUnit) units;
+    LIST(ManifestInstance) instances;
+} Manifest;
+
+/* Reads a manifest. Damage is fatal. */
+const Manifest *manifest_parse(const Source *source);
+/* Reads a manifest file. */
+const Manifest *manifest_load(const char *path);
+/* Appends the file's text. */
+void manifest_write(const Manifest *manifest, Buffer *out);
+
+#endif

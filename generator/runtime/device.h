@@ -1,0 +1,42 @@
+/* Asks the CUDA runtime about the GPUs. Its functions are declared under other names, so that a
+ * table needs no toolkit header and clashes with none. */
+#ifndef INSTGEN_RUNTIME_DEVICE_H
+#define INSTGEN_RUNTIME_DEVICE_H
+
+#include "runtime/table.h"
+
+#ifdef __cplusplus
+#define INSTGEN_THREAD_LOCAL static thread_local
+#else
+#define INSTGEN_THREAD_LOCAL static __thread
+#endif
+
+#define INSTGEN_CUDA(name) __asm__(#name) __attribute__((visibility("default")))
+
+extern int instgen_cuda_device_count(int *count) INSTGEN_CUDA(cudaGetDeviceCount);
+extern int instgen_cuda_device(int *device) INSTGEN_CUDA(cudaGetDevice);
+extern int instgen_cuda_attribute(int *value, int attribute, int device)
+    INSTGEN_CUDA(cudaDeviceGetAttribute);
+
+/* How many GPUs there are; 0 if there is no driver. */
+INSTGEN_LOCAL int instgen_device_count(void) {
+    int count = 0;
+    return instgen_cuda_device_count(&count) == 0 ? count : 0;
+}
+
+/* A GPU's compute capability, as 90 for 9.0; 0 if it is not known. */
+INSTGEN_LOCAL int instgen_capability(int device) {
+    enum { MAJOR = 75, MINOR = 76 }; /* cudaDevAttrComputeCapabilityMajor and Minor */
+    int major = 0, minor = 0;
+    bool known = instgen_cuda_attribute(&major, MAJOR, device) == 0 &&
+                 instgen_cuda_attribute(&minor, MINOR, device) == 0;
+    return known ? major * 10 + minor : 0;
+}
+
+/* That of this thread's current GPU. */
+INSTGEN_LOCAL int instgen_current_capability(void) {
+    int device = 0;
+    return instgen_cuda_device(&device) == 0 ? instgen_capability(device) : 0;
+}
+
+#endif

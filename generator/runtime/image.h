@@ -1,0 +1,65 @@
+/* Refuses a row that has no code for the current GPU, before anything is launched. */
+#ifndef INSTGEN_RUNTIME_IMAGE_H
+#define INSTGEN_RUNTIME_IMAGE_H
+
+#include "runtime/device.h"
+
+#include <stdio.h>
+
+/* One architecture that a unit was compiled for. */
+typedef struct {
+    int number;  /* 90 for sm_90a; 0 ends a list */
+    char suffix; /* 'a', 'f' or 0 */
+    bool real;   /* there is machine code */
+    bool ptx;    /* there is PTX */
+} instgen_image;
+
+/* The images of a group of instances. */
+typedef struct {
+    const instgen_image *list;
+    const char *text; /* for messages */
+} instgen_images;
+
+INSTGEN_LOCAL bool instgen_image_runs(const instgen_image *image, int capability) {
+    int number = image->number;
+    if (number == capability)
+        return true;
+    if (number > capability || image->suffix == 'a')
+        return false;
+    if (image->ptx && !image->suffix)
+        return true;
+    /* Machine code for a Tegra chip runs on no later GPU of its generation. */
+    bool tegra = number == 53 || number == 62 || number == 72 || number == 87 || number == 88 ||
+                 number == 101;
+    return number / 10 == capability / 10 && !tegra;
+}
+
+INSTGEN_LOCAL bool instgen_any_image_runs(const instgen_images *images, int capability) {
+    for (const instgen_image *image = images->list; image->number; image++)
+        if (instgen_image_runs(image, capability))
+            return true;
+    return !capability; /* of an unknown GPU, the launch will tell */
+}
+
+/* `*everywhere` remembers that every GPU can run these images. With no GPU nothing is refused. */
+INSTGEN_LOCAL instgen_status instgen_admit(const instgen_images *images, bool *everywhere,
+                                           instgen_code *code) {
+    INSTGEN_THREAD_LOCAL char error[256];
+    code->lasting = true;
+    if (__atomic_load_n(everywhere, __ATOMIC_RELAXED))
+        return INSTGEN_OK;
+    for (int device = instgen_device_count(); device-- > 0;)
+        if (!instgen_any_image_runs(images, instgen_capability(device)))
+            code->lasting = false;
+    __atomic_store_n(everywhere, code->lasting, __ATOMIC_RELAXED);
+    int capability = code->lasting ? 0 : instgen_current_capability();
+    if (instgen_any_image_runs(images, capability))
+        return INSTGEN_OK;
+    snprintf(error, sizeof error,
+             "it has no image for this GPU (sm_%d): it was compiled for %.160s", capability,
+             images->text);
+    code->error = error;
+    return INSTGEN_NO_IMAGE;
+}
+
+#endif

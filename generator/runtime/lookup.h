@@ -1,0 +1,98 @@
+/* From a request to an entry. */
+#ifndef INSTGEN_RUNTIME_LOOKUP_H
+#define INSTGEN_RUNTIME_LOOKUP_H
+
+#include "runtime/table.h"
+
+#include <string.h>
+
+/* The loader for units that are linked in: the slot holds the address. */
+INSTGEN_LOCAL instgen_status instgen_load_linked(const instgen_table *table, uint32_t instance,
+                                                 instgen_code *code) {
+    const void *slot = table->instances[instance].slot;
+    code->address = table; /* without an entry point, any address that is not NULL will do */
+    if (slot)
+        memcpy(&code->address, slot, sizeof code->address);
+    code->lasting = true;
+    return INSTGEN_OK;
+}
+
+INSTGEN_INLINE void instgen_fill(const instgen_table *table, uint32_t row, const void *address,
+                                 instgen_entry *entry) {
+    instgen_entry found = {NULL, table->gives_kernel ? address : NULL,
+                           table->instances[instgen_instance_of(table, row)].name,
+                           (instgen_origin)instgen_state_of(table, row)};
+    if (table->gives_function)
+        memcpy(&found.function, &address, sizeof found.function);
+    *entry = found;
+}
+
+/* The quick way: true if the row exists, and an earlier call left its code ready. */
+INSTGEN_INLINE bool instgen_find_ready(const instgen_table *table, uint64_t row,
+                                       instgen_entry *entry) {
+    if (__builtin_expect(row >= table->row_count, 0))
+        return false;
+    const void *address =
+        __atomic_load_n(&table->ready[instgen_instance_of(table, (uint32_t)row)], __ATOMIC_ACQUIRE);
+    if (__builtin_expect(!address, 0))
+        return false;
+    instgen_fill(table, (uint32_t)row, address, entry);
+    return true;
+}
+
+INSTGEN_LOCAL bool instgen_row_is_valid(const void *table, uint32_t row) {
+    return instgen_state_of((const instgen_table *)table, row) != INSTGEN_ROW_INVALID;
+}
+
+/* Finds a request's row, and whether it could run. Loads nothing. */
+INSTGEN_LOCAL instgen_status instgen_judge(const instgen_table *table, const int64_t *request,
+                                           uint32_t *row, instgen_code *code) {
+    *row = instgen_locate(table->axes, table->axis_count, request, instgen_row_is_valid, table);
+    code->lasting = true;
+    if (*row == INSTGEN_NONE)
+        return INSTGEN_UNKNOWN_VALUE;
+    if (!instgen_is_usable(table, *row))
+        return instgen_row_is_valid(table, *row) ? INSTGEN_OMITTED : INSTGEN_INVALID;
+    uint32_t instance = instgen_instance_of(table, *row);
+    return table->admit && instance < table->built_count ? table->admit(table, instance, code)
+                                                         : INSTGEN_OK;
+}
+
+INSTGEN_LOCAL instgen_status instgen_obtain(const instgen_table *table, uint32_t instance,
+                                            instgen_code *code) {
+    return (instance < table->built_count ? table->load : table->compile)(table, instance, code);
+}
+
+/* The whole way, for a first call, a miss or a recorded run. */
+INSTGEN_LOCAL instgen_status instgen_find(const instgen_table *table, const int64_t *request,
+                                          instgen_entry *entry) {
+    uint32_t row;
+    instgen_code code = {false, NULL, false, NULL};
+    instgen_status status = instgen_judge(table, request, &row, &code);
+    bool recording = table->record && table->record(table, request, row), admitted = code.lasting;
+    memset(entry, 0, sizeof *entry);
+    if (status != INSTGEN_OK)
+        return status;
+    uint32_t instance = instgen_instance_of(table, row);
+    code.lasting = false;
+    status = instgen_obtain(table, instance, &code);
+    if (status != INSTGEN_OK)
+        return status;
+    if (admitted && code.lasting && !recording)
+        __atomic_store_n(&table->ready[instance], code.address, __ATOMIC_RELEASE);
+    instgen_fill(table, row, code.address, entry);
+    return INSTGEN_OK;
+}
+
+/* Gives the row that would run. */
+INSTGEN_LOCAL instgen_status instgen_resolve(const instgen_table *table, const int64_t *request,
+                                             uint32_t *target) {
+    uint32_t row;
+    instgen_code code = {true, NULL, false, NULL};
+    instgen_status status = instgen_judge(table, request, &row, &code);
+    if (status == INSTGEN_OK)
+        *target = table->instances[instgen_instance_of(table, row)].row;
+    return status;
+}
+
+#endif

@@ -1,0 +1,58 @@
+#ifndef INSTGEN_{{name}}_H
+#define INSTGEN_{{name}}_H
+
+{{>types.h}}
+
+#define {{name}}_API __attribute__((visibility("{{visibility}}")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+{{#axes}}
+{{#by_constant}}
+/* The values of {{axis}}. They may change when the axis is edited, so do not store them. */
+enum {
+{{#values}}
+    {{constant}} = {{value}}{{^last}},{{/last}}
+{{/values}}
+};
+
+{{/by_constant}}
+{{/axes}}
+/* A request. */
+typedef struct {{name}}_key {
+{{#axes}}
+{{#key}}
+    __extension__ union { /* {{*summary}} */
+        int64_t {{axis}};
+        int64_t {{key}};
+    };
+{{/key}}
+{{^key}}
+    {{field_type}} {{axis}}; /* {{*summary}} */
+{{/key}}
+{{/axes}}
+{{#variables}}
+    {{field_type}} {{variable}}; /* follows from {{axis}}: set by {{name}}_resolve, ignored in a request */
+{{/variables}}
+} {{name}}_key;
+
+/* Finds the code for a request. Thread-safe. Unless it returns INSTGEN_OK, `entry` is zeroed. */
+{{name}}_API instgen_status {{name}}_find(const {{name}}_key *key, instgen_entry *entry);
+
+/* Gives the key of the row that will run, and loads nothing. A miss leaves `actual` as it was. */
+{{name}}_API instgen_status {{name}}_resolve(const {{name}}_key *key, {{name}}_key *actual);
+
+/* Says what becomes of a request, and why. As snprintf does, it writes at most `size` bytes and
+ * returns the length of the whole text. */
+{{name}}_API size_t {{name}}_explain(const {{name}}_key *key, char *text, size_t size);
+
+/* Gives the keys of the built rows, for an `index` from 0 on, and false after the last. */
+{{name}}_API bool {{name}}_list(size_t index, {{name}}_key *key);
+{{declarations}}
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,15 @@
+# File names are relative to this folder.
+set(instgen_format 1)
+set(instgen_outputs{{#outputs}}
+  {{text}}{{/outputs}})
+set(instgen_host_sources{{#host_sources}} {{text}}{{/host_sources}})
+set(instgen_needs{{#needs}} {{text}}{{/needs}})
+set(instgen_unit_memory_mib {{unit_memory_mib}})
+set(instgen_groups{{#groups}} {{number}}{{/groups}})
+{{#groups}}
+set(instgen_group_{{number}}_units{{#units}}
+  {{text}}{{/units}})
+set(instgen_group_{{number}}_flags{{#flags}} {{text}}{{/flags}})
+set(instgen_group_{{number}}_architectures{{#architectures}} {{text}}{{/architectures}})
+{{/groups}}
+{{extra}}

@@ -1,0 +1,33 @@
+{{>includes.hpp}}
+{{#needs_traits}}
+
+#include <type_traits>
+{{/needs_traits}}
+{{#aliases}}
+{{#first}}
+
+{{/first}}
+{{text}}
+{{/aliases}}
+{{>assertions.hpp}}
+
+{{#explicit}}
+#pragma GCC diagnostic ignored "-Wattributes" // the header may have used an instance already
+{{/explicit}}
+#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
+#define INSTGEN_INSTANCE __attribute__((visibility("{{visibility}}")))
+typedef void (*instgen_function)(void);
+{{#instances}}
+
+/* {{*row}} */
+{{#declarator}}
+template {{declarator}};
+{{/declarator}}
+{{#text}}
+{{text}}
+{{/text}}
+{{#address}}
+extern "C" INSTGEN_HIDDEN const instgen_function {{slot}} =
+    reinterpret_cast<instgen_function>({{address}});
+{{/address}}
+{{/instances}}
