@@ -1,0 +1,45 @@
+# The library `ann`, and a static library ann_NAME with the table and the kernels of each spec.
+option(INSTGEN_KERNELS_ALL "Build every row of the kernel library, not a small selection" OFF)
+find_package(CUDAToolkit REQUIRED GLOBAL)
+
+# Adds a static library for one spec. Further arguments go to instgen_add().
+function(ann_add_table target spec)
+  add_library(${target} STATIC)
+  target_include_directories(${target} PUBLIC "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  target_link_libraries(${target} PUBLIC CUDA::cudart_static)
+  target_compile_features(${target} PUBLIC cxx_std_17 cuda_std_17)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  instgen_add(${target} SPEC "${spec}" ${ARGN})
+endfunction()
+
+# Adds the C interface, over the tables that follow.
+function(ann_add_library target)
+  set(sources common.c ivfpq.c knn.c matvec.c pairwise.c)
+  list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/api/")
+  add_library(${target} SHARED ${sources})
+  target_include_directories(${target} PUBLIC "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  target_link_libraries(${target} PRIVATE ${ARGN} CUDA::cudart_static PUBLIC CUDA::toolkit)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic)
+  target_link_options(${target} PRIVATE LINKER:-z,defs LINKER:-Bsymbolic LINKER:--exclude-libs,ALL)
+  set_target_properties(${target} PROPERTIES C_STANDARD 11 C_VISIBILITY_PRESET hidden)
+endfunction()
+
+# The selection: enough for a search at each level, and a sample of the rest.
+set(only_ivfpq_scan "PqBits == 8 && Capacity <= 32 && SmemLut")
+set(only_pairwise "dtype == 'f32' && metric in ['l2', 'l2_squared', 'l1'] && !ColMajor")
+set(only_knn_scan "dtype == 'f32' && metric in ['l2', 'l2_squared']")
+set(only_matvec "Size in [0, 12]")
+
+set(tables)
+foreach(name ivfpq_scan ivfpq_scale ivfpq_merge pairwise knn_scan knn_merge matvec matvec_host)
+  set(options)
+  if(NOT DEFINED only_${name})
+    set(options UNITS 1)
+  elseif(NOT INSTGEN_KERNELS_ALL AND "${INSTGEN_ONLY_${name}}" STREQUAL "")
+    set(options ONLY "${only_${name}}" UNITS 1)
+  endif()
+  ann_add_table(ann_${name} "${PROJECT_SOURCE_DIR}/specs/${name}.json" ${options})
+  list(APPEND tables ann_${name})
+endforeach()
+ann_add_library(ann ${tables})
+set_property(TARGET ann PROPERTY ANN_TABLES ${tables})

@@ -1,0 +1,78 @@
+#include "common.h"
+#include "knn_merge.h"
+#include "knn_scan.h"
+
+/* The Side of every row of knn_scan, which lets a workspace be sized without a metric. */
+enum { TILE_SIDE = 128 };
+
+/* Splits the base set so that the blocks fill the GPU in nearly whole waves. */
+static ann_status choose_splits(int64_t queries, int64_t base, int64_t k, uint32_t *splits) {
+    NEED(queries >= 0 && base >= 0 && k >= 0, "a count or k is negative");
+    NEED(queries <= INT32_MAX && k <= 1 << 24, "a search takes 2^31 - 1 queries and a k of 2^24");
+    NEED(base <= UINT32_MAX - TILE_SIDE, "the base set has more than 2^32 - 129 vectors");
+    *splits = 1;
+    if (queries == 0 || k == 0)
+        return ANN_OK;
+    int processors = 0;
+    TRY(device_attribute(cudaDevAttrMultiProcessorCount, &processors));
+    int64_t resident = 2 * (int64_t)processors, tiles = divide_up(queries, TILE_SIDE);
+    /* A split of fewer than 4k vectors would keep most of what it sees. */
+    int64_t most = smaller(divide_up(4 * resident, tiles), base / (4 * k + TILE_SIDE));
+    double least_time = (double)divide_up(tiles, resident);
+    for (int64_t count = 2; count <= most; count++) {
+        double time = (double)divide_up(tiles * count, resident) / (double)count;
+        /* A second wave must gain a tenth, as each split repeats the selection. */
+        if (time < least_time * (tiles * count <= resident ? 1.0 : 0.9)) {
+            least_time = time;
+            *splits = (uint32_t)count;
+        }
+    }
+    return ANN_OK;
+}
+
+static size_t list_bytes(int64_t queries, uint32_t splits, int64_t k) {
+    return (size_t)queries * splits * (size_t)k * sizeof(uint64_t);
+}
+
+ann_status ann_knn_workspace(const ann_vectors *queries, const ann_vectors *base, int64_t k,
+                             size_t *bytes) {
+    NEED(queries && base && bytes, "queries, base or bytes is null");
+    uint32_t splits = 0;
+    TRY(choose_splits(queries->count, base->count, k, &splits));
+    *bytes = list_bytes(queries->count, splits, k);
+    return ANN_OK;
+}
+
+ann_status ann_knn(ann_metric metric, double p, const ann_vectors *queries, const ann_vectors *base,
+                   const ann_neighbors *out, ann_workspace workspace, cudaStream_t stream) {
+    ann_distance_args args;
+    knn_scan_key scan_key = {0};
+    TRY(check_distance(metric, p, queries, base, &args, &scan_key.Vec));
+    NEED(queries->layout == ANN_ROW_MAJOR, "a search takes row-major sets");
+    TRY(check_neighbors(out, args.m));
+
+    scan_key.metric = METRIC_LABEL(knn_scan, metric);
+    scan_key.dtype = DTYPE_LABEL(knn_scan, queries->dtype);
+    knn_merge_key merge_key = {.IdxT = INDEX_LABEL(knn_merge, out->index_type),
+                               .dtype = DTYPE_LABEL(knn_merge, queries->dtype)};
+    instgen_entry scan, merge;
+    FIND(knn_merge, &merge_key, &merge);
+    FIND(knn_scan, &scan_key, &scan);
+
+    ann_knn_args knn = {.lists = workspace.data,
+                        .queries = args.m,
+                        .k = (uint32_t)out->k,
+                        .root = args.root,
+                        .negated = metric == ANN_INNER_PRODUCT};
+    TRY(choose_splits(args.m, args.n, out->k, &knn.splits));
+    TRY(check_workspace(workspace, list_bytes(args.m, knn.splits, out->k)));
+    if (args.m == 0 || out->k == 0)
+        return ANN_OK;
+
+    void *indices = out->indices, *distances = out->distances;
+    void *scan_parameters[] = {&args, &knn}, *merge_parameters[] = {&knn, &indices, &distances};
+    TRY(device_launch(scan.kernel, divide_up(args.m, TILE_SIDE) * knn.splits, ANN_THREADS, 0,
+                      scan_parameters, stream));
+    return device_launch(merge.kernel, divide_up(args.m, ANN_WARPS), ANN_THREADS, 0,
+                         merge_parameters, stream);
+}

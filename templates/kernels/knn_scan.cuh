@@ -1,0 +1,91 @@
+// Exact nearest neighbours: distances are selected from while they are still in registers.
+#pragma once
+#include "distance_tile.cuh"
+#include "sorted_list.cuh"
+
+namespace ann {
+
+// One block takes a tile of queries (x) through one split of the base set (y), and leaves each
+// query's k best in knn.lists. Neither k nor the caller's index type is a template parameter.
+template <typename Metric, typename DataT, typename AccT, typename Shape, int Vec>
+__global__ void __launch_bounds__(ANN_THREADS, Shape::blocks)
+    knn_scan(const ann_distance_args args, const ann_knn_args knn) {
+    using tile_type = distance_tile<Metric, DataT, AccT, int64_t, Shape, false, Vec>;
+    constexpr int side = Shape::side, each = Shape::each;
+    __shared__ typename tile_type::shared_memory shared;
+    __shared__ uint64_t limits[side];               // each list's last key
+    __shared__ AccT candidates[ANN_WARPS][2][side]; // the two rows that a warp is looking at
+
+    // Blocks that read the same split are neighbours, and so share it in the L2 cache.
+    const uint32_t query_tiles = gridDim.x / knn.splits, split = blockIdx.x / query_tiles;
+    const int64_t first_query = int64_t(blockIdx.x % query_tiles) * side;
+    const uint32_t tiles = uint32_t((args.n + side - 1) / side);
+    const unsigned warp = threadIdx.x / 32;
+    const auto list_of = [&](int row) {
+        return knn.lists + ((first_query + row) * knn.splits + split) * knn.k;
+    };
+#pragma unroll 1
+    for (int owned = 0; owned < 2 * each; owned++) {
+        const int row = tile_type::row(owned / 2, warp * 32 + owned % 2);
+        if (first_query + row < args.m)
+            list_clear(list_of(row), knn.k);
+        if (lane_id() == 0)
+            limits[row] = no_key;
+    }
+
+    tile_type tile;
+#pragma unroll 1
+    for (uint32_t number = split; number < tiles; number += knn.splits) {
+        tile.compute(args, first_query, int64_t(number) * side, shared);
+
+        // Positions only rise, so a tie with the limit loses. An unfilled list's limit is NaN.
+        unsigned hits = 0;
+#pragma unroll
+        for (int i = 0; i < each; i++) {
+            AccT best = 0;
+#pragma unroll
+            for (int j = 0; j < each; j++) {
+                if constexpr (Metric::similarity)
+                    tile.values[i][j] = -tile.values[i][j];
+                best = j ? min(best, tile.values[i][j]) : tile.values[i][j];
+            }
+            const int row = tile.row(i);
+            if (!(best >= key_score<AccT>(limits[row])) && first_query + row < args.m)
+                hits |= 1u << 2 * i;
+        }
+        hits <<= lane_id() % 2;
+#pragma unroll
+        for (unsigned stride = 16; stride > 0; stride /= 2)
+            hits |= __shfl_xor_sync(all_lanes, hits, stride);
+
+            // After the first tiles, few rows get here.
+#pragma unroll 1
+        for (; hits; hits &= hits - 1) {
+            const int owned = __ffs(hits) - 1;
+            __syncwarp();
+#pragma unroll
+            for (int i = 0; i < each; i++) {
+                // Not i == owned / 2, which the compiler turns into an index and a spill.
+                if (!(1u << owned & 3u << 2 * i))
+                    continue;
+#pragma unroll
+                for (int j = 0; j < each; j++)
+                    candidates[warp][lane_id() % 2][tile.column(j)] = tile.values[i][j];
+            }
+            const int row = tile_type::row(owned / 2, warp * 32 + owned % 2);
+            uint64_t limit = limits[row];
+            __syncwarp();
+#pragma unroll 1
+            for (uint32_t column = lane_id(); column < side; column += 32) {
+                const uint32_t position = number * side + column;
+                const uint64_t key =
+                    make_key(to_rank(candidates[warp][owned % 2][column]), position);
+                limit = list_offer(list_of(row), knn.k, limit, position < args.n ? key : no_key);
+            }
+            if (lane_id() == 0)
+                limits[row] = limit;
+        }
+    }
+}
+
+} // namespace ann

@@ -1,0 +1,52 @@
+# Benchmarks of the kernel library; none is built by default. See docs/kernels.md.
+set(specs "${PROJECT_SOURCE_DIR}/specs")
+file(COPY "${specs}/distance.axes.json" DESTINATION specs)
+get_target_property(tables ann ANN_TABLES)
+
+# Adds a copy of the library in which the edited specs in ARGN replace their originals.
+function(add_variant variant)
+  foreach(name IN LISTS ARGN)
+    set(spec "${CMAKE_CURRENT_BINARY_DIR}/specs/${name}.${variant}.json")
+    file(WRITE "${spec}.new" "${text_${name}}")
+    file(COPY_FILE "${spec}.new" "${spec}" ONLY_IF_DIFFERENT)
+    ann_add_table(ann_${name}_${variant} "${spec}" INCLUDE_DIRS "${specs}")
+    list(TRANSFORM tables REPLACE "^ann_${name}$" ann_${name}_${variant})
+  endforeach()
+  ann_add_library(ann_${variant} ${tables})
+endfunction()
+
+add_executable(kernels_tiles tiles.cu)
+target_link_libraries(kernels_tiles PRIVATE gpu_support ann)
+
+if(NOT INSTGEN_KERNELS_ALL)
+  return()
+endif()
+
+foreach(name ivfpq pruning)
+  add_executable(kernels_${name} ${name}.cpp)
+  target_link_libraries(kernels_${name} PRIVATE ann_support ${CMAKE_DL_LIBS})
+endforeach()
+
+# libann_unpruned.so: the distance specs without their `use` rules.
+foreach(name pairwise knn_scan)
+  file(READ "${specs}/${name}.json" text_${name})
+  string(JSON left LENGTH "${text_${name}}" rules)
+  while(left GREATER 0)
+    math(EXPR left "${left} - 1")
+    string(JSON use ERROR_VARIABLE missing GET "${text_${name}}" rules ${left} use)
+    if(NOT missing)
+      string(JSON text_${name} REMOVE "${text_${name}}" rules ${left})
+    endif()
+  endwhile()
+endforeach()
+add_variant(unpruned pairwise knn_scan)
+
+# libann_runtime_bits.so: every PqBits is the one instance that reads the width from its arguments.
+file(READ "${specs}/ivfpq_scan.json" text_ivfpq_scan)
+string(REPLACE "@PqBits@" "0" text_ivfpq_scan "${text_ivfpq_scan}")
+string(REPLACE [["name": "PqBits",]] [["name": "PqBits", "unused": true,]]
+       text_ivfpq_scan "${text_ivfpq_scan}")
+add_variant(runtime_bits ivfpq_scan)
+
+add_custom_target(kernels_benchmarks)
+add_dependencies(kernels_benchmarks kernels_ivfpq kernels_pruning ann_unpruned ann_runtime_bits)
