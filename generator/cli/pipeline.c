@@ -2,6 +2,7 @@
 
 #include "base/source.h"
 #include "base/text.h"
+#include "cli/prune.h"
 #include "plan/calls.h"
 #include "plan/decide.h"
 #include "plan/merge.h"
@@ -51,6 +52,8 @@ static Facts *probe_values(const Pipeline *pipeline, const Spec *spec, Archs arc
 static void decide(Pipeline *pipeline, Selection *selection) {
     Plan *plan = pipeline->plan;
     decide_rows(plan);
+    if (plan->spec->prune_static_asserts)
+        prune_rows(pipeline);
     decide_check_some_row_is_left(plan);
     merge_rows(plan);
     select_architectures(plan);

@@ -8,6 +8,9 @@
 #   cuda.cmake       architecture lists
 #   units.cmake      the generator's output, added to a target
 #   helper.cmake     the object library for units with their own architectures or job pool
+#   jit.cmake        keeping the header bundle fresh
+#   audit.cmake      the audit target, and timing of units
+#   matrix.cmake     cuVS's matrices
 #   text.cmake       users' text in CMake lists
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.25...4.1)
@@ -26,4 +29,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/cuda.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/toolchain.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/helper.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/units.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/jit.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/audit.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/add.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/matrix.cmake")

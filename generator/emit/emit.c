@@ -1,6 +1,9 @@
 #include "emit/emit.h"
 
 void emit_core(Output *output) {
+    if (output->options->device_mode)
+        emit_device(output);
+    emit_typed(output);
     emit_units(output);
     emit_extern(output);
     emit_table(output);

@@ -8,6 +8,8 @@
 void emit_core(Output *output);
 
 /* The parts of emit_core, one to a file. */
+void emit_device(Output *output);
+void emit_typed(Output *output);
 void emit_units(Output *output);
 void emit_table(Output *output);
 void emit_extern(Output *output);

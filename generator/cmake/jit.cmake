@@ -1,0 +1,3 @@
+# Run-time compilation.
+function(_instgen_jit_add)
+endfunction()

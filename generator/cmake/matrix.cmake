@@ -1,0 +1,1 @@
+# cuVS's matrices.

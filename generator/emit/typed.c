@@ -1,0 +1,5 @@
+#include "emit/emit.h"
+
+void emit_typed(Output *output) {
+    (void)output;
+}
