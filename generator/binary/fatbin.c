@@ -1,0 +1,138 @@
+#include "binary/fatbin.h"
+
+#include "base/text.h"
+#include "binary/dynamic.h"
+
+#include <inttypes.h>
+
+/* Offsets in a container's header, and its least size. */
+enum { CONTAINER_HEADER_SIZE = 6, CONTAINER_ENTRIES_SIZE = 8, CONTAINER_HEADER = 16 };
+
+/* Offsets in an entry's header, and its least size. */
+enum {
+    ENTRY_KIND = 0,
+    ENTRY_HEADER_SIZE = 4,
+    ENTRY_PADDED_SIZE = 8,
+    ENTRY_COMPRESSED_SIZE = 16,
+    ENTRY_ARCHITECTURE = 28,
+    ENTRY_FLAGS = 40,
+    ENTRY_UNCOMPRESSED_SIZE = 56,
+    ENTRY_HEADER = 64
+};
+
+enum { FLAG_LZ4 = 0x2000, FLAG_ZSTD = 0x8000, FLAG_SUFFIX_A = 0x100000, FLAG_SUFFIX_F = 0x200000 };
+
+bool fatbin_is(Region region) {
+    return region_starts_with(region, "\x50\xED\x55\xBA");
+}
+
+static FatbinKind kind_of(uint64_t stored) {
+    enum { PTX = 1, CUBIN = 2, LTO = 8 };
+    if (stored == PTX || stored == CUBIN)
+        return stored == PTX ? FATBIN_PTX : FATBIN_CUBIN;
+    return stored == LTO ? FATBIN_LTO : FATBIN_OTHER;
+}
+
+static Codec codec_of(uint64_t flags, uint64_t compressed_size) {
+    switch (flags & (FLAG_LZ4 | FLAG_ZSTD)) {
+    case FLAG_LZ4:
+        return CODEC_LZ4;
+    case FLAG_ZSTD:
+        return CODEC_ZSTD;
+    case 0:
+        return compressed_size ? CODEC_UNKNOWN : CODEC_NONE;
+    default:
+        return CODEC_UNKNOWN;
+    }
+}
+
+static FatbinEntry read_entry(Region entries, uint64_t at) {
+    Region header = region_slice(entries, at, ENTRY_HEADER, "a fatbin entry's header");
+    uint64_t header_size = region_number(header, ENTRY_HEADER_SIZE, 4);
+    uint64_t padded = region_number(header, ENTRY_PADDED_SIZE, 8);
+    uint64_t compressed = region_number(header, ENTRY_COMPRESSED_SIZE, 4);
+    uint64_t flags = region_number(header, ENTRY_FLAGS, 8);
+    if (header_size < ENTRY_HEADER)
+        region_fail(header, 0, "damaged: a fatbin entry's header has only %s",
+                    text_plural(header_size, "byte"));
+    FatbinEntry entry = {
+        .kind = kind_of(region_number(header, ENTRY_KIND, 2)),
+        .codec = codec_of(flags, compressed),
+        .architecture = (uint32_t)region_number(header, ENTRY_ARCHITECTURE, 4),
+        .suffix = (char)(flags & FLAG_SUFFIX_A ? 'a' : (flags & FLAG_SUFFIX_F ? 'f' : 0)),
+        .flags = flags,
+        .size = padded,
+        .payload = region_slice(entries, at + header_size, padded, "a fatbin entry")};
+    entry.stored = region_slice(entries, at, header_size + padded, "a fatbin entry");
+    if (entry.codec == CODEC_LZ4 || entry.codec == CODEC_ZSTD) {
+        entry.payload = region_slice(entry.payload, 0, compressed, "an entry's compressed data");
+        entry.size = region_number(header, ENTRY_UNCOMPRESSED_SIZE, 8);
+    }
+    if (entry.size > FATBIN_LARGEST_ENTRY || entry.payload.size > FATBIN_LARGEST_ENTRY)
+        region_fail(header, 0, "a fatbin entry declares %s; the limit is 1 GiB",
+                    text_plural(entry.size > padded ? entry.size : padded, "byte"));
+    return entry;
+}
+
+FatbinEntries fatbin_entries(Region region) {
+    FatbinEntries list = {0};
+    for (uint64_t at = 0; at < region.size;) {
+        if (!region.bytes[at]) { /* the linker's padding between containers */
+            at++;
+            continue;
+        }
+        Region header = region_slice(region, at, CONTAINER_HEADER, "a fatbin's header");
+        uint64_t header_size = region_number(header, CONTAINER_HEADER_SIZE, 2);
+        if (!fatbin_is(header) || header_size < CONTAINER_HEADER)
+            region_fail(header, 0, "damaged: a fatbin should start here");
+        Region entries = region_slice(region, at + header_size,
+                                      region_number(header, CONTAINER_ENTRIES_SIZE, 8), "a fatbin");
+        for (uint64_t next = 0; next < entries.size;) {
+            FatbinEntry entry = read_entry(entries, next);
+            *LIST_ADD(list) = entry;
+            next += entry.stored.size;
+        }
+        at += header_size + entries.size;
+    }
+    return list;
+}
+
+/* The two codecs are declared here, from their stable interfaces, so that a build needs neither
+ * library's headers. Each returns whether the payload gave exactly `size` bytes. */
+
+static bool unpack_zstd(Region payload, char *out, size_t size) {
+    typedef size_t (*Decompress)(void *, size_t, const void *, size_t);
+    static const DynamicLibrary library = {"libzstd.so.1", "libzstd1", "read this fatbin"};
+    static DynamicSlot slot;
+    Decompress decompress = (Decompress)dynamic_function(&library, "ZSTD_decompress", &slot);
+    return decompress(out, size, payload.bytes, payload.size) == size;
+}
+
+static bool unpack_lz4(Region payload, char *out, size_t size) {
+    typedef int (*Decompress)(const char *, char *, int, int);
+    static const DynamicLibrary library = {"liblz4.so.1", "liblz4-1", "read this fatbin"};
+    static DynamicSlot slot;
+    Decompress decompress = (Decompress)dynamic_function(&library, "LZ4_decompress_safe", &slot);
+    return decompress((const char *)payload.bytes, out, (int)payload.size, (int)size) == (int)size;
+}
+
+Region fatbin_unpack(const FatbinEntry *entry, Buffer *scratch) {
+    if (entry->codec == CODEC_NONE)
+        return entry->payload;
+    if (entry->codec == CODEC_UNKNOWN)
+        region_fail(entry->stored, 0, "unreadable: an unknown compression (flags 0x%" PRIx64 ")",
+                    entry->flags);
+    size_t size = (size_t)entry->size;
+    if (size >= scratch->capacity) {
+        scratch->text = arena_resize(scratch->text, scratch->capacity, size + 1);
+        scratch->capacity = size + 1;
+    }
+    bool is_zstd = entry->codec == CODEC_ZSTD;
+    if (!(is_zstd ? unpack_zstd : unpack_lz4)(entry->payload, scratch->text, size))
+        region_fail(entry->stored, 0, "damaged: this entry's %s data does not give the %s declared",
+                    is_zstd ? "zstd" : "LZ4", text_plural(size, "byte"));
+    scratch->text[size] = '\0';
+    scratch->length = size;
+    return (Region){entry->stored.name, (const unsigned char *)scratch->text, size,
+                    entry->stored.offset, true};
+}

@@ -1,0 +1,80 @@
+#include "binary/region.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+Region region_map(const char *path) {
+    struct stat status;
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0 || fstat(descriptor, &status) != 0)
+        diag_fatal(NOWHERE, "cannot read %s: %s", path, strerror(errno));
+    Region file = {path, (const unsigned char *)"", (size_t)status.st_size, 0, false};
+    if (S_ISREG(status.st_mode) && file.size)
+        file.bytes = mmap(NULL, file.size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    int error = errno;
+    close(descriptor);
+    if (!S_ISREG(status.st_mode))
+        diag_fatal(NOWHERE, "cannot read %s: it is not a regular file", path);
+    if (file.bytes == MAP_FAILED) // NOLINT(performance-no-int-to-ptr): the system's macro
+        diag_fatal(NOWHERE, "cannot read %s: %s", path, strerror(error));
+    return file;
+}
+
+void region_unmap(Region file) {
+    if (file.size)
+        munmap((void *)file.bytes, file.size);
+}
+
+void region_evict(Region part) {
+    size_t lead = (uintptr_t)part.bytes % (size_t)sysconf(_SC_PAGESIZE);
+    if (part.size && !part.unpacked)
+        madvise((void *)(part.bytes - lead), lead + part.size, MADV_DONTNEED);
+}
+
+void region_fail(Region region, uint64_t at, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *problem = arena_vformat(format, arguments);
+    va_end(arguments);
+    uint64_t offset = region.offset + (region.unpacked ? 0 : at);
+    diag_fatal(NOWHERE, "%s: offset %" PRIu64 " (0x%" PRIx64 "): %s%s", region.name, offset, offset,
+               region.unpacked ? "once decompressed, " : "", problem);
+}
+
+Region region_slice(Region region, uint64_t at, uint64_t size, const char *what) {
+    if (at > region.size)
+        region_fail(region, region.size, "cut or damaged: %s starts %s after the end", what,
+                    text_plural(at - region.size, "byte"));
+    if (size > region.size - at)
+        region_fail(region, at, "cut or damaged: %s needs %s, with %s left", what,
+                    text_plural(size, "byte"), text_count(region.size - at));
+    region.bytes += at;
+    region.size = (size_t)size;
+    region.offset += region.unpacked ? 0 : at;
+    return region;
+}
+
+uint64_t region_number(Region region, uint64_t at, size_t width) {
+    const unsigned char *bytes = region_slice(region, at, width, "a number").bytes;
+    uint64_t number = 0;
+    while (width--)
+        number = number << 8 | bytes[width];
+    return number;
+}
+
+const char *region_string(Region region, uint64_t at) {
+    if (at >= region.size || !memchr(region.bytes + at, 0, region.size - at))
+        region_fail(region, 0, "damaged: a name lies outside its string table");
+    return (const char *)region.bytes + at;
+}
+
+bool region_starts_with(Region region, const char *magic) {
+    return region.size >= strlen(magic) && memcmp(region.bytes, magic, strlen(magic)) == 0;
+}
