@@ -1,3 +1,3 @@
 template <class T> struct instgen_is_class {
-    static constexpr bool value = std::is_class<T>::value || std::is_union<T>::value;
+    static constexpr bool value = __is_class(T) || __is_union(T);
 };

@@ -11,7 +11,7 @@ constexpr long long {{name}} = 0;
 {{/defined}}
 {{#macro}}
 #ifdef {{text}}
-static_assert(std::is_integral<decltype(+({{text}}))>::value, "the macro is not an integer");
+static_assert(__is_integral(decltype(+({{text}}))), "the macro is not an integer");
 constexpr long long {{name}} = ({{text}});
 #else
 #error the macro {{text}} is not defined; test it with defined({{text}}) first

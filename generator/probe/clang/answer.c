@@ -27,6 +27,10 @@ static const char *write_unit(const Session *session, Round *round) {
     Buffer text = {0};
     Scope *scope = scope_new(NULL);
     scope_set_strings(scope, "headers", session->context->headers);
+    bool needs_traits = false;
+    for (size_t i = 0; i < round->count; i++)
+        needs_traits |= unit_needs_traits(round->items[i].question->text);
+    scope_set_flag(scope, "needs_traits", needs_traits);
     template_render(&text, "probe.cpp", scope);
     round->start = text.length;
     Map prologues = {0};

@@ -32,6 +32,10 @@ CXTranslationUnit unit_parse(const Session *session, const char *text, unsigned 
     return unit;
 }
 
+bool unit_needs_traits(const char *text) {
+    return strstr(text, "std::is_") || strstr(text, "std::add_pointer<");
+}
+
 const char *unit_describe(CXDiagnostic diagnostic) {
     CXFile file;
     unsigned line, column;
