@@ -12,7 +12,7 @@
 # NO_CLANG is --no-clang.
 macro(_instgen_add_keywords)
   set(flags JIT BUNDLE_TOOLKIT NO_CLANG EXPORT)
-  set(switches TIME)
+  set(switches TIME PRIVATE_VARIABLES)
   set(values UNITS JOBS ONLY MODE COSTS LAYOUT PROFILE COVERAGE MEMORY SPLIT)
   set(lists INCLUDE_DIRS DEFINITIONS CLANG_ARGS)
 endmacro()

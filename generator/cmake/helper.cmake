@@ -1,5 +1,5 @@
-# The object library for units with their own architectures or job pool, which CMake can only set for
-# a whole target. The functions read their caller's `target`, `helper` and `language`.
+# The object library for units with their own architectures, job pool or launcher, which CMake can only
+# set for a whole target. The functions read their caller's `target`, `helper` and `language`.
 
 # Creates the helper, still empty. This cannot wait for the end of configure: a target takes its flags
 # and languages from the folder that creates it.

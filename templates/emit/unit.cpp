@@ -1,15 +1,4 @@
-{{>includes.hpp}}
-{{#needs_traits}}
-
-#include <type_traits>
-{{/needs_traits}}
-{{#aliases}}
-{{#first}}
-
-{{/first}}
-{{text}}
-{{/aliases}}
-{{>assertions.hpp}}
+{{>unit_head.hpp}}
 
 {{#explicit}}
 #pragma GCC diagnostic ignored "-Wattributes" // the header may have used an instance already

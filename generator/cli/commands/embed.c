@@ -1,0 +1,87 @@
+/* instgen embed */
+#include "binary/embed.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/command.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const Option options[] = {
+    {"-o", "FILE", "the object to write; without it, the operands are a compile command"},
+    {"--machine", "x86_64|aarch64", "the processor that the program is for (default: this one)"},
+    {"--private-variables", NULL, "no warning of __device__ variables: the host needs none"},
+    {0}};
+
+static const char *output_of(Strings command) {
+    for (size_t i = command.count - 1; i-- > 1;)
+        if (text_equal(command.items[i], "-o") || text_equal(command.items[i], "--output-file"))
+            return command.items[i + 1];
+    diag_fatal(NOWHERE, "embed needs -o FILE, as its own option or in the command after --");
+}
+
+/* Runs the compiler with this program's own input and outputs, and gives its status as a shell
+ * would. */
+static int compile(Strings command) {
+    enum { KILLED = 128 };
+    char **words = NEW(char *, command.count + 1);
+    memcpy((void *)words, (const void *)command.items, command.count * sizeof *words);
+    pid_t child;
+    int status = 0, error = posix_spawnp(&child, command.items[0], NULL, NULL, words, environ);
+    while (!error && waitpid(child, &status, 0) < 0)
+        error = errno == EINTR ? 0 : errno;
+    if (error)
+        diag_fatal(NOWHERE, "cannot run %s: %s", command.items[0], strerror(error));
+    return WIFEXITED(status) ? WEXITSTATUS(status) : KILLED + WTERMSIG(status);
+}
+
+static void write_object(const Arguments *arguments, const Machine *machine, Region fatbin,
+                         const char *path) {
+    Slots slots = slots_read(fatbin);
+    if (slots.variables.keys.count && !option_flag(arguments, "--private-variables"))
+        diag_warn(NOWHERE,
+                  "%s has its own copy of these __device__, __constant__ or __managed__ "
+                  "variables: %s. In device mode the host can neither set nor read them. Pass the "
+                  "data as a kernel argument; or, if only kernels use them, say PRIVATE_VARIABLES "
+                  "(--private-variables)",
+                  fatbin.name, text_list(slots.variables.keys));
+    File object = {path, embed_object(machine, fatbin, &slots)};
+    /* Make goes by the time, so even an unchanged object must be newer than its fatbin. */
+    if (!file_write_all(&object, 1))
+        utimensat(AT_FDCWD, path, NULL, 0);
+}
+
+static int run(const Arguments *arguments) {
+    const Machine *machine = embed_machine(option_text(arguments, "--machine"));
+    const char *path = option_text(arguments, "-o");
+    if (path) {
+        if (arguments->operands.count > 1)
+            diag_fatal(NOWHERE, "embed -o takes one fatbin; put -- before a compile command");
+        write_object(arguments, machine, region_map(arguments->operands.items[0]), path);
+        return EXIT_DONE;
+    }
+    path = output_of(arguments->operands);
+    int status = compile(arguments->operands);
+    if (status)
+        return status;
+    Region fatbin = region_map(path);
+    unlink(path); /* after a failure, no build may take the fatbin for a finished object */
+    write_object(arguments, machine, fatbin, path);
+    return EXIT_DONE;
+}
+
+const Command command_embed = {
+    .name = "embed",
+    .usage = "(FATBIN -o FILE | -- COMMAND...)",
+    .summary = "Turn a compiled unit of --mode device into an object to link",
+    .examples = "instgen embed unit.fatbin -o unit.o\n"
+                "instgen embed -- ccache nvcc -arch=sm_90 -fatbin -c unit.cu -o unit.o\n",
+    .least = 1,
+    .most = SIZE_MAX,
+    .options = {options},
+    .run = run};

@@ -1,0 +1,71 @@
+# MODE device. Each unit is one compile command, `instgen embed -- [launcher] nvcc -fatbin -c`, which
+# leaves an ordinary object. So nothing but the link waits for the units, and no source of the target does.
+# The functions read the variables of a call (see add.cmake) and those of the generated NAME.cmake.
+
+# Stops at a build that device mode cannot serve. `flags` are the target's.
+function(_instgen_device_check flags)
+  _instgen_variable(id CMAKE_CUDA_COMPILER_ID)
+  _instgen_variable(version CMAKE_CUDA_COMPILER_VERSION)
+  if(NOT id STREQUAL "NVIDIA" OR version VERSION_LESS 12.8)
+    message(FATAL_ERROR "${title}: MODE device needs nvcc 12.8 or later, and the CUDA compiler is "
+                        "${id} ${version}. Use MODE objects.")
+  endif()
+  get_property(separable TARGET ${target} PROPERTY CUDA_SEPARABLE_COMPILATION)
+  if(separable OR flags MATCHES "(^|;)(-rdc|--relocatable-device-code)[=;]true|(^|;)-(dc|dlto)(;|$)")
+    message(FATAL_ERROR "${title}: MODE device has no device link, so it cannot serve a target with "
+      "CUDA_SEPARABLE_COMPILATION or -rdc. Use MODE objects, or give the spec a library of its own.")
+  endif()
+endfunction()
+
+# Puts `instgen embed` outside every launcher of the helper, so that a cache stores the fatbin.
+function(_instgen_device_wrap)
+  _instgen_generator(program)
+  set(launcher "${program}" embed)
+  _instgen_variable(machine CMAKE_SYSTEM_PROCESSOR)
+  if(machine)
+    list(APPEND launcher "--machine=${machine}")
+  endif()
+  if(arg_PRIVATE_VARIABLES)
+    list(APPEND launcher --private-variables)
+  endif()
+  list(APPEND launcher --)
+
+  # This is the older way to set a cache. With placeholders it is CTest's launcher, which stays outside.
+  get_target_property(rule ${helper} RULE_LAUNCH_COMPILE)
+  if(NOT rule)
+    get_property(binary_dir TARGET ${helper} PROPERTY BINARY_DIR)
+    get_directory_property(rule DIRECTORY "${binary_dir}" RULE_LAUNCH_COMPILE)
+  endif()
+  if(NOT rule)
+    get_property(rule GLOBAL PROPERTY RULE_LAUNCH_COMPILE)
+  endif()
+  if(rule AND NOT rule MATCHES "<[A-Z_]+>")
+    separate_arguments(words UNIX_COMMAND "${rule}")
+    list(APPEND launcher ${words})
+    set_property(TARGET ${helper} PROPERTY RULE_LAUNCH_COMPILE " ")
+  endif()
+  get_property(own TARGET ${helper} PROPERTY CUDA_COMPILER_LAUNCHER)
+  set_property(TARGET ${helper} PROPERTY CUDA_COMPILER_LAUNCHER ${launcher} ${own})
+endfunction()
+
+# Makes the helper compile device code only, and gives the flags that its units need for that.
+function(_instgen_device_prepare out)
+  _instgen_toolchain_flags(flags)
+  set_property(GLOBAL PROPERTY _instgen_doubts "") # reported already
+  _instgen_device_check("${flags}")
+  _instgen_device_wrap()
+  string(TOUPPER "${config}" upper)
+  set_target_properties(${helper} PROPERTIES
+    INTERPROCEDURAL_OPTIMIZATION OFF INTERPROCEDURAL_OPTIMIZATION_${upper} OFF)
+
+  # For the dependency file nvcc also preprocesses the host side, where a unit is empty. With this macro
+  # that skips the runtime's header, and the unit includes it: too late for a forced include.
+  foreach(group IN LISTS instgen_groups)
+    list(APPEND flags ${instgen_group_${group}_flags})
+  endforeach()
+  if(flags MATCHES "(^|[;,=])(-include|--pre-include|-imacros|-optf|--options-file)")
+    set(${out} -fatbin PARENT_SCOPE)
+  else()
+    set(${out} -fatbin -D__CUDA_RUNTIME_H__ PARENT_SCOPE)
+  endif()
+endfunction()

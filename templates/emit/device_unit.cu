@@ -1,0 +1,24 @@
+#ifndef __CUDA_ARCH__
+// With -fatbin the host side is only preprocessed, and only for a dependency file.
+static_assert(false, "instgen: this is a unit of --mode device. Compile it with nvcc -fatbin -c, "
+                     "and link the object that instgen embed makes of the result.");
+#elif defined(__CUDACC_RDC__)
+#error instgen: a unit of --mode device has no device link, so it cannot take -rdc. Use --mode objects.
+#else
+// -D__CUDA_RUNTIME_H__ keeps nvcc from reading that header for the host side too.
+#if __CUDA_RUNTIME_H__ + 0
+#undef __CUDA_RUNTIME_H__
+#include <cuda_runtime.h>
+#endif
+
+{{>unit_head.hpp}}
+
+// Each slot tells instgen embed the mangled name of a kernel (slot format {{slot_format}}).
+typedef void (*instgen_function)(void);
+{{#instances}}
+
+/* {{*row}} */
+extern "C" __device__ const instgen_function {{slot}} =
+    reinterpret_cast<instgen_function>({{address}});
+{{/instances}}
+#endif
