@@ -2,6 +2,7 @@
 
 #include "base/source.h"
 #include "base/text.h"
+#include "cli/profiles.h"
 #include "cli/prune.h"
 #include "plan/calls.h"
 #include "plan/decide.h"
@@ -13,6 +14,8 @@
 
 const Option pipeline_options[] = {
     {"--only", "EXPR", "build just the rows where this is true, and their targets"},
+    {"--profile", "FILE", "build just the rows that were recorded here; may be repeated"},
+    {"--coverage", "SHARE", "of those, just the fewest that take this share of the calls: 99%"},
     {"--mode", "objects|device", "compile units whole (default), or only their device code"},
     {"--export", NULL, "make the generated symbols visible outside a shared library"},
     {"--no-clang", NULL, "do without libclang: only equal spellings merge"},
@@ -33,7 +36,9 @@ static bool read_device_mode(const Arguments *arguments, const Spec *spec) {
 }
 
 static Selection read_selection(const Arguments *arguments, Spec *spec) {
-    Selection selection = {.only_text = option_text(arguments, "--only")};
+    Selection selection = {.only_text = option_text(arguments, "--only"),
+                           .share = profiles_share(arguments),
+                           .jit = option_flag(arguments, "--jit")};
     if (selection.only_text)
         selection.only =
             expr_parse(spec, selection.only_text, source_start("--only", selection.only_text));
@@ -58,6 +63,8 @@ static void decide(Pipeline *pipeline, Selection *selection) {
     merge_rows(plan);
     select_architectures(plan);
     decide_warn_of_idle_rules(plan);
+    if (pipeline->usage)
+        selection->profiled = usage_choose(pipeline->usage, plan, selection->share);
     select_rows(plan, selection);
 }
 
@@ -91,6 +98,7 @@ Pipeline *pipeline_run(const Arguments *arguments, const char *path, Depth depth
                                     .exported = option_flag(arguments, "--export")}};
     Archs architectures = spec->is_cuda ? compiler_architectures(arguments) : (Archs){0};
     Selection selection = read_selection(arguments, spec);
+    pipeline->usage = profiles_read(arguments, spec);
     pipeline->plan = plan_new(spec, probe_values(pipeline, spec, architectures), architectures);
     decide(pipeline, &selection);
     probe_instances(pipeline, depth);

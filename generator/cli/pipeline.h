@@ -5,6 +5,7 @@
 #include "cli/compiler.h"
 #include "cli/packing.h"
 #include "emit/output.h"
+#include "plan/usage.h"
 
 extern const Option pipeline_options[];
 
@@ -21,6 +22,7 @@ typedef struct {
     const Arguments *arguments;
     ProbeOptions probe;
     EmitOptions emit;
+    const Usage *usage; /* of --profile, or NULL */
     Plan *plan;
     Packing packing;
 } Pipeline;

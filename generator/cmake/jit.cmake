@@ -1,3 +1,6 @@
 # Run-time compilation.
+function(_instgen_jit_options)
+endfunction()
+
 function(_instgen_jit_add)
 endfunction()

@@ -59,6 +59,17 @@ void select_architectures(Plan *plan) {
     }
 }
 
+static const char *describe(const Selection *selection) {
+    Buffer what = {0};
+    buffer_add(&what, selection->only ? selection->only_text : "");
+    if (selection->profiled)
+        buffer_add_item(&what, ", and ",
+                        selection->share < 1
+                            ? arena_format("%g%% of the profile's calls", 100 * selection->share)
+                            : "the profile");
+    return buffer_text(&what);
+}
+
 void select_rows(Plan *plan, const Selection *selection) {
     if (!selection->only && !selection->profiled)
         return;
@@ -71,11 +82,9 @@ void select_rows(Plan *plan, const Selection *selection) {
             plan_holds(plan, selection->only, &row))
             any = kept[outcome.target] = true;
     }
-    const char *what = !selection->only
-                           ? "the profile"
-                           : arena_format("%s%s", selection->only_text,
-                                          selection->profiled ? ", and the profile" : "");
-    if (!any)
+    const char *what = describe(selection);
+    bool on_purpose = !selection->only || text_equal(text_trim(selection->only_text), "false");
+    if (!any && !(selection->jit && on_purpose))
         diag_fatal(selection->only ? (Position){selection->only->at.source, 0, false} : NOWHERE,
                    "the selection (%s) matches no valid row", what);
     uint32_t reason = plan_reason(plan, 0, CAUSE_SELECTION, NONE,

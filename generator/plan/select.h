@@ -9,12 +9,14 @@ typedef struct {
     const Expr *only;      /* or NULL */
     const char *only_text; /* as it was given */
     const bool *profiled;  /* per row: whether a profile names it; or NULL */
+    double share;          /* of the profile's calls, that those rows were chosen to cover */
     bool jit;              /* the other targets are compiled at run time */
 } Selection;
 
 /* Omits the targets that are left with no architecture. */
 void select_architectures(Plan *plan);
-/* Keeps the targets of the selected rows. A selection of no valid row is fatal. */
+/* Keeps the targets of the selected rows. A selection of no valid row is fatal, unless with
+ * `jit` it is the word `false`, or a profile alone. */
 void select_rows(Plan *plan, const Selection *selection);
 /* Lists the remaining targets in Plan.instances. */
 void select_instances(Plan *plan);

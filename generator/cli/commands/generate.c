@@ -4,6 +4,7 @@
 #include "cli/pipeline.h"
 #include "cli/report.h"
 #include "emit/emit.h"
+#include "emit/record.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -18,6 +19,7 @@ static const Option options[] = {
 
 static Files emit_files(const Pipeline *pipeline, const char *folder) {
     Output *output = output_new(pipeline->plan, &pipeline->emit);
+    emit_recorder(output);
     emit_core(output);
     for (size_t i = 0; i < output->files.count; i++)
         output->files.items[i].path = file_join(folder, output->files.items[i].path);
