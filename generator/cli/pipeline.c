@@ -77,23 +77,10 @@ static void check_size(const Plan *plan) {
                    text_count(tally.states[ROW_BUILT]), text_count(MAX_BUILT_ROWS));
 }
 
-static void probe_instances(const Pipeline *pipeline, Depth depth) {
-    Plan *plan = pipeline->plan;
-    if (depth == PROBE_ALL)
-        check_size(plan);
-    select_instances(plan);
-    Entities entities = entities_prepare(plan, depth == PROBE_ALL ? SIZE_MAX : SAMPLE_ABOVE);
-    probe_ask(&pipeline->probe, entities.questions);
-    entities_apply(plan, &entities);
-    calls_check(plan, &entities);
-    facts_warn_of_unknown_types(plan->facts);
-}
-
-Pipeline *pipeline_run(const Arguments *arguments, const char *path, Depth depth) {
-    Spec *spec = spec_load(path);
+static Pipeline *decide_spec(const Arguments *arguments, Spec *spec, Depth depth) {
     Pipeline *pipeline = NEW(Pipeline, 1);
     *pipeline = (Pipeline){.arguments = arguments,
-                           .probe = compiler_read(arguments, file_folder(path)),
+                           .probe = compiler_read(arguments, file_folder(spec->path)),
                            .emit = {.device_mode = read_device_mode(arguments, spec),
                                     .exported = option_flag(arguments, "--export")}};
     Archs architectures = spec->is_cuda ? compiler_architectures(arguments) : (Archs){0};
@@ -101,8 +88,33 @@ Pipeline *pipeline_run(const Arguments *arguments, const char *path, Depth depth
     pipeline->usage = profiles_read(arguments, spec);
     pipeline->plan = plan_new(spec, probe_values(pipeline, spec, architectures), architectures);
     decide(pipeline, &selection);
-    probe_instances(pipeline, depth);
-    pipeline->packing = packing_run(arguments, pipeline->plan, pipeline->emit.device_mode);
-    pipeline->emit.unit_memory_mib = pipeline->packing.unit_memory_mib;
+    if (depth == PROBE_ALL)
+        check_size(pipeline->plan);
+    select_instances(pipeline->plan);
     return pipeline;
+}
+
+Pipeline *pipeline_decide(const Arguments *arguments, const char *path, Depth depth) {
+    return decide_spec(arguments, spec_load(path), depth);
+}
+
+void pipeline_finish(Pipeline *pipeline, Depth depth) {
+    Plan *plan = pipeline->plan;
+    Entities entities = entities_prepare(plan, depth == PROBE_ALL ? SIZE_MAX : SAMPLE_ABOVE);
+    probe_ask(&pipeline->probe, entities.questions);
+    entities_apply(plan, &entities);
+    calls_check(plan, &entities);
+    facts_warn_of_unknown_types(plan->facts);
+    pipeline->packing = packing_run(pipeline->arguments, plan, pipeline->emit.device_mode);
+    pipeline->emit.unit_memory_mib = pipeline->packing.unit_memory_mib;
+}
+
+Pipeline *pipeline_plan(const Arguments *arguments, Spec *spec, Depth depth) {
+    Pipeline *pipeline = decide_spec(arguments, spec, depth);
+    pipeline_finish(pipeline, depth);
+    return pipeline;
+}
+
+Pipeline *pipeline_run(const Arguments *arguments, const char *path, Depth depth) {
+    return pipeline_plan(arguments, spec_load(path), depth);
 }

@@ -29,5 +29,11 @@ typedef struct {
 
 /* Loads the spec at `path`, and plans it. */
 Pipeline *pipeline_run(const Arguments *arguments, const char *path, Depth depth);
+/* As pipeline_run, for a spec that is loaded already. */
+Pipeline *pipeline_plan(const Arguments *arguments, Spec *spec, Depth depth);
+/* The first half of pipeline_run: decides the rows, and lists Plan.instances. */
+Pipeline *pipeline_decide(const Arguments *arguments, const char *path, Depth depth);
+/* The second half: puts the instances to the compiler, and packs them. */
+void pipeline_finish(Pipeline *pipeline, Depth depth);
 
 #endif
