@@ -160,7 +160,8 @@ static void set_axis(Scope *scope, const Spec *spec, const Axis *axis, const ins
     static const char *const matches[] = {"INSTGEN_EXACT", "INSTGEN_AT_LEAST", "INSTGEN_DIVIDES"};
     scope_set(scope, "axis", axis->name);
     scope_set_number(scope, "number", axis - spec->axes);
-    scope_set(scope, "key", axis->key ? axis->key->name : NULL);
+    bool has_two_names = axis->key && !text_equal(axis->key->name, axis->name);
+    scope_set(scope, "key", has_two_names ? axis->key->name : NULL);
     scope_set(scope, "summary", summary(spec, axis));
     scope_set(scope, "field_type", types[seen->asked_by]);
     scope_set(scope, "asked_by", ways[seen->asked_by]);
@@ -191,7 +192,7 @@ void axes_fill_scope(const Spec *spec, Scope *scope) {
     for (size_t v = 0; v < spec->variables.count; v++) {
         const Variable *variable = spec->variables.items[v];
         const Axis *axis = &spec->axes[variable->axis];
-        if (!variable->integers || variable == axis->self || variable == axis->key)
+        if (!variable->integers || text_equal(variable->name, axis->name) || variable == axis->key)
             continue;
         Scope *item = scope_add(scope, "variables");
         scope_set(item, "variable", variable->name);

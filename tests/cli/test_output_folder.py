@@ -1,0 +1,153 @@
+"""What `generate` does to a folder: only what changed, only its own files, and never half a file."""
+
+import json
+import os
+import resource
+import shutil
+import subprocess
+import time
+
+import pytest
+
+from driver import host_spec
+from support import write
+
+HEADER = "template <class T, int N> long size() { return sizeof(T) * N; }\n"
+SPEC = host_spec(function="size<@T@, @N@>", axes=[
+    {"name": "T", "types": ["char", "int", "double"]}, {"name": "N", "range": [1, 16]}])
+
+
+@pytest.fixture
+def spec(tmp_path):
+    write(tmp_path / "in/code.hpp", HEADER)
+    return write(tmp_path / "in/demo.json", SPEC)
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def stamps(folder):
+    return {path.name: (path.stat().st_ino, path.stat().st_mtime_ns) for path in folder.iterdir()}
+
+
+def test_a_second_run_touches_nothing_and_check_agrees(instgen, spec, out):
+    assert "missing" in instgen("generate", spec, "-o", out, "--check", status=1).stdout
+    assert not out.exists()
+    instgen("generate", spec, "-o", out)
+    before = stamps(out)
+    assert "0 files written" in instgen("generate", spec, "-o", out).stdout
+    instgen("generate", spec, "-o", out, "--check")
+    report = instgen("generate", spec, "-o", out, "--check", "--units", 3, status=1).stdout
+    assert "demo_u000.cpp: out of date" in report and "demo_u015.cpp: stale" in report
+    assert stamps(out) == before
+
+
+def test_the_output_is_the_same_from_any_folder_locale_and_machine(instgen, spec, out, tmp_path):
+    instgen("generate", spec, "-o", out)
+    moved = shutil.copytree(spec.parent, tmp_path / "another pläce")
+    instgen("generate", "demo.json", "-o", "out", "--cache", "cache", cwd=moved,
+            env={"LC_ALL": "tr_TR.UTF-8", "TZ": "Asia/Tokyo"},
+            preexec_fn=lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]))
+    assert contents(moved / "out") == contents(out)
+    assert not any(str(tmp_path).encode() in text for text in contents(out).values())
+
+
+def test_a_unit_does_not_depend_on_the_rest_of_the_spec(instgen, spec, out):
+    def units():
+        instgen("generate", spec, "-o", out, "--units", 1000)
+        return {path.read_text() for path in out.glob("*.cpp")}
+    before = units()
+    write(spec, {**SPEC, "axes": [{"name": "T", "types": ["float", "double", "int", "char"]}, SPEC["axes"][1]]})
+    assert len(before) == 48 and before < units()
+
+
+def test_from_eight_units_to_three_five_go_and_other_files_stay(instgen, spec, out):
+    instgen("generate", spec, "-o", out, "--units", 8)
+    instgen("generate", write(spec.with_name("b.json"), {**SPEC, "name": "demo_u007"}), "-o", out)
+    write(out / "demo_u099.cpp", "// mine")
+    shutil.copy(out / "demo_u007.cpp", out / "demo_u007.cpp.orig")
+    before = set(contents(out))
+    instgen("generate", spec, "-o", out, "--units", 3)
+    assert before - set(contents(out)) == {f"demo_u00{n}.cpp" for n in range(3, 8)}
+
+
+@pytest.mark.parametrize("earlier_output", [False, True])
+def test_a_users_header_is_never_overwritten(instgen, spec, earlier_output):
+    if earlier_output:
+        instgen("generate", spec, "-o", spec.parent)
+    write(spec.with_name("demo.h"), HEADER)
+    write(spec, {**SPEC, "include": ["demo.h"]})
+    before = contents(spec.parent)
+    assert "demo.h was not generated" in instgen("generate", spec, "-o", spec.parent, status=2).stderr
+    assert contents(spec.parent) == before
+
+
+def test_a_damaged_file_is_repaired(instgen, spec, out):
+    instgen("generate", spec, "-o", out)
+    before = contents(out)
+    for name in before:
+        write(out / name, "damage")
+    instgen("generate", spec, "-o", out)
+    assert contents(out) == before
+
+
+def test_file_names_are_short_and_distinct_whatever_the_types(instgen, spec, out):
+    types = ["Aa", "aA", "box<" * 40 + "int" + ">" * 40]
+    for name in ("n" * 60 + "a", "n" * 60 + "A"):
+        write(spec, {**SPEC, "name": name, "axes": [{"name": "T", "types": types}, SPEC["axes"][1]]})
+        instgen("generate", spec, "-o", out, "--no-clang", "--units", 48)
+    units = [path.name for path in out.glob("*.cpp")]
+    assert len({name.casefold() for name in units}) == 96 and max(map(len, units)) <= 64
+
+
+def test_a_bad_spec_or_a_full_disk_leaves_the_old_output_whole(instgen, spec, out):
+    instgen("generate", spec, "-o", out)
+    before = contents(out)
+    error = instgen("generate", spec, "-o", out, "--only", "N < 9", status=2,
+                    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))).stderr
+    assert "cannot write" in error and "File too large" in error
+    assert contents(out) == before
+    write(spec, {**SPEC, "function": "size<@T@, @N@, 1>"})
+    assert "cannot be instantiated" in instgen("generate", spec, "-o", out, status=2).stderr
+    assert contents(out) == before
+
+
+def test_eight_generators_race_on_one_folder_and_one_is_killed(instgen, instgen_path, spec, out, tmp_path):
+    write(spec, {**SPEC, "axes": [SPEC["axes"][0], {"name": "N", "range": [1, 200]}]})
+    options = [["--no-clang", "--units", "600"], ["--no-clang", "--units", "7"]]
+    whole = []
+    for index, words in enumerate(options):
+        instgen("generate", spec, "-o", tmp_path / str(index), *words)
+        whole.append(contents(tmp_path / str(index)))
+
+    def start(words):
+        return subprocess.Popen([instgen_path, "generate", spec, "-o", out, *words], stdout=subprocess.DEVNULL)
+
+    out.mkdir()
+    victim = start(options[0])
+    while victim.poll() is None and not os.listdir(out):
+        time.sleep(0)
+    victim.kill()
+    victim.wait()
+    assert all(text == whole[0][name] for name, text in contents(out).items() if not name.startswith("."))
+    racers = [start(options[index % 2]) for index in range(7)]
+    assert [racer.wait() for racer in racers] == [0] * 7
+    assert contents(out) in whole
+
+
+def test_the_lists_name_every_file(instgen, spec, out, tmp_path):
+    instgen("generate", spec, "-o", out, "--units", 5, "--depfile", tmp_path / "demo.d")
+    assert sorted((out / "demo.sources").read_text().split()) == sorted(
+        path.name for path in out.iterdir() if path.suffix in (".c", ".cpp"))
+    manifest = json.loads((out / "demo.manifest.json").read_text())
+    assert len(manifest["instances"]) == 48
+    for instance in manifest["instances"]:
+        assert f"&{instance['name']}" in (out / instance["unit"]).read_text()
+    rule = (tmp_path / "demo.d").read_text().split("\n\n")[0].replace("\\\n", "").split()
+    assert rule[:2] == [f"{out}/demo.sources:", str(spec)] and str(spec.with_name("code.hpp")) in rule
