@@ -52,6 +52,12 @@ typedef struct {
     uint64_t loose; /* a bit for each parameter whose pointee type may differ */
 } SameCall;
 
+/* How a row that is no instance would be called. */
+typedef struct {
+    uint32_t row;
+    const Signature *signature;
+} RowCall;
+
 typedef struct {
     const Spec *spec;
     Facts *facts;
@@ -67,7 +73,8 @@ typedef struct {
     Contexts contexts;
     LIST(Instance) instances; /* in row order */
     LIST(SameCall) same_calls;
-    bool sampled; /* only some instances were put to the compiler */
+    LIST(RowCall) other_calls; /* served rows, and a sample of the omitted ones; in row order */
+    bool sampled;              /* only some instances were put to the compiler */
     LIST(Unit) units;
 } Plan;
 

@@ -62,6 +62,17 @@ static void read_use(const Spec *spec, Rule *rule, const Node *node, const Node 
         *LIST_ADD(rule->unused) = node_expect(&unused->items[i], NODE_STRING)->string;
 }
 
+static const char *describe_use(const Spec *spec, const Rule *rule, const Node *when) {
+    Buffer labels = {0};
+    for (uint32_t a = 0; a < spec->axis_count; a++)
+        if (rule->use_axes >> a & 1)
+            buffer_add_item(&labels, ", ",
+                            arena_format("%s=%s", spec->axes[a].name,
+                                         axis_label(&spec->axes[a], rule->use.at[a])));
+    return when ? arena_format("when %s, uses %s", when->string, labels.text)
+                : arena_format("uses %s", labels.text);
+}
+
 static void read_architectures(const Spec *spec, Rule *rule, const Node *member) {
     if (!spec->is_cuda)
         diag_fatal(member->key_at, "'architectures' needs the language \"cuda\"");
@@ -97,6 +108,7 @@ static Rule read_rule(Spec *spec, const Node *node) {
                               : arena_format("requires %s", effect->string);
     } else if (rule.kind == RULE_USE) {
         read_use(spec, &rule, node, effect);
+        rule.condition = describe_use(spec, &rule, when);
     } else if (rule.kind == RULE_ARCHITECTURES) {
         read_architectures(spec, &rule, effect);
         rule.condition = arena_format("only for %s", text_list(rule.architectures));
