@@ -19,11 +19,13 @@ static uint32_t read_number(const Node *node) {
 const Layout *layout_parse(const Source *source) {
     const Node *root = node_parse(source);
     node_check_version(root, "this layout", LAYOUT_VERSION);
-    node_check_keys(root, "version name max_units jobs units");
+    node_check_keys(root, "version name max_units jobs split units");
     Layout *layout = NEW(Layout, 1);
     layout->name = node_require(root, "name", NODE_STRING)->string;
     layout->max_units = read_number(node_optional(root, "max_units", NODE_INTEGER));
     layout->jobs = read_number(node_optional(root, "jobs", NODE_INTEGER));
+    const Node *split = node_optional(root, "split", NODE_STRING);
+    layout->split = split ? split->string : "";
     const Node *units = node_require(root, "units", NODE_ARRAY);
     Map numbers = {0};
     for (const Node *node = units->items; node < units->items + units->count; node++) {
@@ -52,8 +54,11 @@ const Layout *layout_load(const char *path, const char *name) {
 void layout_write(const Layout *layout, Buffer *out) {
     buffer_format(out, "{\n  \"version\": %d,\n  \"name\": \"%s\",\n", LAYOUT_VERSION,
                   layout->name);
-    buffer_format(out, "  \"max_units\": %u,\n  \"jobs\": %u,\n  \"units\": [",
-                  (unsigned)layout->max_units, (unsigned)layout->jobs);
+    buffer_format(out, "  \"max_units\": %u,\n  \"jobs\": %u,\n", (unsigned)layout->max_units,
+                  (unsigned)layout->jobs);
+    if (*layout->split)
+        buffer_format(out, "  \"split\": \"%s\",\n", layout->split);
+    buffer_add(out, "  \"units\": [");
     for (size_t u = 0; u < layout->units.count; u++) {
         const LayoutUnit *unit = &layout->units.items[u];
         buffer_format(out, "%s\n    {\"number\": %u, \"rows\": [", u ? "," : "",

@@ -16,6 +16,7 @@ typedef struct {
     const char *name;   /* of the spec */
     uint32_t max_units; /* the --units that it was packed for, or 0 */
     uint32_t jobs;      /* the --jobs that it was packed for, or 0 */
+    const char *split;  /* the axes of its --split, with commas between them; or "" */
     LIST(LayoutUnit) units;
 } Layout;
 
