@@ -80,17 +80,19 @@ function(_instgen_generator out)
   set(${out} "${program}" PARENT_SCOPE)
 endfunction()
 
-# Runs the generator with a packed list of arguments and gives its standard output.
-# Its errors and warnings become CMake's, under the heading `title`.
+# Runs the generator with a packed list of arguments and gives its standard output, without the white
+# space at its end unless VERBATIM follows. Its errors and warnings become CMake's, under `title`.
 function(_instgen_generator_run out title arguments)
   _instgen_generator(program)
   _instgen_text_arguments(code "${arguments}")
   _instgen_text_unpack(shown "${arguments}")
   string(REPLACE ";" " " shown "${shown}")
   message(VERBOSE "instgen: ${program} ${shown}")
+  if(NOT "VERBATIM" IN_LIST ARGN)
+    string(APPEND code " OUTPUT_STRIP_TRAILING_WHITESPACE")
+  endif()
   cmake_language(EVAL CODE "execute_process(COMMAND \"\${program}\" ${code}
-    RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE problems
-    OUTPUT_STRIP_TRAILING_WHITESPACE)")
+    RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE problems)")
   _instgen_text_indent(indented "${problems}")
   if(NOT status EQUAL 0)
     message(FATAL_ERROR "${title}: the generator failed (${status}):\n${indented}")

@@ -1,1 +1,180 @@
-# cuVS's matrices.
+# cuVS's matrices. docs/migration.md is the manual.
+#
+# A hole may name any variable of the caller, so every variable that is in scope while holes are
+# looked up starts with _instgen_.
+
+# Checks a call that was parsed with the prefix _instgen, and gives its packed command.
+function(_instgen_matrix_command out title)
+  if(DEFINED _instgen_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "${title}: unknown arguments: ${_instgen_UNPARSED_ARGUMENTS}")
+  endif()
+  foreach(keyword IN LISTS ARGN)
+    if("${_instgen_${keyword}}" STREQUAL "")
+      message(FATAL_ERROR "${title}: ${keyword} is missing")
+    endif()
+  endforeach()
+  set(path "${_instgen_MATRIX_JSON_FILE}")
+  set(json "${_instgen_MATRIX_JSON_STRING}")
+  if(json STREQUAL "" AND NOT path STREQUAL "")
+    cmake_path(ABSOLUTE_PATH path NORMALIZE)
+    _instgen_configure_depends("${path}")
+  elseif(path STREQUAL "" AND NOT json STREQUAL "")
+    string(MD5 hash "${json}")
+    set(path "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/instgen-matrix-${hash}.json")
+    file(WRITE "${path}" "${json}")
+  else()
+    message(FATAL_ERROR "${title}: give one of MATRIX_JSON_FILE and MATRIX_JSON_STRING")
+  endif()
+  _instgen_text_pack(path "${path}")
+  set(${out} matrix "${path}" PARENT_SCOPE)
+endfunction()
+
+# Appends an option and its value to the packed command in _instgen_command.
+function(_instgen_matrix_option option value)
+  _instgen_text_pack(word "${option}${value}")
+  set(_instgen_command ${_instgen_command} "${word}" PARENT_SCOPE)
+endfunction()
+
+# Appends to that command the caller's variables that a text names.
+function(_instgen_matrix_defaults _instgen_text)
+  string(REGEX MATCHALL "@[A-Za-z0-9/_.+-]+@|cmakedefine(01)?[ \t]+[A-Za-z0-9_]+"
+         _instgen_names "${_instgen_text}")
+  list(TRANSFORM _instgen_names REPLACE "@|cmakedefine(01)?[ \t]+" "")
+  list(REMOVE_DUPLICATES _instgen_names)
+  foreach(_instgen_name IN LISTS _instgen_names)
+    if(DEFINED "${_instgen_name}")
+      _instgen_matrix_option("-D${_instgen_name}=" "${${_instgen_name}}")
+    endif()
+  endforeach()
+  set(_instgen_command ${_instgen_command} PARENT_SCOPE)
+endfunction()
+
+# Lists every file that a call has written into this build, packed, one to a line.
+set_property(GLOBAL PROPERTY _instgen_matrix_record "${CMAKE_BINARY_DIR}/CMakeFiles/instgen-matrix-files")
+
+# Refuses a file that two different calls wrote.
+function(_instgen_matrix_check_collisions files)
+  set(distinct "${files}")
+  list(REMOVE_DUPLICATES distinct)
+  if(distinct STREQUAL files)
+    return()
+  endif()
+  foreach(file first IN ZIP_LISTS files distinct)
+    if(NOT "${file}" STREQUAL "${first}")
+      _instgen_text_unpack(file "${file}")
+      message(FATAL_ERROR "instgen_generate_inst_matrix: two calls collide: both write ${file}")
+    endif()
+  endforeach()
+endfunction()
+
+# Removes the files that no call wants any more. Only the end of configure can tell: a file may
+# pass from one call to another, and a call may be gone.
+function(_instgen_matrix_finish)
+  get_property(files GLOBAL PROPERTY _instgen_matrix_files)
+  get_property(record GLOBAL PROPERTY _instgen_matrix_record)
+  _instgen_matrix_check_collisions("${files}")
+  file(READ "${record}" stale)
+  string(REPLACE "\n" ";" stale "${stale}")
+  list(REMOVE_ITEM stale "" ${files})
+  foreach(file IN LISTS stale)
+    _instgen_text_unpack(file "${file}")
+    file(REMOVE "${file}")
+  endforeach()
+  list(JOIN files "\n" lines)
+  file(WRITE "${record}" "${lines}\n")
+endfunction()
+
+# Arranges for _instgen_matrix_finish to run once, if this build has any files of matrices.
+function(_instgen_matrix_schedule)
+  get_property(record GLOBAL PROPERTY _instgen_matrix_record)
+  get_property(scheduled GLOBAL PROPERTY _instgen_matrix_scheduled)
+  if(EXISTS "${record}" AND NOT scheduled AND NOT CMAKE_SCRIPT_MODE_FILE)
+    set_property(GLOBAL PROPERTY _instgen_matrix_scheduled TRUE)
+    cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _instgen_matrix_finish)
+  endif()
+endfunction()
+_instgen_matrix_schedule()
+
+# Runs a command that writes files, and gives their list.
+function(_instgen_matrix_write out title command)
+  if(NOT CMAKE_SCRIPT_MODE_FILE)
+    list(APPEND command --keep-stale)
+  endif()
+  _instgen_generator_run(lines "${title}" "${command}")
+  string(REPLACE ";" "\\;" files "${lines}")
+  string(REPLACE "\n" ";" files "${files}")
+  set(${out} "${files}" PARENT_SCOPE)
+
+  # The same call again, as for a second target, is no collision.
+  string(MD5 call "${command}")
+  get_property(repeated GLOBAL PROPERTY _instgen_matrix_call_${call})
+  if(repeated OR CMAKE_SCRIPT_MODE_FILE OR files STREQUAL "")
+    return()
+  endif()
+  set_property(GLOBAL PROPERTY _instgen_matrix_call_${call} TRUE)
+  _instgen_configure_depends("${files}")
+  _instgen_text_pack(lines "${lines}")
+  get_property(record GLOBAL PROPERTY _instgen_matrix_record)
+  file(APPEND "${record}" "${lines}\n")
+  string(REPLACE "\n" ";" lines "${lines}")
+  set_property(GLOBAL APPEND PROPERTY _instgen_matrix_files "${lines}")
+  _instgen_matrix_schedule()
+endfunction()
+
+# Fills INPUT_FILE for each row, and appends the files' paths to the list in the first argument.
+function(instgen_generate_inst_matrix _instgen_list)
+  set(_instgen_title "instgen_generate_inst_matrix(${_instgen_list})")
+  cmake_parse_arguments(PARSE_ARGV 1 _instgen ""
+    "MATRIX_JSON_FILE;MATRIX_JSON_STRING;INPUT_FILE;OUTPUT_FILE_FORMAT" "")
+  _instgen_matrix_command(_instgen_command "${_instgen_title}" INPUT_FILE OUTPUT_FILE_FORMAT)
+  cmake_path(ABSOLUTE_PATH _instgen_INPUT_FILE NORMALIZE)
+  _instgen_configure_depends("${_instgen_INPUT_FILE}")
+  set(_instgen_input "")
+  if(EXISTS "${_instgen_INPUT_FILE}") # otherwise the generator says so
+    file(READ "${_instgen_INPUT_FILE}" _instgen_input)
+  endif()
+  _instgen_matrix_defaults("${_instgen_OUTPUT_FILE_FORMAT}\n${_instgen_input}")
+  _instgen_matrix_option(--input= "${_instgen_INPUT_FILE}")
+  _instgen_matrix_option(--output-format= "${_instgen_OUTPUT_FILE_FORMAT}")
+  _instgen_matrix_option(-o "${CMAKE_CURRENT_BINARY_DIR}")
+  _instgen_matrix_write(_instgen_files "${_instgen_title}" "${_instgen_command}")
+  if(NOT _instgen_files STREQUAL "")
+    list(APPEND ${_instgen_list} "${_instgen_files}")
+  endif()
+  set(${_instgen_list} "${${_instgen_list}}" PARENT_SCOPE)
+endfunction()
+
+# Fills ITEM_FORMAT for each row, and appends the texts, joined by GLUE, to the first argument.
+function(instgen_generate_string_matrix _instgen_string)
+  set(_instgen_title "instgen_generate_string_matrix(${_instgen_string})")
+  cmake_parse_arguments(PARSE_ARGV 1 _instgen ""
+    "MATRIX_JSON_FILE;MATRIX_JSON_STRING;ITEM_FORMAT;GLUE" "")
+  _instgen_matrix_command(_instgen_command "${_instgen_title}" ITEM_FORMAT)
+  _instgen_matrix_defaults("${_instgen_ITEM_FORMAT}")
+  _instgen_matrix_option(--item-format= "${_instgen_ITEM_FORMAT}")
+  _instgen_matrix_option(--glue= "${_instgen_GLUE}")
+  _instgen_generator_run(_instgen_items "${_instgen_title}" "${_instgen_command}" VERBATIM)
+  set(${_instgen_string} "${${_instgen_string}}${_instgen_items}" PARENT_SCOPE)
+endfunction()
+
+# Sets the first argument to a list with an item for each row, to give to instgen_matrix_set_row.
+function(instgen_matrix_rows out)
+  cmake_parse_arguments(PARSE_ARGV 1 _instgen "" "MATRIX_JSON_FILE;MATRIX_JSON_STRING" "")
+  _instgen_matrix_command(command "instgen_matrix_rows(${out})")
+  _instgen_generator_run(rows "instgen_matrix_rows(${out})" "${command}")
+  _instgen_text_pack(rows "${rows}")
+  string(REGEX MATCHALL "{[^\n]*}" rows "${rows}")
+  set(${out} "${rows}" PARENT_SCOPE)
+endfunction()
+
+# Sets a variable for each name of a row.
+function(instgen_matrix_set_row row)
+  _instgen_text_unpack(row "${row}")
+  string(JSON count LENGTH "${row}")
+  while(count GREATER 0)
+    math(EXPR count "${count} - 1")
+    string(JSON name MEMBER "${row}" ${count})
+    string(JSON value GET "${row}" "${name}")
+    set("${name}" "${value}" PARENT_SCOPE)
+  endwhile()
+endfunction()

@@ -1,0 +1,12 @@
+/* A factored matrix, written as a spec's `axes` and `rules`. */
+#ifndef INSTGEN_SPEC_MATRIX_AXES_H
+#define INSTGEN_SPEC_MATRIX_AXES_H
+
+#include "base/template.h"
+#include "spec/matrix_factor.h"
+
+/* Sets the lists `axes` and `rules` of converted_spec.json. An axis is marked unused unless
+ * `patterns` has a hole for one of its variables. */
+void matrix_axes_describe(const Factoring *factoring, const char *patterns, Scope *scope);
+
+#endif
