@@ -25,8 +25,13 @@ for spec in specs/*.json; do
     case $spec in
     *.schema.json | *.axes.json) continue ;;
     esac
-    "$instgen" generate "$spec" -o "generated/$(basename "$spec" .json)" ${check:+"$check"} ||
-        status=$?
+    # A unit costs seconds before its first row, so only the large specs are split.
+    case $spec in
+    */pairwise.json | */*_scan.json) units=16 ;;
+    *) units=1 ;;
+    esac
+    "$instgen" generate "$spec" -o "generated/$(basename "$spec" .json)" --units $units \
+        ${check:+"$check"} || status=$?
 done
 for folder in generated/*/; do
     if [ -d "$folder" ] && [ ! -f "specs/$(basename "$folder").json" ]; then

@@ -1,15 +1,26 @@
 # The library `ann`, and a static library ann_NAME with the table and the kernels of each spec.
+# If ANN_GENERATED_DIR is set, the tables come from the output in that folder and no generator runs.
 option(INSTGEN_KERNELS_ALL "Build every row of the kernel library, not a small selection" OFF)
 find_package(CUDAToolkit REQUIRED GLOBAL)
+cmake_path(SET specs NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../../specs")
 
-# Adds a static library for one spec. Further arguments go to instgen_add().
-function(ann_add_table target spec)
+# Adds the static library of one spec, still without sources.
+function(ann_add_table target)
   add_library(${target} STATIC)
   target_include_directories(${target} PUBLIC "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   target_link_libraries(${target} PUBLIC CUDA::cudart_static)
   target_compile_features(${target} PUBLIC cxx_std_17 cuda_std_17)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  instgen_add(${target} SPEC "${spec}" ${ARGN})
+endfunction()
+
+# Gives such a library the files that a spec's source list names.
+function(ann_add_generated target name)
+  set(folder "${ANN_GENERATED_DIR}/${name}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${folder}/${name}.sources")
+  file(STRINGS "${folder}/${name}.sources" sources)
+  list(TRANSFORM sources PREPEND "${folder}/")
+  target_sources(${target} PRIVATE ${sources})
+  target_include_directories(${target} PUBLIC "${folder}" PRIVATE "${specs}")
 endfunction()
 
 # Adds the C interface, over the tables that follow.
@@ -31,15 +42,20 @@ set(only_knn_scan "dtype == 'f32' && metric in ['l2', 'l2_squared']")
 set(only_matvec "Size in [0, 12]")
 
 set(tables)
-foreach(name ivfpq_scan ivfpq_scale ivfpq_merge pairwise knn_scan knn_merge matvec matvec_host)
+foreach(name pairwise knn_scan ivfpq_scan ivfpq_scale ivfpq_merge knn_merge matvec matvec_host)
+  ann_add_table(ann_${name})
+  list(APPEND tables ann_${name})
+  if(ANN_GENERATED_DIR)
+    ann_add_generated(ann_${name} ${name})
+    continue()
+  endif()
   set(options)
   if(NOT DEFINED only_${name})
     set(options UNITS 1)
-  elseif(NOT INSTGEN_KERNELS_ALL AND "${INSTGEN_ONLY_${name}}" STREQUAL "")
-    set(options ONLY "${only_${name}}" UNITS 1)
+  elseif(NOT INSTGEN_KERNELS_ALL)
+    set(options ONLY "${only_${name}}" UNITS 2)
   endif()
-  ann_add_table(ann_${name} "${PROJECT_SOURCE_DIR}/specs/${name}.json" ${options})
-  list(APPEND tables ann_${name})
+  instgen_add(ann_${name} SPEC "${specs}/${name}.json" ${options})
 endforeach()
 ann_add_library(ann ${tables})
 set_property(TARGET ann PROPERTY ANN_TABLES ${tables})

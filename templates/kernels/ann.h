@@ -111,10 +111,11 @@ typedef struct ann_ivfpq_options {
     int64_t probes;    /* lists to scan for each query; more than there are means all */
 } ann_ivfpq_options;
 
-/* The workspace that ann_ivfpq_search needs on the current device. Reads no data. */
+/* The workspace that ann_ivfpq_search needs on the current device. Reads no data, and of `out`
+ * only k and the index type. */
 ANN_API ann_status ann_ivfpq_workspace(const ann_ivfpq_index *index,
                                        const ann_ivfpq_options *options, int64_t n_queries,
-                                       int64_t k, size_t *bytes);
+                                       const ann_neighbors *out, size_t *bytes);
 
 /* Searches for dense, row-major `queries`. Distances are float. */
 ANN_API ann_status ann_ivfpq_search(const ann_ivfpq_index *index, const ann_ivfpq_options *options,

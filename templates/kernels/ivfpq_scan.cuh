@@ -131,7 +131,7 @@ __device__ float score_slot(const ann_scan_args &args, const pair &p, uint32_t f
         if (left > per_chunk)
             ahead = __ldg(next += ANN_GROUP_SLOTS);
         if (PqBits && left >= per_chunk)
-            score = add_chunk < PqBits ? PqBits : 8 > (score, chunk, table);
+            score = add_chunk<(PqBits ? PqBits : 8)>(score, chunk, table);
         else
             score = add_codes(score, chunk, table, bits, left < per_chunk ? left : per_chunk);
         const float rounded = float(OutT(score));

@@ -58,9 +58,8 @@ __global__ void __launch_bounds__(ANN_THREADS, Shape::blocks)
         for (unsigned stride = 16; stride > 0; stride /= 2)
             hits |= __shfl_xor_sync(all_lanes, hits, stride);
 
-            // After the first tiles, few rows get here.
 #pragma unroll 1
-        for (; hits; hits &= hits - 1) {
+        for (; hits; hits &= hits - 1) { // after the first tiles, few rows get here
             const int owned = __ffs(hits) - 1;
             __syncwarp();
 #pragma unroll

@@ -1,5 +1,5 @@
-// The k smallest keys so far, for any k, kept in memory by one warp. Entry i belongs to lane i %
-// 32, so the lanes need no barrier.
+// The k smallest keys so far, for any k, kept in memory by one warp.
+// Entry i belongs to lane i % 32, so the lanes need no barrier.
 #pragma once
 #include "warp_topk.cuh"
 

@@ -85,10 +85,13 @@ std::vector<uint8_t> check_search(case_counter &cases, const trained_index &inde
     const int64_t dim = view.pq_dim * view.pq_len, count = queries.size() / dim;
     const size_t line = s.k * (s.type == ANN_INDEX_I64 ? 8 : 4);
     size_t bytes = 0;
-    REQUIRE_ANN(ann_ivfpq_workspace(&view, &s.options, count, s.k, &bytes));
     const device_array<float> on_device(queries), distances(count * s.k);
-    const device_array<uint8_t> workspace(bytes), indices(count * line);
+    const device_array<uint8_t> indices(count * line);
     const ann_neighbors out = {s.k, s.type, indices.data(), distances.data()};
+    const ann_status sized = ann_ivfpq_workspace(&view, &s.options, count, &out, &bytes);
+    if (sized != ANN_OK && !cases.ran(sized))
+        return {};
+    const device_array<uint8_t> workspace(bytes);
     const auto run = [&](size_t size) {
         return ann_ivfpq_search(&view, &s.options, on_device.data(), count, &out,
                                 {workspace.data(), size}, 0);

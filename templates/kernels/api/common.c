@@ -44,6 +44,10 @@ size_t dtype_result_bytes(ann_dtype dtype) {
     return dtype_bytes(dtype) < 4 ? 4 : dtype_bytes(dtype);
 }
 
+size_t index_bytes(ann_index_type type) {
+    return type == ANN_INDEX_I64 ? sizeof(int64_t) : sizeof(uint32_t);
+}
+
 ann_status check_array(const char *name, const void *data, size_t alignment, int64_t lines,
                        int64_t length) {
     NEED(lines >= 0 && length >= 0, "%s has a negative size", name);
@@ -99,8 +103,7 @@ ann_status check_distance(ann_metric metric, double p, const ann_vectors *x, con
 
 ann_status check_neighbors(const ann_neighbors *out, int64_t queries) {
     NEED(out, "the description of the results is null");
-    TRY(check_array("indices", out->indices, out->index_type == ANN_INDEX_I64 ? 8 : 4, queries,
-                    out->k));
+    TRY(check_array("indices", out->indices, index_bytes(out->index_type), queries, out->k));
     return check_array("distances", out->distances, 4, queries, out->k);
 }
 

@@ -68,6 +68,9 @@ int label_pick(unsigned value, const int *labels, size_t count);
 size_t dtype_bytes(ann_dtype dtype);
 size_t dtype_result_bytes(ann_dtype dtype);
 
+/* Bytes in an index of a search's results. */
+size_t index_bytes(ann_index_type type);
+
 /* Checks the pointer to `lines` lines of `length` elements each; an empty array may be null. */
 ann_status check_array(const char *name, const void *data, size_t alignment, int64_t lines,
                        int64_t length);

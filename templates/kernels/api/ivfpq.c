@@ -1,5 +1,4 @@
-/* IVF-PQ search: an exact search of the centres picks the probes; then scan and merge, in batches.
- */
+/* IVF-PQ search: an exact search of the centres picks the probes; batches then scan and merge. */
 #include "common.h"
 #include "ivfpq_args.h"
 #include "ivfpq_merge.h"
@@ -11,9 +10,10 @@
 
 /* How a search will run, and where its arrays lie in the workspace. */
 typedef struct search_plan {
-    ivfpq_scan_key key;                    /* but for the index type */
+    instgen_entry scan;                    /* the kernel that scans */
+    ivfpq_scan_key row;                    /* its row */
     int64_t probes, width, batch;          /* lists a query, outputs a list, queries a launch */
-    bool fused;                            /* the scan selects */
+    int64_t table_bytes;                   /* in one look-up table */
     int processors, shared_limit;          /* the device's */
     int threads;                           /* in a block of the scan */
     int64_t most_blocks;                   /* in its grid */
@@ -57,22 +57,38 @@ static ann_status check_sizes(const ann_ivfpq_index *index, const ann_ivfpq_opti
     return ANN_OK;
 }
 
-/* Puts as much in shared memory as the device allows. */
-static void plan_blocks(search_plan *plan, int64_t table_bytes, int64_t dim, int64_t capacity) {
+/* Chooses the scan's row and its launch, with as much in shared memory as the device allows. */
+static ann_status plan_scan(search_plan *plan, const ann_ivfpq_index *index, ann_level level,
+                            const ann_neighbors *out) {
+    static const int64_t entry_bytes[] = {4, 2, 1}; /* by level */
+    int64_t dim = (int64_t)index->pq_dim * index->pq_len;
     int64_t residual_bytes = dim * (int64_t)sizeof(float);
-    plan->key.Precomp = residual_bytes <= plan->shared_limit;
-    plan->key.SmemLut = residual_bytes + table_bytes <= plan->shared_limit;
+    plan->table_bytes = ((int64_t)index->pq_dim << index->pq_bits) * entry_bytes[level];
+    ivfpq_scan_key key = {.IdxT = INDEX_LABEL(ivfpq_scan, out->index_type),
+                          .level = LEVEL_LABEL(ivfpq_scan, level),
+                          .PqBits = index->pq_bits,
+                          .Capacity = out->k,
+                          .Precomp = residual_bytes <= plan->shared_limit,
+                          .SmemLut = residual_bytes + plan->table_bytes <= plan->shared_limit};
+    FIND(ivfpq_scan, &key, &plan->scan);
+    /* The table knows which capacity serves k, if any does. */
+    ivfpq_scan_resolve(&key, &plan->row);
+
     /* Fewer blocks fit beside a larger table, so each needs more threads to fill the SM. */
-    int64_t share = plan->key.SmemLut ? plan->shared_limit / table_bytes : 2;
+    int64_t share = key.SmemLut ? plan->shared_limit / plan->table_bytes : 2;
     plan->threads = share >= 4 ? 256 : share >= 2 ? 512 : 1024;
-    plan->shared_bytes = ann_scan_shared_bytes(
-        plan->key.SmemLut ? table_bytes : 0, plan->key.Precomp ? dim : 0, capacity, plan->threads);
-    plan->most_blocks = plan->key.SmemLut ? INT32_MAX : 2 * plan->processors;
+    plan->shared_bytes =
+        ann_scan_shared_bytes(key.SmemLut ? plan->table_bytes : 0, key.Precomp ? dim : 0,
+                              plan->row.Capacity, plan->threads);
+    plan->most_blocks = key.SmemLut ? INT32_MAX : 2 * plan->processors;
+    return ANN_OK;
 }
 
 static ann_status plan_search(search_plan *plan, const ann_ivfpq_index *index,
-                              const ann_ivfpq_options *options, int64_t n_queries, int64_t k) {
-    static const int64_t entry_bytes[] = {4, 2, 1}, score_bytes[] = {4, 4, 2}; /* by level */
+                              const ann_ivfpq_options *options, int64_t n_queries,
+                              const ann_neighbors *out) {
+    static const int64_t score_bytes[] = {4, 4, 2}; /* by level */
+    int64_t k = out->k;
     *plan = (search_plan){.probes = smaller(options->probes, index->lists)};
     if (n_queries == 0 || k == 0)
         return ANN_OK;
@@ -81,22 +97,13 @@ static ann_status plan_search(search_plan *plan, const ann_ivfpq_index *index,
     TRY(ann_knn_workspace(&queries, &centers, plan->probes, &coarse_bytes));
     TRY(device_attribute(cudaDevAttrMultiProcessorCount, &plan->processors));
     TRY(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, &plan->shared_limit));
-
-    /* The table knows which capacity serves k, if any does. */
-    plan->key = (ivfpq_scan_key){.IdxT = ivfpq_scan_IdxT_uint32_t,
-                                 .level = LEVEL_LABEL(ivfpq_scan, options->level),
-                                 .PqBits = index->pq_bits,
-                                 .Capacity = k};
-    ivfpq_scan_key actual = {0};
-    ivfpq_scan_resolve(&plan->key, &actual);
-    plan->fused = actual.Capacity > 0;
-    plan->width = plan->fused ? k : index->longest_list;
+    TRY(plan_scan(plan, index, options->level, out));
+    bool fused = plan->row.Capacity > 0;
+    plan->width = fused ? k : index->longest_list;
     NEED(plan->probes * plan->width <= INT32_MAX, "a query has 2^31 candidates or more");
-    int64_t table_bytes = ((int64_t)index->pq_dim << index->pq_bits) * entry_bytes[options->level];
-    plan_blocks(plan, table_bytes, queries.dim, actual.Capacity);
 
     int64_t scores = plan->probes * plan->width * score_bytes[options->level];
-    int64_t slots = plan->fused ? plan->probes * plan->width * 8 : 0;
+    int64_t slots = fused ? plan->probes * k * (int64_t)index_bytes(out->index_type) : 0;
     plan->batch = smaller(n_queries, divide_up(BATCH_BYTES, scores + slots + 8 * k + plan->probes));
     plan->probed = reserve(plan, n_queries * plan->probes * 4);
     plan->coarse = reserve(plan, n_queries * plan->probes * 4);
@@ -107,18 +114,18 @@ static ann_status plan_search(search_plan *plan, const ann_ivfpq_index *index,
     plan->scores = reserve(plan, plan->batch * scores);
     plan->slots = reserve(plan, plan->batch * slots);
     int64_t blocks = smaller(plan->most_blocks, plan->batch * plan->probes);
-    plan->tables = reserve(plan, plan->key.SmemLut ? 0 : blocks * table_bytes);
+    plan->tables = reserve(plan, plan->row.SmemLut ? 0 : blocks * plan->table_bytes);
     if (plan->bytes < plan->scratch + coarse_bytes)
         plan->bytes = plan->scratch + coarse_bytes;
     return ANN_OK;
 }
 
 ann_status ann_ivfpq_workspace(const ann_ivfpq_index *index, const ann_ivfpq_options *options,
-                               int64_t n_queries, int64_t k, size_t *bytes) {
-    NEED(bytes, "bytes is null");
+                               int64_t n_queries, const ann_neighbors *out, size_t *bytes) {
+    NEED(out && bytes, "out or bytes is null");
     search_plan plan;
-    TRY(check_sizes(index, options, n_queries, k));
-    TRY(plan_search(&plan, index, options, n_queries, k));
+    TRY(check_sizes(index, options, n_queries, out->k));
+    TRY(plan_search(&plan, index, options, n_queries, out));
     *bytes = plan.bytes;
     return ANN_OK;
 }
@@ -126,22 +133,22 @@ ann_status ann_ivfpq_workspace(const ann_ivfpq_index *index, const ann_ivfpq_opt
 static ann_status check_pointers(const ann_ivfpq_index *index, const float *queries,
                                  int64_t n_queries, const ann_neighbors *out) {
     int64_t dim = (int64_t)index->pq_dim * index->pq_len;
-    bool wide = out->index_type == ANN_INDEX_I64;
     TRY(check_array("queries", queries, 4, n_queries, dim));
     TRY(check_array("centers", index->centers, 4, index->lists, dim));
     TRY(check_array("codebooks", index->codebooks, 16, 1, dim));
     TRY(check_array("codes", index->codes, 16, index->slots, index->pq_dim));
     TRY(check_array("list_offsets", index->list_offsets, 8, index->lists, 1));
     TRY(check_array("list_sizes", index->list_sizes, 4, index->lists, 1));
-    TRY(check_array("ids", index->ids, wide ? 8 : 4, index->ids ? index->slots : 0, 1));
-    NEED(wide || index->slots <= UINT32_MAX, "an index of 2^32 slots needs ANN_INDEX_I64");
+    TRY(check_array("ids", index->ids, index_bytes(out->index_type), index->ids ? index->slots : 0,
+                    1));
+    NEED(out->index_type == ANN_INDEX_I64 || index->slots <= UINT32_MAX,
+         "an index of 2^32 slots needs ANN_INDEX_I64");
     return ANN_OK;
 }
 
 /* Scans and merges the queries of `all`, a batch at a time. */
-static ann_status run_batches(const search_plan *plan, const void *scan, const void *merge,
-                              ann_scan_args all, ann_merge_args results, size_t index_bytes,
-                              cudaStream_t stream) {
+static ann_status run_batches(const search_plan *plan, const void *merge, ann_scan_args all,
+                              ann_merge_args results, size_t id_bytes, cudaStream_t stream) {
     for (int64_t first = 0; first < all.n_queries; first += plan->batch) {
         ann_scan_args args = all;
         args.n_queries = (uint32_t)smaller(plan->batch, all.n_queries - first);
@@ -150,13 +157,14 @@ static ann_status run_batches(const search_plan *plan, const void *scan, const v
         args.scales = all.scales ? all.scales + first : NULL;
         args.bounds += first;
         ann_merge_args part = results;
-        part.neighbors = (char *)results.neighbors + (size_t)first * results.k * index_bytes;
+        part.neighbors = (char *)results.neighbors + (size_t)first * results.k * id_bytes;
         part.distances += first * results.k;
 
         void *scan_parameters[] = {&args, &part.scores, &part.slots};
         void *merge_parameters[] = {&args, &part};
-        TRY(device_launch(scan, smaller(plan->most_blocks, args.n_queries * plan->probes),
-                          plan->threads, plan->shared_bytes, scan_parameters, stream));
+        TRY(device_launch(plan->scan.kernel,
+                          smaller(plan->most_blocks, args.n_queries * plan->probes), plan->threads,
+                          plan->shared_bytes, scan_parameters, stream));
         TRY(device_launch(merge, divide_up(args.n_queries, ANN_WARPS), ANN_THREADS, 0,
                           merge_parameters, stream));
     }
@@ -170,23 +178,21 @@ ann_status ann_ivfpq_search(const ann_ivfpq_index *index, const ann_ivfpq_option
     TRY(check_neighbors(out, n_queries));
     TRY(check_sizes(index, options, n_queries, out->k));
     TRY(check_pointers(index, queries, n_queries, out));
-    TRY(plan_search(&plan, index, options, n_queries, out->k));
+    TRY(plan_search(&plan, index, options, n_queries, out));
     if (n_queries == 0 || out->k == 0)
         return ANN_OK;
 
     bool inner_product = options->metric == ANN_INNER_PRODUCT;
-    plan.key.IdxT = INDEX_LABEL(ivfpq_scan, out->index_type);
     ivfpq_scale_key scale_key = {.InnerProduct = inner_product};
     ivfpq_merge_key merge_key = {.IdxT = INDEX_LABEL(ivfpq_merge, out->index_type),
                                  .level = LEVEL_LABEL(ivfpq_merge, options->level)};
-    instgen_entry scale, scan, merge;
+    instgen_entry scale, merge;
     FIND(ivfpq_scale, &scale_key, &scale);
-    FIND(ivfpq_scan, &plan.key, &scan);
     FIND(ivfpq_merge, &merge_key, &merge);
     TRY(check_workspace(workspace, plan.bytes));
     /* Always the device's limit, so that no other thread's call can lower it under this one. */
     TRY(error_from_cuda(cudaFuncSetAttribute(
-        scan.kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, plan.shared_limit)));
+        plan.scan.kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, plan.shared_limit)));
 
     char *base = workspace.data;
     ann_vectors from = dense(queries, n_queries, index);
@@ -220,12 +226,11 @@ ann_status ann_ivfpq_search(const ann_ivfpq_index *index, const ann_ivfpq_option
     }
     ann_merge_args results = {.lists = (uint64_t *)(base + plan.lists),
                               .scores = base + plan.scores,
-                              .slots = plan.fused ? base + plan.slots : NULL,
+                              .slots = plan.row.Capacity ? base + plan.slots : NULL,
                               .ids = index->ids,
                               .neighbors = out->indices,
                               .distances = out->distances,
                               .k = (uint32_t)out->k,
                               .root = options->metric == ANN_L2};
-    return run_batches(&plan, scan.kernel, merge.kernel, args, results,
-                       out->index_type == ANN_INDEX_I64 ? 8 : 4, stream);
+    return run_batches(&plan, merge.kernel, args, results, index_bytes(out->index_type), stream);
 }

@@ -1,5 +1,5 @@
 # Benchmarks of the kernel library; none is built by default. See docs/kernels.md.
-set(specs "${PROJECT_SOURCE_DIR}/specs")
+cmake_path(SET specs NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../../../specs")
 file(COPY "${specs}/distance.axes.json" DESTINATION specs)
 get_target_property(tables ann ANN_TABLES)
 
@@ -9,16 +9,27 @@ function(add_variant variant)
     set(spec "${CMAKE_CURRENT_BINARY_DIR}/specs/${name}.${variant}.json")
     file(WRITE "${spec}.new" "${text_${name}}")
     file(COPY_FILE "${spec}.new" "${spec}" ONLY_IF_DIFFERENT)
-    ann_add_table(ann_${name}_${variant} "${spec}" INCLUDE_DIRS "${specs}")
+    ann_add_table(ann_${name}_${variant})
+    instgen_add(ann_${name}_${variant} SPEC "${spec}" INCLUDE_DIRS "${specs}")
     list(TRANSFORM tables REPLACE "^ann_${name}$" ann_${name}_${variant})
   endforeach()
   ann_add_library(ann_${variant} ${tables})
 endfunction()
 
-add_executable(kernels_tiles tiles.cu)
-target_link_libraries(kernels_tiles PRIVATE gpu_support ann)
+# One program for each tile shape: depth, unroll, blocks on an SM.
+add_custom_target(kernels_tiles)
+foreach(shape 16_16_2 16_8_2 16_4_2 16_2_2 8_8_2 16_16_1)
+  string(REPLACE "_" ";" numbers ${shape})
+  list(POP_FRONT numbers depth unroll blocks)
+  add_executable(kernels_tiles_${shape} tiles.cu)
+  target_compile_definitions(kernels_tiles_${shape} PRIVATE
+    DEPTH=${depth} UNROLL=${unroll} BLOCKS=${blocks})
+  target_link_libraries(kernels_tiles_${shape} PRIVATE gpu_support)
+  target_include_directories(kernels_tiles_${shape} PRIVATE "${specs}/../templates/kernels")
+  add_dependencies(kernels_tiles kernels_tiles_${shape})
+endforeach()
 
-if(NOT INSTGEN_KERNELS_ALL)
+if(NOT INSTGEN_KERNELS_ALL OR NOT COMMAND instgen_add)
   return()
 endif()
 

@@ -23,7 +23,7 @@ int main(int argc, char **argv) {
             static const char *const names[] = {"exact", "fast", "fastest"};
             const ann_ivfpq_options options = {ANN_L2, level, 32};
             size_t bytes = 0;
-            REQUIRE_ANN(ann_ivfpq_workspace(&view, &options, n_queries, k, &bytes));
+            REQUIRE_ANN(ann_ivfpq_workspace(&view, &options, n_queries, &out, &bytes));
             const device_array<uint8_t> workspace(bytes);
             const auto run = [&](auto *search) {
                 REQUIRE_ANN(search(&view, &options, queries.data(), n_queries, &out,
