@@ -17,7 +17,7 @@ template <int Side, int Depth, int Unroll, int Blocks> struct tile_shape {
 };
 
 // The fastest shapes measured on an H100 (tests/bench/kernels/tiles.cu).
-template <int Side> using tuned_shape = tile_shape<Side, 16, 8, 2>;
+template <int Side> using tuned_shape = tile_shape<Side, 16, 16, 2>;
 
 template <typename Metric, typename DataT, typename AccT, typename IdxT, typename Shape,
           bool ColMajor, int Vec>

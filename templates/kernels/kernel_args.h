@@ -7,6 +7,7 @@
 enum {
     ANN_THREADS = 256,       /* in a block of any of these kernels */
     ANN_WARPS = 256 / 32,    /* in such a block; a merge gives each query one warp */
+    ANN_KNN_SIDE = 128,      /* queries in a block of knn_scan, whatever the metric and the dtype */
     ANN_SCALE_THREADS = 1024 /* in a block of ivfpq_scale */
 };
 

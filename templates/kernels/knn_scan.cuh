@@ -12,6 +12,7 @@ __global__ void __launch_bounds__(ANN_THREADS, Shape::blocks)
     knn_scan(const ann_distance_args args, const ann_knn_args knn) {
     using tile_type = distance_tile<Metric, DataT, AccT, int64_t, Shape, false, Vec>;
     constexpr int side = Shape::side, each = Shape::each;
+    static_assert(side == ANN_KNN_SIDE, "the caller sizes the grid and the lists by ANN_KNN_SIDE");
     __shared__ typename tile_type::shared_memory shared;
     __shared__ uint64_t limits[side];               // each list's last key
     __shared__ AccT candidates[ANN_WARPS][2][side]; // the two rows that a warp is looking at
@@ -21,6 +22,7 @@ __global__ void __launch_bounds__(ANN_THREADS, Shape::blocks)
     const int64_t first_query = int64_t(blockIdx.x % query_tiles) * side;
     const uint32_t tiles = uint32_t((args.n + side - 1) / side);
     const unsigned warp = threadIdx.x / 32;
+    const auto score_of = [](AccT value) { return Metric::similarity ? -value : value; };
     const auto list_of = [&](int row) {
         return knn.lists + ((first_query + row) * knn.splits + split) * knn.k;
     };
@@ -42,15 +44,14 @@ __global__ void __launch_bounds__(ANN_THREADS, Shape::blocks)
         unsigned hits = 0;
 #pragma unroll
         for (int i = 0; i < each; i++) {
-            AccT best = 0;
+            // Negate last: ptxas 13.0 drops signs from a chain of min(-a, -b) on sm_90 integers.
+            AccT best = tile.values[i][0];
 #pragma unroll
-            for (int j = 0; j < each; j++) {
-                if constexpr (Metric::similarity)
-                    tile.values[i][j] = -tile.values[i][j];
-                best = j ? min(best, tile.values[i][j]) : tile.values[i][j];
-            }
+            for (int j = 1; j < each; j++)
+                best = Metric::similarity ? max(best, tile.values[i][j])
+                                          : min(best, tile.values[i][j]);
             const int row = tile.row(i);
-            if (!(best >= key_score<AccT>(limits[row])) && first_query + row < args.m)
+            if (!(score_of(best) >= key_score<AccT>(limits[row])) && first_query + row < args.m)
                 hits |= 1u << 2 * i;
         }
         hits <<= lane_id() % 2;
@@ -78,7 +79,7 @@ __global__ void __launch_bounds__(ANN_THREADS, Shape::blocks)
             for (uint32_t column = lane_id(); column < side; column += 32) {
                 const uint32_t position = number * side + column;
                 const uint64_t key =
-                    make_key(to_rank(candidates[warp][owned % 2][column]), position);
+                    make_key(to_rank(score_of(candidates[warp][owned % 2][column])), position);
                 limit = list_offer(list_of(row), knn.k, limit, position < args.n ? key : no_key);
             }
             if (lane_id() == 0)

@@ -37,8 +37,8 @@ ANN_BOTH_SIDES inline void matvec_rows(const ann_matvec_args &args, int64_t poin
 template <typename T, int Size, bool Planar> void matvec_host(const ann_matvec_args *args) {
     const ann_matvec_args copy = *args;
     for (int64_t point = 0; point < copy.points; point++) {
-        for (int row = 0; row < (Size ? Size : copy.size); row += Size ? Size : 1)
-            matvec_rows<T, Size, Planar, Size ? Size : 1>(copy, point, row);
+        for (int row = 0; row < copy.size; row++)
+            matvec_rows<T, Size, Planar, 1>(copy, point, row);
     }
 }
 

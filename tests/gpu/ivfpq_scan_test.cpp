@@ -66,6 +66,7 @@ void name_the_row() {
 int main(int argc, char **argv) {
     const bool complete = has_flag(argc, argv, "--complete");
     skip_without_gpu();
+    test_part part(argc, argv);
     std::atexit(name_the_row);
 
     const std::pair<int32_t, const char *> levels[] = {{ivfpq_scan_level_exact, "exact"},
@@ -93,7 +94,7 @@ int main(int argc, char **argv) {
                 refused++;
             } else if (status == INSTGEN_OMITTED && !complete) {
                 omitted++;
-            } else {
+            } else if (part.takes()) {
                 REQUIRE(status == INSTGEN_OK, "%s", why);
                 running = entry.name;
                 worst = std::max(worst, check_row(key, entry, rows));

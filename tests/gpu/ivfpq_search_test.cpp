@@ -1,4 +1,5 @@
 // ann_ivfpq_search against a float64 search of the same index, and its recall against ann_knn.
+// --small leaves out the large searches, for compute-sanitizer.
 #include <cmath>
 #include <numeric>
 
@@ -117,8 +118,10 @@ void check_levels(case_counter &cases, const trained_index &index,
     for (ann_level level : {ANN_LEVEL_EXACT, ANN_LEVEL_FAST, ANN_LEVEL_FASTEST}) {
         for (ann_metric metric : {ANN_L2, ANN_L2_SQUARED, ANN_INNER_PRODUCT}) {
             for (int64_t k : ks) {
-                check_search(cases, index, queries,
-                             {{metric, level, 3}, k, ann_index_type(number % 2), number % 7 < 4});
+                if (cases.takes())
+                    check_search(
+                        cases, index, queries,
+                        {{metric, level, 3}, k, ann_index_type(number % 2), number % 7 < 4});
                 number++;
             }
         }
@@ -151,7 +154,6 @@ int main(int argc, char **argv) {
     const int dim = 34;
     const std::vector<float> points = clustered_points(3001, dim, 30, 1);
     const trained_index index(points, 20, dim / 2, 2, 8);
-    check_recall(cases, index, points, dim);
     check_levels(cases, index, clustered_points(5, dim, 30, 2), {0, 1, 100, 129, 4000});
     check_levels(cases, index, {}, {10});
 
@@ -160,6 +162,7 @@ int main(int argc, char **argv) {
         check_levels(cases, trained_index(clustered_points(500, 8, 30, 1, scale), 6, 4, 2, 5),
                      clustered_points(3, 8, 30, 2, scale), {10});
     if (!has_flag(argc, argv, "--small")) {
+        check_recall(cases, index, points, dim);
         // More probes than lists, and enough queries for several batches.
         for (int64_t k : {128, 300})
             check_search(cases, index, clustered_points(9001, dim, 30, 4),

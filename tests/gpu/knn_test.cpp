@@ -1,4 +1,5 @@
 // ann_knn against float64, for every key of specs/knn_scan.json and specs/knn_merge.json.
+// --small leaves out the long searches, for compute-sanitizer.
 #include <cmath>
 
 #include "vector_set.hpp"
@@ -104,6 +105,18 @@ void check_long_base(case_counter &cases, int64_t n, float centre, int64_t k) {
     check_search(cases, ANN_L2, queries, base, k, ANN_INDEX_I64, 23);
 }
 
+// A large k leaves one split, whose block meets tiles that cancel and tiles that do not.
+void check_crowded(case_counter &cases) {
+    const int m = 3, n = 1100, dim = 24;
+    random_numbers random(4);
+    std::vector<float> values = random.floats(n * dim, 9, 11);
+    const vector_set queries(values, ANN_F32, ANN_ROW_MAJOR, m, dim);
+    for (int i = 128 * dim; i < 384 * dim; i++)
+        values[i] -= 10;
+    check_search(cases, ANN_L2, queries, vector_set(values, ANN_F32, ANN_ROW_MAJOR, n, dim), 900,
+                 ANN_INDEX_U32);
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -111,12 +124,14 @@ int main(int argc, char **argv) {
     case_counter cases(argc, argv);
     for (int metric = 0; metric < metric_count; metric++) {
         for (ann_dtype dtype : {ANN_F32, ANN_F16, ANN_I8}) {
-            if (is_defined(ann_metric(metric), dtype))
+            if (is_defined(ann_metric(metric), dtype) && cases.takes())
                 check_shapes(cases, ann_metric(metric), dtype);
         }
     }
-    check_long_base(cases, 30011, 1000, 10);
+    if (cases.takes())
+        check_crowded(cases);
     if (!has_flag(argc, argv, "--small")) {
+        check_long_base(cases, 30011, 1000, 10);
         for (int64_t k : {1, 10, 64, 1000})
             check_long_base(cases, 100003, 0, k);
     }

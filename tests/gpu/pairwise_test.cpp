@@ -60,7 +60,7 @@ void check_shapes(case_counter &cases, ann_metric metric, ann_dtype dtype, ann_l
                            count, 20 + count);
         const int64_t stride = int64_t(1) << 23, size = result_bytes(dtype);
         static const device_array<uint8_t> out(4 * stride * 8);
-        out.fill(0xfe);
+        REQUIRE_CUDA(cudaMemset2D(out.data(), stride * size, 0xfe, count * size, count));
         if (!cases.ran(ann_pairwise(metric, minkowski_p, &x.view, &x.view, out.data(), stride, 0)))
             continue;
         for (int i = 0; i < count; i++) {
@@ -125,16 +125,18 @@ int main(int argc, char **argv) {
     for (int number = 0; number < metric_count; number++) {
         const ann_metric metric = ann_metric(number);
         for (ann_dtype dtype : all_dtypes) {
-            for (ann_layout layout : {ANN_ROW_MAJOR, ANN_COLUMN_MAJOR}) {
-                if (is_defined(metric, dtype))
-                    check_shapes(cases, metric, dtype, layout);
-            }
+            if (!is_defined(metric, dtype) || !cases.takes())
+                continue;
+            for (ann_layout layout : {ANN_ROW_MAJOR, ANN_COLUMN_MAJOR})
+                check_shapes(cases, metric, dtype, layout);
         }
-        if (metric != ANN_HAMMING)
+        if (metric != ANN_HAMMING && cases.takes())
             check_nan(cases, metric);
     }
-    for (ann_dtype dtype : {ANN_F32, ANN_F64, ANN_F16})
-        check_near_duplicates(cases, dtype);
+    for (ann_dtype dtype : {ANN_F32, ANN_F64, ANN_F16}) {
+        if (cases.takes())
+            check_near_duplicates(cases, dtype);
+    }
     if (!has_flag(argc, argv, "--small"))
         check_past_two_to_the_31(cases);
     cases.report("pairwise");

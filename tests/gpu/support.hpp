@@ -43,6 +43,23 @@ inline bool has_flag(int argc, char **argv, const char *flag) {
     return std::any_of(argv + 1, argv + argc, [&](char *word) { return !std::strcmp(word, flag); });
 }
 
+// Lets several processes share a test's cases: with --part=I/N, this one takes every N-th from I.
+class test_part {
+  public:
+    test_part(int argc, char **argv) {
+        for (int i = 1; i < argc; i++)
+            std::sscanf(argv[i], "--part=%u/%u", &part_, &parts_);
+        REQUIRE(part_ < parts_, "--part=I/N needs an I below N");
+    }
+    // Whether the next case is this process's.
+    bool takes() {
+        return seen_++ % parts_ == part_;
+    }
+
+  private:
+    unsigned part_ = 0, parts_ = 1, seen_ = 0;
+};
+
 // Element `i` of an array that was read as bytes.
 template <typename T> T element(const std::vector<uint8_t> &bytes, size_t i) {
     T value;

@@ -57,9 +57,10 @@ reference_distance distance_between(ann_metric metric, const vector_set &x, int6
                                     const vector_set &y, int64_t j);
 
 // Counts the cases of a test, and passes over those that the build's selection left out.
-class case_counter {
+class case_counter : public test_part {
   public:
-    case_counter(int argc, char **argv) : complete_(has_flag(argc, argv, "--complete")) {
+    case_counter(int argc, char **argv)
+        : test_part(argc, argv), complete_(has_flag(argc, argv, "--complete")) {
     }
 
     // Whether the call ran. Any failure but a missing row ends the program.

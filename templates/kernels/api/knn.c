@@ -2,22 +2,19 @@
 #include "knn_merge.h"
 #include "knn_scan.h"
 
-/* The Side of every row of knn_scan, which lets a workspace be sized without a metric. */
-enum { TILE_SIDE = 128 };
-
 /* Splits the base set so that the blocks fill the GPU in nearly whole waves. */
 static ann_status choose_splits(int64_t queries, int64_t base, int64_t k, uint32_t *splits) {
     NEED(queries >= 0 && base >= 0 && k >= 0, "a count or k is negative");
     NEED(queries <= INT32_MAX && k <= 1 << 24, "a search takes 2^31 - 1 queries and a k of 2^24");
-    NEED(base <= UINT32_MAX - TILE_SIDE, "the base set has more than 2^32 - 129 vectors");
+    NEED(base <= UINT32_MAX - ANN_KNN_SIDE, "the base set has more than 2^32 - 129 vectors");
     *splits = 1;
     if (queries == 0 || k == 0)
         return ANN_OK;
     int processors = 0;
     TRY(device_attribute(cudaDevAttrMultiProcessorCount, &processors));
-    int64_t resident = 2 * (int64_t)processors, tiles = divide_up(queries, TILE_SIDE);
+    int64_t resident = 2 * (int64_t)processors, tiles = divide_up(queries, ANN_KNN_SIDE);
     /* A split of fewer than 4k vectors would keep most of what it sees. */
-    int64_t most = smaller(divide_up(4 * resident, tiles), base / (4 * k + TILE_SIDE));
+    int64_t most = smaller(divide_up(4 * resident, tiles), base / (4 * k + ANN_KNN_SIDE));
     double least_time = (double)divide_up(tiles, resident);
     for (int64_t count = 2; count <= most; count++) {
         double time = (double)divide_up(tiles * count, resident) / (double)count;
@@ -71,7 +68,7 @@ ann_status ann_knn(ann_metric metric, double p, const ann_vectors *queries, cons
 
     void *indices = out->indices, *distances = out->distances;
     void *scan_parameters[] = {&args, &knn}, *merge_parameters[] = {&knn, &indices, &distances};
-    TRY(device_launch(scan.kernel, divide_up(args.m, TILE_SIDE) * knn.splits, ANN_THREADS, 0,
+    TRY(device_launch(scan.kernel, divide_up(args.m, ANN_KNN_SIDE) * knn.splits, ANN_THREADS, 0,
                       scan_parameters, stream));
     return device_launch(merge.kernel, divide_up(args.m, ANN_WARPS), ANN_THREADS, 0,
                          merge_parameters, stream);

@@ -38,8 +38,8 @@ foreach(name ivfpq pruning)
   target_link_libraries(kernels_${name} PRIVATE ann_support ${CMAKE_DL_LIBS})
 endforeach()
 
-# libann_unpruned.so: the distance specs without their `use` rules.
-foreach(name pairwise knn_scan)
+# libann_unpruned.so: the specs without their `use` rules.
+foreach(name pairwise knn_scan ivfpq_scan)
   file(READ "${specs}/${name}.json" text_${name})
   string(JSON left LENGTH "${text_${name}}" rules)
   while(left GREATER 0)
@@ -50,7 +50,7 @@ foreach(name pairwise knn_scan)
     endif()
   endwhile()
 endforeach()
-add_variant(unpruned pairwise knn_scan)
+add_variant(unpruned pairwise knn_scan ivfpq_scan)
 
 # libann_runtime_bits.so: every PqBits is the one instance that reads the width from its arguments.
 file(READ "${specs}/ivfpq_scan.json" text_ivfpq_scan)

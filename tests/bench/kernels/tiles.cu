@@ -42,10 +42,10 @@ int main() {
     const device_array<float> floats(values);
     const device_array<double> doubles(std::vector<double>(&values[0], &values[2 * side * dim]));
     const device_array<double> out(side * side);
-    std::printf("depth %2d, unroll %2d, %d blocks (ms): l2 %.3f, at Vec 1 %.3f; l1 %.3f; "
+    std::printf("depth %2d, unroll %2d, %d blocks (ms): l2 %.3f; l1 %.3f; "
                 "linf %.3f; double l2 %.3f; knn %.2f\n",
                 DEPTH, UNROLL, BLOCKS, time_pairwise<l2, 4>(floats.data(), out.data()),
-                time_pairwise<l2, 1>(floats.data(), out.data()),
+
                 time_pairwise<l1, 4>(floats.data(), out.data()),
                 time_pairwise<linf, 4>(floats.data(), out.data()),
                 time_pairwise<l2, 2>(doubles.data(), out.data()),

@@ -17,7 +17,8 @@ template <typename Function> Function *load_variant(const char *path, const char
 template <typename Function, typename Run>
 std::pair<double, double> time_both(Function *first, Function *second, Run run) {
     std::pair<double, double> best = {1e30, 1e30};
-    for (int round = 0; round < 2; round++) {
+    // Short calls are noisier, and can afford more rounds.
+    for (int round = 0; round < 2 || (round < 6 && round * best.first < 3); round++) {
         best.first = std::min(best.first, median_ms(3, [&] { run(first); }));
         best.second = std::min(best.second, median_ms(3, [&] { run(second); }));
     }
