@@ -12,6 +12,7 @@
 
 static _Thread_local jmp_buf *catcher;
 static _Thread_local const char *caught;
+static _Thread_local Buffer warnings;
 
 static bool is_continuation(char c) {
     return ((unsigned char)c & 0xC0) == 0x80;
@@ -107,8 +108,14 @@ void diag_warn(Position at, const char *format, ...) {
     va_start(arguments, format);
     const char *text = render(at, "warning", arena_vformat(format, arguments));
     va_end(arguments);
-    if (!catcher)
-        fputs(text, stderr);
+    if (catcher)
+        return;
+    fputs(text, stderr);
+    buffer_add(&warnings, text);
+}
+
+const char *diag_warnings(void) {
+    return buffer_text(&warnings);
 }
 
 const char *diag_catch(void (*work)(void *), void *context) {
