@@ -151,3 +151,26 @@ def test_the_lists_name_every_file(instgen, spec, out, tmp_path):
         assert f"&{instance['name']}" in (out / instance["unit"]).read_text()
     rule = (tmp_path / "demo.d").read_text().split("\n\n")[0].replace("\\\n", "").split()
     assert rule[:2] == [f"{out}/demo.sources:", str(spec)] and str(spec.with_name("code.hpp")) in rule
+
+
+def test_after_any_change_a_repeated_command_does_its_work_again(instgen, spec, out):
+    write(spec.with_name("code.hpp"), HEADER + "#define MOST 4")
+    write(spec, {**SPEC, "rules": [{"name": "idle", "require": "N > 0"}, {"name": "r", "require": "N <= macro(MOST)"}]})
+
+    def generate():
+        first, second = (instgen("generate", spec, "-o", out, "--units", 1) for _ in range(2))
+        assert "never fires" in first.stderr == second.stderr and "0 files written" in second.stdout
+        instgen("generate", spec, "-o", out, "--units", 1, "--check")
+        return first.stdout
+
+    assert "12 built" in generate()
+    write(spec.with_name("code.hpp"), HEADER + "#define MOST 5")
+    assert "15 built" in generate()
+    write(spec, spec.read_text().replace("<=", "< "))
+    assert "12 built" in generate()
+    (out / "demo.h").unlink()
+    assert "1 file written" in generate()
+    write(out / "demo.h", (out / "demo.h").read_text().replace("bool", "BOOL"))
+    assert "1 file written" in generate()
+    shutil.copy(out / "demo_u000.cpp", out / "demo_u001.cpp")
+    assert "1 removed" in generate()
