@@ -30,8 +30,8 @@ Facts *facts_prepare(const Spec *spec, Archs architectures, bool have_clang);
 /* Reopens the questions that failed, with headers that only some rows include. Returns false when
  * there is nothing more to try. Fatal if the spec's own headers do not parse. */
 bool facts_retry(Facts *facts);
-/* The value of a fact on a row, as Environment.fact wants it. */
-int64_t facts_value(void *facts, uint32_t fact, const Row *row);
+/* The value of a fact on a row, as Environment.fact wants it. `context` is the Facts. */
+int64_t facts_value(void *context, uint32_t index, const Row *row);
 /* The question of a variable's identity on a row, or NULL if there is none. */
 const Question *facts_identity(const Facts *facts, const Variable *variable, const Row *row);
 /* Ends the command, at the value's own place, if a row has a type that the compiler does not know,

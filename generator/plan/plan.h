@@ -56,6 +56,7 @@ typedef struct {
 typedef struct {
     uint32_t row;
     const Signature *signature;
+    const char *identity; /* clang's mangled name for its entry point */
 } RowCall;
 
 typedef struct {
