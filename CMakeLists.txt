@@ -27,6 +27,7 @@ enable_language(C)
 enable_testing()
 add_subdirectory(generator)
 include(generator/cmake/package/install.cmake)
+include(generator/cmake/package/cpack.cmake)
 
 if(INSTGEN_BUILD_KERNELS)
   enable_language(CXX CUDA)

@@ -1,6 +1,7 @@
-"""Each way of getting instgen_add(), and cross builds."""
+"""Each way of getting instgen, and cross builds. A test that builds the generator does much with it."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -20,41 +21,84 @@ def bare(tmp_path):
 
 @pytest.fixture
 def checkout(tmp_path):
-    """A copy of what building instgen needs."""
+    """A copy of the sources."""
     copy = tmp_path / "instgen sources"
-    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "build"))
+    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "build", "generated"))
     return copy
 
 
-def test_find_package_after_an_install_is_moved_and_the_sources_are_gone(bare, checkout, tmp_path):
-    build = checkout / "build"
+def use_install(prefix, folder):
+    """Runs the main job with an install, and with nothing else."""
+    assert run(prefix / "bin/instgen", "--version").stdout.startswith("instgen 0.")
+    assert ".SS generate" in (prefix / "share/man/man1/instgen.1").read_text()
+    for path in ["man/man5/instgen-spec.5", "doc/instgen/docs/spec.md",
+                 "doc/instgen/specs/spec.schema.json"]:
+        assert (prefix / "share" / path).is_file()
+    project = Project(folder, None)
+    project.write({"sub/CMakeLists.txt": "find_package(instgen REQUIRED)", "m.json": {"n": [1, 2]},
+                   "demo.json": spec_with(rules=[{"name": "wide", "require": "sizeof(T) > N"}])})
+    output = project.configure(
+        BODY + """
+        instgen_generate_string_matrix(text ITEM_FORMAT <@n@> MATRIX_JSON_FILE m.json)
+        message("${text} from ${instgen_DIR}")""",
+        f"-DCMAKE_PREFIX_PATH={prefix}",
+        load="add_subdirectory(sub)\nfind_package(instgen 0.1 REQUIRED)")
+    assert f"<1><2> from {prefix}" in output
+    assert project.ask(1) == 401
+    return project
+
+
+@needs_program("dpkg-shlibdeps")
+def test_an_install_a_tarball_and_a_deb_work_when_moved_and_without_the_sources(checkout, tmp_path):
+    build, packages = checkout / "build", tmp_path / "packages"
     run(CMAKE, "-S", checkout, "-B", build, "-G", "Ninja", QUICK, "-DINSTGEN_BUILD_TESTS=OFF",
         "-DINSTGEN_BUILD_KERNELS=OFF")
     assert "CMAKE_CUDA_COMPILER" not in (build / "CMakeCache.txt").read_text()
     run(CMAKE, "--build", build, "--parallel", "2")
     run(CMAKE, "--install", build, "--prefix", tmp_path / "staging")
+    run(Path(shutil.which(CMAKE)).with_name("cpack"), "-B", packages, cwd=build)
     shutil.rmtree(checkout)
+
+    [tarball] = packages.glob("instgen-*.tar.gz")
+    unpacked = tmp_path / "my tarball"
+    unpacked.mkdir()
+    run("tar", "-xf", tarball, "-C", unpacked, "--strip-components=1")
+    use_install(unpacked, tmp_path / "with tarball")
+
+    [deb] = packages.glob("instgen_*.deb")
+    assert "libjansson" in run("dpkg-deb", "--field", deb, "Depends").stdout
+    assert "libclang" in run("dpkg-deb", "--field", deb, "Recommends").stdout
+    run("dpkg-deb", "--extract", deb, tmp_path / "my deb")
+    use_install(tmp_path / "my deb/usr", tmp_path / "with deb")
+
     prefix = (tmp_path / "staging").rename(tmp_path / "my prefix")
-
-    bare.write({"sub/CMakeLists.txt": "find_package(instgen REQUIRED)"})
-    bare.configure(BODY, f"-DCMAKE_PREFIX_PATH={prefix}",
-                   load="add_subdirectory(sub)\nfind_package(instgen 0.1 REQUIRED)")
-    assert bare.ask(1) == 401
-
+    project = use_install(prefix, tmp_path / "with install")
     (prefix / "bin/instgen").write_bytes(b"\x7fELF for another machine")
-    assert "Set INSTGEN_EXECUTABLE" in bare.reconfigure(status=1)
+    assert "Set INSTGEN_EXECUTABLE" in project.reconfigure(status=1)
 
 
-def test_add_subdirectory_builds_the_generator_during_configure_with_make(bare):
-    bare.configure(BODY, f"-DINSTGEN_HOST_CMAKE_ARGS={QUICK}", generator="Unix Makefiles")
+@needs_program("git")
+def test_fetchcontent_from_git_builds_the_generator_during_configure_with_make(bare, checkout):
+    def git(*words):
+        return run("git", "-c", "user.name=test", "-c", "user.email=", *words, cwd=checkout,
+                   env={"GIT_CONFIG_GLOBAL": "/dev/null"}).stdout.strip()
+
+    git("init")
+    git("add", ".")
+    git("commit", "-m", "A release")
+    bare.configure(BODY, f"-DINSTGEN_HOST_CMAKE_ARGS={QUICK}", generator="Unix Makefiles",
+                   load=f"""include(FetchContent)
+                            FetchContent_Declare(instgen GIT_REPOSITORY "{checkout.as_uri()}"
+                                                 GIT_TAG {git("rev-parse", "HEAD")})
+                            FetchContent_MakeAvailable(instgen)""")
+    shutil.rmtree(checkout)
     assert bare.ask(1) == 401
     bare.reconfigure()
     assert bare.compiled() == []
 
 
 @needs_program("clang++")
-def test_fetchcontent_in_a_cross_build_makes_a_host_generator_whose_facts_follow_the_target(
-        bare, checkout, tmp_path):
+def test_a_cross_build_makes_a_host_generator_whose_facts_follow_the_target(bare, tmp_path):
     toolchain = write(tmp_path / "arm.cmake", """
         set(CMAKE_SYSTEM_NAME Generic)
         set(CMAKE_SYSTEM_PROCESSOR arm)
@@ -68,10 +112,7 @@ def test_fetchcontent_in_a_cross_build_makes_a_host_generator_whose_facts_follow
         {"name": "T", "types": ["long", "long long"]}, {"name": "N", "values": [1]}])})
     bare.configure("add_library(app STATIC)\ninstgen_add(app SPEC demo.json)",
                    f"-DINSTGEN_HOST_CMAKE_ARGS={QUICK}",
-                   env={"CMAKE_TOOLCHAIN_FILE": toolchain, "CFLAGS": "-mcpu=cortex-a9"},
-                   load=f"""include(FetchContent)
-                            FetchContent_Declare(instgen URL "{checkout}")
-                            FetchContent_MakeAvailable(instgen)""")
+                   env={"CMAKE_TOOLCHAIN_FILE": toolchain, "CFLAGS": "-mcpu=cortex-a9"})
     # There is no C library for this machine, so only the unit is compiled, with its assertions.
     [unit] = bare.units()
     bare.build("--target", f"{bare.output() / unit}^")

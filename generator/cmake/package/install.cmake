@@ -1,4 +1,4 @@
-# Install rules: the program, and the package that find_package(instgen) loads.
+# Install rules: the program, its manual, and the package that find_package(instgen) loads.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
@@ -15,4 +15,27 @@ block()
   file(GLOB modules CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/generator/cmake/*.cmake")
   install(TARGETS instgen)
   install(FILES ${modules} "${config}" "${version}" DESTINATION "${package_dir}")
+
+  # A program for another machine cannot be asked for its help.
+  set(page "${PROJECT_BINARY_DIR}/package/instgen.1")
+  set(source "${PROJECT_SOURCE_DIR}/docs/man/instgen.1.in")
+  set(script "${CMAKE_CURRENT_LIST_DIR}/manual.cmake")
+  set(program "$<TARGET_FILE:instgen>")
+  if(CMAKE_CROSSCOMPILING)
+    set(program "${INSTGEN_EXECUTABLE}")
+  endif()
+  add_custom_command(OUTPUT "${page}"
+    COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=${program}" "-DSOURCE=${source}" "-DOUTPUT=${page}"
+            -P "${script}"
+    DEPENDS instgen "${source}" "${script}"
+    VERBATIM)
+  add_custom_target(instgen_manual ALL DEPENDS "${page}")
+  install(FILES "${page}" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+  install(FILES docs/man/instgen-spec.5 DESTINATION "${CMAKE_INSTALL_MANDIR}/man5")
+
+  # These keep their places, so that the links between them hold.
+  install(FILES README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}" OPTIONAL)
+  install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}" PATTERN man EXCLUDE)
+  install(DIRECTORY specs/examples DESTINATION "${CMAKE_INSTALL_DOCDIR}/specs" PATTERN build EXCLUDE)
+  install(FILES specs/spec.schema.json DESTINATION "${CMAKE_INSTALL_DOCDIR}/specs")
 endblock()
