@@ -15,8 +15,7 @@
 #define LARGEST_FILE ((size_t)1 << 30)
 
 struct Cache {
-    const char *path;       /* or NULL */
-    struct timespec opened; /* a file that changes later may have been read in either state */
+    const char *path; /* or NULL */
     bool changed, unsettled;
     Map files;
     Strings stamps; /* per file */
@@ -25,17 +24,37 @@ struct Cache {
     LIST(size_t) answer_of; /* per question */
 };
 
-static const char *stamp(Cache *cache, const char *path) {
+/* A file's state when this process first looked. */
+typedef struct {
+    const char *text;
+    bool unsettled; /* it changed while the process ran, so clang may have read either state */
+} Stamp;
+
+/* The caches of one command depend on much the same files, so each is looked at once. */
+static struct {
+    struct timespec start;
+    Map paths;
+    LIST(Stamp) stamps;
+} seen;
+
+static Stamp read_stamp(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0)
-        return "absent";
+        return (Stamp){"absent", false};
     struct timespec changed = status.st_ctim;
-    cache->unsettled |= changed.tv_sec == cache->opened.tv_sec
-                            ? changed.tv_nsec > cache->opened.tv_nsec
-                            : changed.tv_sec > cache->opened.tv_sec;
-    return arena_format("%lld %lld.%ld %lld.%ld", (long long)status.st_size,
-                        (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                        (long long)changed.tv_sec, changed.tv_nsec);
+    const int64_t state[] = {(int64_t)status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                             status.st_mtim.tv_nsec, changed.tv_sec, changed.tv_nsec};
+    return (Stamp){hash_hex(state, sizeof state), changed.tv_sec == seen.start.tv_sec
+                                                      ? changed.tv_nsec > seen.start.tv_nsec
+                                                      : changed.tv_sec > seen.start.tv_sec};
+}
+
+static const char *stamp(Cache *cache, const char *path) {
+    size_t index = map_intern(&seen.paths, path);
+    if (index == seen.stamps.count)
+        *LIST_ADD(seen.stamps) = read_stamp(path);
+    cache->unsettled |= seen.stamps.items[index].unsettled;
+    return seen.stamps.items[index].text;
 }
 
 static void remember(Cache *cache, const char *hash, size_t answer) {
@@ -76,10 +95,11 @@ static bool load(Cache *cache) {
 
 Cache *cache_open(const char *folder, const char *key) {
     Cache empty = {0}, *cache = NEW(Cache, 1);
-    key = arena_format("instgen " INSTGEN_VERSION " facts 1\n%s", key);
+    key = arena_format("instgen " INSTGEN_VERSION " facts 2\n%s", key);
     if (folder)
         empty.path = file_join(folder, arena_format("%s.facts", hash_hex(key, strlen(key))));
-    clock_gettime(CLOCK_REALTIME, &empty.opened);
+    if (!seen.start.tv_sec)
+        clock_gettime(CLOCK_REALTIME, &seen.start);
     *cache = empty;
     if (folder && !load(cache))
         *cache = empty;

@@ -106,6 +106,7 @@ static void store_batch(void *context, size_t task, const Buffer *result) {
     for (size_t i = 0; i < batch->count; i++) {
         const Question *question = lane->missing.items[batch->first + i];
         cache_put(lane->session->cache, cache_key(question, ""), next_field(&fields));
+        session_depend_on_text(lane->session, question->prologue);
         const char *signature = next_field(&fields);
         if (*signature)
             cache_put(lane->session->cache, cache_key(question, "signature"), signature);

@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "probe/clang/library.h"
+#include "probe/rivals.h"
 #include "probe/toolkit.h"
 
 #include <stdlib.h>
@@ -94,9 +95,12 @@ Session *session_open(const ProbeOptions *options, const Context *context, Arch 
     session->toolkit = context->is_cuda ? toolkit_find(options->cuda_path) : NULL;
     /* Flags that are passed on as they are may hold relative paths. */
     bool relative = options->clang_arguments.count || context->flags.count;
+    const char *library = file_resolve(or_empty(getenv("INSTGEN_LIBCLANG")));
+    const char *compiler = options->compiler ? process_find(options->compiler) : NULL;
     const char *key = arena_format(
-        "%s\n%s\n%s\n%s\n%s\n%s\n%s\n%s", purpose, text_join(user_arguments(session), "\t"),
-        text_join(context->headers, "\t"), or_empty(session->toolkit), or_empty(options->compiler),
+        "%s\n%s\n%s\n%s\n%s\n%s\n%s\n%s\n%s", purpose, text_join(user_arguments(session), "\t"),
+        text_join(context->headers, "\t"), or_empty(session->toolkit),
+        or_empty(compiler ? compiler : options->compiler), or_empty(library),
         or_empty(getenv("CPATH")), or_empty(getenv("CPLUS_INCLUDE_PATH")),
         relative ? or_empty(file_resolve(".")) : "");
     session->cache = cache_open(options->cache, key);
@@ -137,31 +141,41 @@ void session_prepare(Session *session) {
     for (size_t i = 0; i < rest.count; i++)
         *LIST_ADD(arguments) = rest.items[i];
     session->arguments = arguments;
+    session->folders = rivals_folders(rest);
+    for (size_t i = 0; i < session->context->headers.count; i++)
+        session_depend_on_text(session,
+                               arena_format("#include %s", session->context->headers.items[i]));
+}
+
+Session *session_start(const ProbeOptions *options, const Context *context) {
+    Archs archs = session_architectures(context);
+    Session *session = session_open(options, context, archs.items[archs.count - 1], false, "none");
+    session_prepare(session);
+    return session;
 }
 
 void session_depend(Session *session, const char *path) {
+    if (!map_add(&session->read, path))
+        return;
     cache_depend(session->cache, path);
-    /* The names by which an #include may have found this file. */
-    Strings folders = session->options->include_folders, names = {0};
-    for (size_t i = 0; i < folders.count; i++) {
-        const char *prefix = file_join(folders.items[i], "");
-        if (text_starts_with(path, prefix))
-            *LIST_ADD(names) = path + strlen(prefix);
+    rivals_of_file(session->cache, session->folders, path);
+    /* A macro may have named it, in which case no text does. */
+    for (size_t i = 0; i < session->folders.count; i++) {
+        const char *prefix = file_join(session->folders.items[i], "");
+        if (i && text_starts_with(path, prefix))
+            session_depend_on_text(session, arena_format("#include <%s>", path + strlen(prefix)));
     }
-    for (size_t i = 0; i < session->context->headers.count; i++) {
-        const char *header = session->context->headers.items[i];
-        const char *name = arena_copy(header + 1, strlen(header) - 2);
-        if (text_ends_with(path, name))
-            *LIST_ADD(names) = name;
-    }
-    for (size_t n = 0; n < names.count; n++) {
-        for (size_t i = 0; i < folders.count; i++) {
-            const char *rival = file_join(folders.items[i], names.items[n]);
-            if (file_exists(rival))
-                break;
-            cache_depend(session->cache, rival);
-        }
-    }
+}
+
+void session_depend_on_text(Session *session, const char *text) {
+    rivals_of_text(session->cache, session->folders, NULL, or_empty(text));
+}
+
+const char *session_where(const Session *session) {
+    if (!session->context->is_cuda)
+        return "";
+    return session->on_host ? "\n  (on the host side)"
+                            : arena_format("\n  (on sm_%s)", arch_name(session->arch));
 }
 
 void session_close(const Session *session) {

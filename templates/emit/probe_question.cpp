@@ -22,4 +22,5 @@ static const auto {{name}} = &instgen_identity<{{text}}>;
 {{/identity}}
 {{#function}}
 static const auto {{name}} = {{text}};
+typedef decltype(instgen_complete_all({{name}}, nullptr)) {{name}}_complete;
 {{/function}}

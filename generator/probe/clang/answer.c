@@ -24,14 +24,12 @@ typedef struct {
 
 static const char *write_unit(const Session *session, Round *round) {
     static const char *const kinds[] = {"integer", "defined", "macro", "identity", "function"};
-    Buffer text = {0};
-    Scope *scope = scope_new(NULL);
-    scope_set_strings(scope, "headers", session->context->headers);
     bool needs_traits = false;
     for (size_t i = 0; i < round->count; i++)
         needs_traits |= unit_needs_traits(round->items[i].question->text);
-    scope_set_flag(scope, "needs_traits", needs_traits);
-    template_render(&text, "probe.cpp", scope);
+    Buffer text = {0};
+    buffer_add(&text, unit_write_headers(session, needs_traits));
+    Scope *scope = scope_new(NULL);
     round->start = text.length;
     Map prologues = {0};
     for (size_t i = 0; i < round->count; i++) {
@@ -212,8 +210,7 @@ void answer_questions(const Session *session, const Question *const *questions, 
         CXTranslationUnit unit =
             unit_parse(session, write_unit(session, &round), CXTranslationUnit_SkipFunctionBodies);
         if (!unit) {
-            *LIST_ADD(header_errors) =
-                arena_format("clang refuses the arguments %s", text_join(session->arguments, " "));
+            *LIST_ADD(header_errors) = unit_errors(session, NULL);
             break;
         }
         failed = blame_errors(unit, &round, &header_errors);

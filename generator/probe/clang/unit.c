@@ -1,12 +1,24 @@
 #include "probe/clang/unit.h"
 
 #include "base/file.h"
+#include "base/template.h"
 #include "base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* In a folder that has no headers of its own, so that only the include path is searched. */
 #define MAIN_FILE "/dev/instgen-probe"
+#define ERRORS_SHOWN 5
+
+/* clang's CUDA prelude includes these, and not every toolkit has them. */
+static const char *const optional[] = {"texture_fetch_functions.h", "curand_mtgp32_kernel.h"};
+
+/* The files that exist only in memory; the first is the unit's own. */
+typedef struct {
+    struct CXUnsavedFile files[1 + COUNT_OF(optional)];
+    unsigned count;
+} Unsaved;
 
 const char *unit_string(CXString string) {
     const char *text = CLANG(getCString)(string);
@@ -15,20 +27,60 @@ const char *unit_string(CXString string) {
     return text;
 }
 
-CXTranslationUnit unit_parse(const Session *session, const char *text, unsigned options) {
-    /* clang's CUDA prelude includes these, and not every toolkit has them. */
-    static const char *const optional[] = {"texture_fetch_functions.h", "curand_mtgp32_kernel.h"};
-    struct CXUnsavedFile files[1 + COUNT_OF(optional)] = {{MAIN_FILE, text, strlen(text)}};
-    unsigned count = 1;
+static Unsaved unsaved_of(const Session *session, const char *name, const char *text) {
+    Unsaved unsaved = {{{name, text, strlen(text)}}, 1};
     for (size_t i = 0; session->toolkit && i < COUNT_OF(optional); i++) {
         const char *path = arena_format("%s/include/%s", session->toolkit, optional[i]);
         if (!file_exists(path))
-            files[count++] = (struct CXUnsavedFile){path, "", 0};
+            unsaved.files[unsaved.count++] = (struct CXUnsavedFile){path, "", 0};
     }
+    return unsaved;
+}
+
+static CXIndex the_index(void) {
+    static CXIndex index;
+    if (!index) {
+        setenv("LIBCLANG_NOTHREADS", "1", 1); /* callbacks use this thread's arena */
+        index = CLANG(createIndex)(0, 0);
+    }
+    return index;
+}
+
+const char *unit_write_headers(const Session *session, bool needs_traits) {
+    Buffer text = {0};
+    Scope *scope = scope_new(NULL);
+    scope_set_strings(scope, "headers", session->context->headers);
+    scope_set_flag(scope, "needs_traits", needs_traits);
+    template_render(&text, "probe.cpp", scope);
+    return text.text;
+}
+
+CXTranslationUnit unit_parse(const Session *session, const char *text, unsigned options) {
+    /* A saved unit becomes part of others, so it needs a name of its own. */
+    const char *name = options & CXTranslationUnit_ForSerialization ? MAIN_FILE "-saved" : MAIN_FILE;
+    Unsaved unsaved = unsaved_of(session, name, text);
     CXTranslationUnit unit = NULL;
     CLANG(parseTranslationUnit2)
-    (CLANG(createIndex)(0, 0), MAIN_FILE, session->arguments.items, (int)session->arguments.count,
-     files, count, options | CXTranslationUnit_KeepGoing, &unit);
+    (the_index(), name, session->arguments.items, (int)session->arguments.count, unsaved.files,
+     unsaved.count, options | CXTranslationUnit_KeepGoing, &unit);
+    return unit;
+}
+
+CXTranslationUnit unit_reparse(const Session *session, CXTranslationUnit unit, const char *text) {
+    Unsaved unsaved = unsaved_of(session, MAIN_FILE, text);
+    return CLANG(reparseTranslationUnit)(unit, unsaved.count, unsaved.files, 0) == 0 ? unit : NULL;
+}
+
+CXTranslationUnit unit_index(const Session *session, const char *text, IndexerCallbacks *callbacks,
+                             void *context) {
+    Unsaved unsaved = unsaved_of(session, MAIN_FILE, text);
+    CXTranslationUnit unit = NULL;
+    CXIndexAction action = CLANG(IndexAction_create)(the_index());
+    CLANG(indexSourceFile)
+    (action, context, callbacks, sizeof *callbacks, CXIndexOpt_IndexImplicitTemplateInstantiations,
+     MAIN_FILE, session->arguments.items, (int)session->arguments.count, unsaved.files,
+     unsaved.count, &unit, CXTranslationUnit_KeepGoing);
+    CLANG(IndexAction_dispose)(action);
     return unit;
 }
 
@@ -36,15 +88,36 @@ bool unit_needs_traits(const char *text) {
     return strstr(text, "std::is_") || strstr(text, "std::add_pointer<");
 }
 
-const char *unit_describe(CXDiagnostic diagnostic) {
+const char *unit_place(CXSourceLocation location) {
     CXFile file;
     unsigned line, column;
-    CLANG(getExpansionLocation)(CLANG(getDiagnosticLocation)(diagnostic), &file, &line, &column, 0);
+    CLANG(getExpansionLocation)(location, &file, &line, &column, 0);
     const char *path = file ? unit_string(CLANG(getFileName)(file)) : MAIN_FILE;
-    const char *message = unit_string(CLANG(getDiagnosticSpelling)(diagnostic));
-    if (text_equal(path, MAIN_FILE))
-        return message;
-    return arena_format("%s:%u:%u: %s", path, line, column, message);
+    if (text_starts_with(path, MAIN_FILE))
+        return "";
+    const char *resolved = strstr(path, "/../") ? file_resolve(path) : NULL;
+    return arena_format("%s:%u:%u", resolved ? resolved : path, line, column);
+}
+
+const char *unit_describe(CXDiagnostic diagnostic) {
+    const char *place = unit_place(CLANG(getDiagnosticLocation)(diagnostic));
+    return arena_format("%s%s%s", place, *place ? ": " : "",
+                        unit_string(CLANG(getDiagnosticSpelling)(diagnostic)));
+}
+
+const char *unit_errors(const Session *session, CXTranslationUnit unit) {
+    if (!unit)
+        return arena_format("clang crashed, or refuses the arguments %s",
+                            text_join(session->arguments, " "));
+    Strings errors = {0};
+    CXDiagnosticSet set = CLANG(getDiagnosticSetFromTU)(unit);
+    for (unsigned i = 0; i < CLANG(getNumDiagnosticsInSet)(set); i++) {
+        CXDiagnostic diagnostic = CLANG(getDiagnosticInSet)(set, i);
+        if (CLANG(getDiagnosticSeverity)(diagnostic) >= CXDiagnostic_Error &&
+            errors.count < ERRORS_SHOWN)
+            *LIST_ADD(errors) = unit_describe(diagnostic);
+    }
+    return text_join(errors, "\n  ");
 }
 
 static size_t offset_in_text(CXTranslationUnit unit, CXDiagnostic diagnostic) {

@@ -9,8 +9,19 @@
 
 /* Copies a libclang string into the arena, and disposes of it. */
 const char *unit_string(CXString string);
+/* The text that includes the session's headers. */
+const char *unit_write_headers(const Session *session, bool needs_traits);
 /* Parses `text` with CXTranslationUnit_* `options`. NULL if clang refuses the arguments. */
 CXTranslationUnit unit_parse(const Session *session, const char *text, unsigned options);
+/* Parses other text with the arguments that `unit` had, which is quicker. NULL after a crash. */
+CXTranslationUnit unit_reparse(const Session *session, CXTranslationUnit unit, const char *text);
+/* As unit_parse, and calls back on each #include and declaration as clang meets it. */
+CXTranslationUnit unit_index(const Session *session, const char *text, IndexerCallbacks *callbacks,
+                             void *context);
+/* The first errors of a unit, which may be NULL, on indented lines; empty if it has none. */
+const char *unit_errors(const Session *session, CXTranslationUnit unit);
+/* "file:line:col", or empty if the location is in the text itself. */
+const char *unit_place(CXSourceLocation location);
 /* Whether text uses <type_traits> as generated code does. A target may have no such header. */
 bool unit_needs_traits(const char *text);
 /* A diagnostic as "file:line:col: message", without a place if it is in the text itself. */
