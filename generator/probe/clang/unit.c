@@ -71,17 +71,17 @@ CXTranslationUnit unit_reparse(const Session *session, CXTranslationUnit unit, c
     return CLANG(reparseTranslationUnit)(unit, unsaved.count, unsaved.files, 0) == 0 ? unit : NULL;
 }
 
-CXTranslationUnit unit_index(const Session *session, const char *text, IndexerCallbacks *callbacks,
-                             void *context) {
+/* The unit is not kept: libclang 22 crashes when it disposes of one that it has indexed. */
+bool unit_index(const Session *session, const char *text, IndexerCallbacks *callbacks,
+                void *context) {
     Unsaved unsaved = unsaved_of(session, MAIN_FILE, text);
-    CXTranslationUnit unit = NULL;
     CXIndexAction action = CLANG(IndexAction_create)(the_index());
-    CLANG(indexSourceFile)
-    (action, context, callbacks, sizeof *callbacks, CXIndexOpt_IndexImplicitTemplateInstantiations,
-     MAIN_FILE, session->arguments.items, (int)session->arguments.count, unsaved.files,
-     unsaved.count, &unit, CXTranslationUnit_KeepGoing);
+    int status = CLANG(indexSourceFile)(
+        action, context, callbacks, sizeof *callbacks,
+        CXIndexOpt_IndexImplicitTemplateInstantiations, MAIN_FILE, session->arguments.items,
+        (int)session->arguments.count, unsaved.files, unsaved.count, NULL, 0);
     CLANG(IndexAction_dispose)(action);
-    return unit;
+    return status == 0;
 }
 
 bool unit_needs_traits(const char *text) {
@@ -105,12 +105,8 @@ const char *unit_describe(CXDiagnostic diagnostic) {
                         unit_string(CLANG(getDiagnosticSpelling)(diagnostic)));
 }
 
-const char *unit_errors(const Session *session, CXTranslationUnit unit) {
-    if (!unit)
-        return arena_format("clang crashed, or refuses the arguments %s",
-                            text_join(session->arguments, " "));
+const char *unit_errors_in(CXDiagnosticSet set) {
     Strings errors = {0};
-    CXDiagnosticSet set = CLANG(getDiagnosticSetFromTU)(unit);
     for (unsigned i = 0; i < CLANG(getNumDiagnosticsInSet)(set); i++) {
         CXDiagnostic diagnostic = CLANG(getDiagnosticInSet)(set, i);
         if (CLANG(getDiagnosticSeverity)(diagnostic) >= CXDiagnostic_Error &&
@@ -118,6 +114,12 @@ const char *unit_errors(const Session *session, CXTranslationUnit unit) {
             *LIST_ADD(errors) = unit_describe(diagnostic);
     }
     return text_join(errors, "\n  ");
+}
+
+const char *unit_errors(const Session *session, CXTranslationUnit unit) {
+    return unit ? unit_errors_in(CLANG(getDiagnosticSetFromTU)(unit))
+                : arena_format("clang crashed, or refuses the arguments %s",
+                               text_join(session->arguments, " "));
 }
 
 static size_t offset_in_text(CXTranslationUnit unit, CXDiagnostic diagnostic) {

@@ -15,10 +15,12 @@ const char *unit_write_headers(const Session *session, bool needs_traits);
 CXTranslationUnit unit_parse(const Session *session, const char *text, unsigned options);
 /* Parses other text with the arguments that `unit` had, which is quicker. NULL after a crash. */
 CXTranslationUnit unit_reparse(const Session *session, CXTranslationUnit unit, const char *text);
-/* As unit_parse, and calls back on each #include and declaration as clang meets it. */
-CXTranslationUnit unit_index(const Session *session, const char *text, IndexerCallbacks *callbacks,
-                             void *context);
-/* The first errors of a unit, which may be NULL, on indented lines; empty if it has none. */
+/* Parses `text`, and calls back on what clang meets as it goes. False if it could not. */
+bool unit_index(const Session *session, const char *text, IndexerCallbacks *callbacks,
+                void *context);
+/* The first errors of a set, on indented lines; empty if it has none. */
+const char *unit_errors_in(CXDiagnosticSet set);
+/* Those of a unit, or for NULL why there is none. */
 const char *unit_errors(const Session *session, CXTranslationUnit unit);
 /* "file:line:col", or empty if the location is in the text itself. */
 const char *unit_place(CXSourceLocation location);

@@ -73,17 +73,23 @@ static void on_declaration(CXClientData scale, const CXIdxDeclInfo *declaration)
     charge(scale, declaration->loc);
 }
 
+static void on_diagnostics(CXClientData scale, CXDiagnosticSet diagnostics, void *reserved) {
+    (void)reserved;
+    const char *errors = unit_errors_in(diagnostics);
+    ((Scale *)scale)->graph.errors = *errors ? errors : NULL;
+}
+
 IncludeGraph weigh_headers(const ProbeOptions *options, const Context *context) {
     const Session *session = session_start(options, context);
     Scale scale = {0};
     add_file(&scale, "unit", "");
     add_file(&scale, "prelude", "");
-    IndexerCallbacks callbacks = {.ppIncludedFile = on_include, .indexDeclaration = on_declaration};
+    IndexerCallbacks callbacks = {.diagnostic = on_diagnostics,
+                                  .ppIncludedFile = on_include,
+                                  .indexDeclaration = on_declaration};
     scale.last_time = processor_seconds();
-    CXTranslationUnit unit =
-        unit_index(session, unit_write_headers(session, false), &callbacks, &scale);
-    const char *errors = unit_errors(session, unit);
-    scale.graph.errors = *errors ? errors : NULL;
-    CLANG(disposeTranslationUnit)(unit);
+    if (!unit_index(session, unit_write_headers(session, false), &callbacks, &scale) &&
+        !scale.graph.errors)
+        scale.graph.errors = unit_errors(session, NULL);
     return scale.graph;
 }
