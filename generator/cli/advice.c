@@ -15,6 +15,8 @@ static Terms ask_sizes(const Pipeline *pipeline) {
     const Plan *plan = pipeline->plan;
     Terms asked = {0}, sizes = {0};
     Questions questions = {0};
+    Context context = plan->facts->base; /* one parse is enough for a suggestion */
+    context.architectures.count = context.architectures.count ? 1 : 0;
     for (size_t v = 0; v < plan->spec->variables.count; v++) {
         const Variable *variable = plan->spec->variables.items[v];
         bool tied = variable->kind == VALUE_TEXT && plan->spec->axes[variable->axis].is_cases;
@@ -24,7 +26,7 @@ static Terms ask_sizes(const Pipeline *pipeline) {
         for (uint32_t cell = 0; cell < variable->cell_count; cell++)
             *LIST_ADD(questions) =
                 (Question){.kind = ASK_INTEGER,
-                           .context = &plan->facts->base,
+                           .context = &context,
                            .text = arena_format("sizeof(%s)", variable->spellings[cell])};
     }
     probe_ask(&pipeline->probe, questions);

@@ -26,6 +26,7 @@ typedef struct {
     Session session;
     const char *headers;    /* the text before the rows; empty if it is precompiled */
     CXTranslationUnit unit; /* of the last parse */
+    unsigned options;       /* CXTranslationUnit_* */
     bool on_both_sides;     /* functions are taken to be __host__ __device__ */
     Map files;              /* that the rows' own text included */
 } Parser;
@@ -69,7 +70,7 @@ void instantiate_headers(const Session *session, const Trial *const *trials, siz
 /* libclang survives its own crashes, but its state may not: the parent starts afresh. */
 static void parse(Parser *parser, const char *text) {
     parser->unit = parser->unit ? unit_reparse(&parser->session, parser->unit, text)
-                                : unit_parse(&parser->session, text, 0);
+                                : unit_parse(&parser->session, text, parser->options);
     if (!parser->unit)
         _exit(EXIT_FAILURE);
     Strings files = strstr(text, "include") ? unit_files(parser->unit) : (Strings){0};
@@ -172,19 +173,51 @@ static void judge_all(Parser *parser, Item *items, size_t count) {
     }
 }
 
+/* Starts afresh with other options. */
+static void restart(Parser *parser, unsigned options) {
+    CLANG(disposeTranslationUnit)(parser->unit);
+    parser->unit = NULL;
+    parser->options = options;
+}
+
+/* In CUDA the end of a unit reads every function of the precompiled header, which is most of a
+ * small parse. An incomplete unit skips that, but also virtual functions and CUDA's late errors.
+ * So it only sifts out the rows that can be pruned, and the others get a whole parse. */
+static void sift(Parser *parser, Item *items, size_t count) {
+    restart(parser, CXTranslationUnit_Incomplete);
+    judge_all(parser, items, count);
+    for (size_t i = 0; i < count; i++) {
+        items[i].blamed = false;
+        if (!*items[i].verdict || *items[i].verdict == '0' + FAULT_OTHER)
+            items[i].verdict = NULL;
+    }
+    restart(parser, 0);
+}
+
 void instantiate_rows(const Session *session, const char *precompiled, const Trial *const *trials,
                       size_t count, Buffer *result) {
     Parser parser = {.session = *session,
                      .headers = precompiled ? "" : write_headers(session, trials, count)};
-    /* The headers were read a moment ago; the cache notices if they have changed since. */
-    const char *const loading[] = {"-Xclang",   "-include-pch", "-Xclang",
-                                   precompiled, "-Xclang",      "-fno-validate-pch"};
-    for (size_t i = 0; precompiled && i < COUNT_OF(loading); i++)
-        *LIST_ADD(parser.session.arguments) = loading[i];
-    Item *items = NEW(Item, count);
-    for (size_t i = 0; i < count; i++)
+    Strings *arguments = &parser.session.arguments;
+    *LIST_ADD(*arguments) = "-fpch-instantiate-templates";
+    if (precompiled) {
+        unit_add_inner_option(arguments, "-include-pch");
+        unit_add_inner_option(arguments, precompiled);
+        /* The headers were read a moment ago; the cache notices if they have changed since. */
+        unit_add_inner_option(arguments, "-fno-validate-pch");
+    }
+    Item *items = NEW(Item, count), **all = NEW(Item *, count);
+    for (size_t i = 0; i < count; i++) {
         items[i].trial = trials[i];
-    judge_all(&parser, items, count);
+        all[i] = &items[i];
+    }
+    bool any_fail = parse_rows(&parser, all, count).count != 0;
+    for (size_t i = 0; i < count; i++)
+        items[i].verdict = any_fail ? NULL : "";
+    if (any_fail) {
+        sift(&parser, items, count);
+        judge_all(&parser, items, count);
+    }
     for (size_t i = 0; i < count; i++)
         buffer_format(result, "%s%c", items[i].verdict, 0);
     add_files(result, parser.files.keys);

@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* In a folder that has no headers of its own, so that only the include path is searched. */
 #define MAIN_FILE "/dev/instgen-probe"
@@ -46,6 +48,11 @@ static CXIndex the_index(void) {
     return index;
 }
 
+void unit_add_inner_option(Strings *arguments, const char *option) {
+    *LIST_ADD(*arguments) = "-Xclang";
+    *LIST_ADD(*arguments) = option;
+}
+
 const char *unit_write_headers(const Session *session, bool needs_traits) {
     Buffer text = {0};
     Scope *scope = scope_new(NULL);
@@ -71,17 +78,30 @@ CXTranslationUnit unit_reparse(const Session *session, CXTranslationUnit unit, c
     return CLANG(reparseTranslationUnit)(unit, unsaved.count, unsaved.files, 0) == 0 ? unit : NULL;
 }
 
-/* The unit is not kept: libclang 22 crashes when it disposes of one that it has indexed. */
+/* The indexer frees unsaved files twice, so it gets files in memory under their names instead. */
 bool unit_index(const Session *session, const char *text, IndexerCallbacks *callbacks,
                 void *context) {
     Unsaved unsaved = unsaved_of(session, MAIN_FILE, text);
+    Strings arguments = session->arguments;
+    int descriptors[COUNT_OF(unsaved.files)];
+    bool ready = true;
+    for (unsigned i = 0; i < unsaved.count; i++) {
+        const struct CXUnsavedFile *file = &unsaved.files[i];
+        descriptors[i] = memfd_create("instgen", MFD_CLOEXEC);
+        ready &= write(descriptors[i], file->Contents, file->Length) == (ssize_t)file->Length;
+        unit_add_inner_option(&arguments, "-remap-file");
+        unit_add_inner_option(&arguments,
+                              arena_format("%s;/proc/self/fd/%d", file->Filename, descriptors[i]));
+    }
     CXIndexAction action = CLANG(IndexAction_create)(the_index());
-    int status = CLANG(indexSourceFile)(
-        action, context, callbacks, sizeof *callbacks,
-        CXIndexOpt_IndexImplicitTemplateInstantiations, MAIN_FILE, session->arguments.items,
-        (int)session->arguments.count, unsaved.files, unsaved.count, NULL, 0);
+    bool done = ready && CLANG(indexSourceFile)(action, context, callbacks, sizeof *callbacks,
+                                                CXIndexOpt_IndexImplicitTemplateInstantiations,
+                                                MAIN_FILE, arguments.items, (int)arguments.count,
+                                                NULL, 0, NULL, 0) == 0;
     CLANG(IndexAction_dispose)(action);
-    return status == 0;
+    for (unsigned i = 0; i < unsaved.count; i++)
+        close(descriptors[i]);
+    return done;
 }
 
 bool unit_needs_traits(const char *text) {

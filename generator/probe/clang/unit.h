@@ -9,6 +9,8 @@
 
 /* Copies a libclang string into the arena, and disposes of it. */
 const char *unit_string(CXString string);
+/* Adds an option that only the compiler behind clang's driver knows. */
+void unit_add_inner_option(Strings *arguments, const char *option);
 /* The text that includes the session's headers. */
 const char *unit_write_headers(const Session *session, bool needs_traits);
 /* Parses `text` with CXTranslationUnit_* `options`. NULL if clang refuses the arguments. */
