@@ -14,7 +14,7 @@ macro(_instgen_add_keywords)
   set(flags JIT BUNDLE_TOOLKIT NO_CLANG EXPORT)
   set(switches TIME PRIVATE_VARIABLES)
   set(values UNITS JOBS ONLY MODE COSTS LAYOUT PROFILE COVERAGE MEMORY SPLIT)
-  set(lists INCLUDE_DIRS DEFINITIONS CLANG_ARGS)
+  set(lists INCLUDE_DIRS DEFINITIONS CLANG_ARGS JIT_FLAGS)
 endmacro()
 
 # Converts a size such as 16G, 1.5GiB or 512M to MiB.
@@ -222,6 +222,7 @@ function(_instgen_add_generate call)
   endif()
   list(APPEND options --cache "${CMAKE_BINARY_DIR}/CMakeFiles/instgen-cache")
 
+  _instgen_jit_options()
   _instgen_generator_run(summary "${title}" "generate;${arg_SPEC};-o;${output_dir};${options}")
   message(STATUS "instgen: ${target}: ${summary}")
   _instgen_text_unpack(inputs "${arg_COSTS};${arg_PROFILE};${arg_LAYOUT}")

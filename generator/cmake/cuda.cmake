@@ -1,14 +1,13 @@
 # Architecture lists. The functions read their caller's `target`.
 
-# Lists the images that nvcc makes for -arch=all, all-major or native. CMake hands these words to nvcc
-# as they are, and its own lists go stale when the toolkit is newer than CMake.
-function(_instgen_cuda_ask_nvcc out word)
+# Lists the images that nvcc makes for the flags in ARGN.
+function(_instgen_cuda_ask_nvcc out)
   _instgen_variable(nvcc CMAKE_CUDA_COMPILER)
   _instgen_variable(host CMAKE_CUDA_HOST_COMPILER)
   if(host)
     set(host "-ccbin=${host}")
   endif()
-  execute_process(COMMAND "${nvcc}" ${host} --dryrun -arch=${word} -c probe.cu
+  execute_process(COMMAND "${nvcc}" ${host} --dryrun ${ARGN} -c probe.cu
                   OUTPUT_VARIABLE steps ERROR_VARIABLE steps)
   string(REGEX MATCHALL "kind=(elf|ptx),sm=[0-9]+[af]?" images "${steps}")
   list(TRANSFORM images REPLACE "kind=elf,sm=(.+)" "\\1-real")
@@ -16,7 +15,8 @@ function(_instgen_cuda_ask_nvcc out word)
   set(${out} "${images}" PARENT_SCOPE)
 endfunction()
 
-# Gives the target's architectures with the special words spelt out; nothing if they are OFF.
+# Gives the target's CUDA_ARCHITECTURES with the special words spelt out; nothing if they are OFF.
+# CMake hands those words to nvcc, and its own lists go stale when the toolkit is newer than CMake.
 function(_instgen_cuda_architectures out)
   get_property(architectures TARGET ${target} PROPERTY CUDA_ARCHITECTURES)
   if(NOT architectures)
@@ -25,7 +25,7 @@ function(_instgen_cuda_architectures out)
     _instgen_variable(id CMAKE_CUDA_COMPILER_ID)
     set(expanded "")
     if(id STREQUAL "NVIDIA")
-      _instgen_cuda_ask_nvcc(expanded ${architectures})
+      _instgen_cuda_ask_nvcc(expanded -arch=${architectures})
     endif()
     if(NOT expanded)
       string(MAKE_C_IDENTIFIER "${architectures}" suffix)
@@ -35,6 +35,19 @@ function(_instgen_cuda_architectures out)
     if(expanded MATCHES "^[0-9]")
       set(architectures "${expanded}")
     endif()
+  endif()
+  set(${out} "${architectures}" PARENT_SCOPE)
+endfunction()
+
+# Gives the architectures that come from flags such as -gencode among a target's packed `flags`.
+function(_instgen_cuda_flag_architectures out flags)
+  set(option "(-gencode|--generate-code|-arch|--gpu-architecture|-code|--gpu-code)")
+  string(REGEX MATCHALL "(^|;)${option}[=;][^;]+" chosen "${flags}")
+  _instgen_variable(id CMAKE_CUDA_COMPILER_ID)
+  set(architectures "")
+  if(chosen AND id STREQUAL "NVIDIA")
+    _instgen_text_unpack(chosen "${chosen}")
+    _instgen_cuda_ask_nvcc(architectures ${chosen})
   endif()
   set(${out} "${architectures}" PARENT_SCOPE)
 endfunction()

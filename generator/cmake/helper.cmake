@@ -78,6 +78,8 @@ function(_instgen_helper_link)
   get_property(type TARGET ${target} PROPERTY TYPE)
   if(type STREQUAL "OBJECT_LIBRARY") # cannot hold the objects of another
     add_dependencies(${target} ${helper})
+    get_property(excluded TARGET ${target} PROPERTY EXCLUDE_FROM_ALL)
+    set_property(TARGET ${helper} PROPERTY EXCLUDE_FROM_ALL ${excluded})
     _instgen_helper_consumers(consumers "${CMAKE_SOURCE_DIR}")
   endif()
   foreach(consumer IN LISTS consumers)

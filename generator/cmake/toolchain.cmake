@@ -1,8 +1,8 @@
 # A target's compile settings, as options of the generator, so that libclang sees the headers as the
 # compiler will. The functions read their caller's `target`, `language` and `config`; lists are packed.
 
-# Gives the free-form flags of a compile command, one word each, with nvcc's -Xcompiler taken off.
-function(_instgen_toolchain_flags out)
+# Gives the free-form flags of a compile command, one word each.
+function(_instgen_toolchain_words out)
   string(TOUPPER "${config}" upper)
   get_property(line TARGET ${target} PROPERTY COMPILE_FLAGS)
   foreach(name FLAGS_${upper} FLAGS COMPILER_ARG1)
@@ -20,7 +20,12 @@ function(_instgen_toolchain_flags out)
     endif()
     list(APPEND words ${option})
   endforeach()
+  set(${out} "${words}" PARENT_SCOPE)
+endfunction()
 
+# The same with nvcc's -Xcompiler taken off.
+function(_instgen_toolchain_flags out)
+  _instgen_toolchain_words(words)
   set(flags "")
   set(wrapper "^(-Xcompiler|--compiler-options)")
   while(NOT words STREQUAL "")
@@ -198,6 +203,8 @@ function(_instgen_toolchain_options out first_includes last_definitions)
   if(language STREQUAL "CUDA")
     _instgen_cuda_toolkit(toolkit)
     _instgen_cuda_architectures(architectures)
+    _instgen_cuda_flag_architectures(from_flags "${flags}")
+    list(APPEND architectures ${from_flags})
     list(JOIN architectures "," architectures)
     if(toolkit)
       list(APPEND options --cuda-path "${toolkit}")

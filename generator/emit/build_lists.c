@@ -1,4 +1,4 @@
-/* NAME.sources and NAME.cmake: what a build system has to compile. */
+/* NAME.sources, NAME.mk and NAME.cmake: what a build system has to compile. */
 #include "emit/emit.h"
 
 #include <string.h>
@@ -16,6 +16,38 @@ static const char *cmake_item(const char *text) {
     return item.text;
 }
 
+/* One word of a recipe, quoted for the shell and then for Make, whose recipes hold no newline. */
+static const char *make_word(const char *text) {
+    static const char special[] = "'$#\n";
+    static const char *const escapes[] = {"'\\''", "$$", "$(instgen_hash)", " "};
+    Buffer word = {0};
+    buffer_add_char(&word, '\'');
+    for (const char *c = text; *c; c++) {
+        const char *found = strchr(special, *c);
+        if (found)
+            buffer_add(&word, escapes[found - special]);
+        else
+            buffer_add_char(&word, *c);
+    }
+    buffer_add_char(&word, '\'');
+    return word.text;
+}
+
+static Strings make_flags(const Context *context) {
+    Strings flags = {0};
+    for (size_t i = 0; i < context->architectures.count; i++) {
+        Arch arch = context->architectures.items[i];
+        const char *name = arch_name(arch);
+        if (arch.real)
+            *LIST_ADD(flags) = arena_format("-gencode=arch=compute_%s,code=sm_%s", name, name);
+        if (arch.ptx)
+            *LIST_ADD(flags) = arena_format("-gencode=arch=compute_%s,code=compute_%s", name, name);
+    }
+    for (size_t i = 0; i < context->flags.count; i++)
+        *LIST_ADD(flags) = make_word(context->flags.items[i]);
+    return flags;
+}
+
 static void add_group(const Plan *plan, uint32_t number, Strings units, Scope *scope) {
     const Context *context = plan->contexts.list.items[number];
     Strings flags = {0}, own = arch_spellings(context->architectures);
@@ -24,14 +56,16 @@ static void add_group(const Plan *plan, uint32_t number, Strings units, Scope *s
     scope_set_number(scope, "number", number);
     scope_set_strings(scope, "units", units);
     scope_set_strings(scope, "flags", flags);
+    scope_set_strings(scope, "make_flags", make_flags(context));
     scope_set_strings(scope, "architectures",
                       own.count == plan->architectures.count ? (Strings){0} : own);
 }
 
-static void emit_cmake(Output *output) {
+/* What both build systems read: the units, in groups that compile alike, and the C files. */
+static Scope *list_sources(const Output *output) {
     const Plan *plan = output->plan;
     Scope *scope = scope_new(output->scope);
-    Strings *units = NEW(Strings, plan->contexts.list.count), outputs = {0};
+    Strings *units = NEW(Strings, plan->contexts.list.count);
     for (size_t u = 0; u < plan->units.count; u++)
         *LIST_ADD(units[plan->units.items[u].context]) =
             plan_unit_file(plan->spec, plan->units.items[u].number);
@@ -39,11 +73,16 @@ static void emit_cmake(Output *output) {
     for (uint32_t c = 0; c < plan->contexts.list.count; c++)
         if (units[c].count)
             add_group(plan, c, units[c], scope_add(scope, "groups"));
+    scope_set_strings(scope, "host_sources", output->host_sources);
+    return scope;
+}
+
+static void emit_cmake(Output *output, Scope *scope) {
+    Strings outputs = {0};
     for (size_t i = 0; i < output->files.count; i++)
         *LIST_ADD(outputs) = output->files.items[i].path;
     *LIST_ADD(outputs) = output_name(output, ".cmake");
     scope_set_strings(scope, "outputs", outputs);
-    scope_set_strings(scope, "host_sources", output->host_sources);
     scope_set_strings(scope, "needs", output->needs.keys);
     scope_set_number(scope, "unit_memory_mib", output->options->unit_memory_mib);
     scope_set(scope, "extra", output->cmake.text);
@@ -52,11 +91,14 @@ static void emit_cmake(Output *output) {
 
 void emit_build_lists(Output *output) {
     const Plan *plan = output->plan;
-    Buffer sources = {0};
+    Buffer sources = {0}, makefile = {0};
     for (size_t u = 0; u < plan->units.count; u++)
         buffer_format(&sources, "%s\n", plan_unit_file(plan->spec, plan->units.items[u].number));
     for (size_t i = 0; i < output->host_sources.count; i++)
         buffer_format(&sources, "%s\n", output->host_sources.items[i]);
     output_add(output, output_name(output, ".sources"), sources);
-    emit_cmake(output);
+    Scope *scope = list_sources(output);
+    template_render(&makefile, "sources.mk", scope);
+    output_add(output, output_name(output, ".mk"), makefile);
+    emit_cmake(output, scope);
 }

@@ -24,13 +24,25 @@ INSTGEN_LOCAL int instgen_device_count(void) {
     return instgen_cuda_device_count(&count) == 0 ? count : 0;
 }
 
-/* A GPU's compute capability, as 90 for 9.0; 0 if it is not known. */
-INSTGEN_LOCAL int instgen_capability(int device) {
+INSTGEN_LOCAL int instgen_ask_capability(int device) {
     enum { MAJOR = 75, MINOR = 76 }; /* cudaDevAttrComputeCapabilityMajor and Minor */
     int major = 0, minor = 0;
     bool known = instgen_cuda_attribute(&major, MAJOR, device) == 0 &&
                  instgen_cuda_attribute(&minor, MINOR, device) == 0;
     return known ? major * 10 + minor : 0;
+}
+
+/* A GPU's compute capability, as 90 for 9.0; 0 if it is not known. */
+INSTGEN_LOCAL int instgen_capability(int device) {
+    static int known[64];
+    if ((size_t)device >= sizeof known / sizeof *known)
+        return instgen_ask_capability(device);
+    int capability = __atomic_load_n(&known[device], __ATOMIC_RELAXED);
+    if (!capability) {
+        capability = instgen_ask_capability(device);
+        __atomic_store_n(&known[device], capability, __ATOMIC_RELAXED);
+    }
+    return capability;
 }
 
 /* That of this thread's current GPU. */

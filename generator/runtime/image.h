@@ -20,6 +20,8 @@ typedef struct {
     const char *text; /* for messages */
 } instgen_images;
 
+/* An `a` target runs on its own GPU alone. Plain PTX runs on every later GPU. Machine code, and PTX
+ * for an `f` target, run on later GPUs of the same major version. */
 INSTGEN_LOCAL bool instgen_image_runs(const instgen_image *image, int capability) {
     int number = image->number;
     if (number == capability)
@@ -48,11 +50,13 @@ INSTGEN_LOCAL instgen_status instgen_admit(const instgen_images *images, bool *e
     code->lasting = true;
     if (__atomic_load_n(everywhere, __ATOMIC_RELAXED))
         return INSTGEN_OK;
-    for (int device = instgen_device_count(); device-- > 0;)
-        if (!instgen_any_image_runs(images, instgen_capability(device)))
-            code->lasting = false;
-    __atomic_store_n(everywhere, code->lasting, __ATOMIC_RELAXED);
-    int capability = code->lasting ? 0 : instgen_current_capability();
+    for (int device = instgen_device_count(); code->lasting && device-- > 0;)
+        code->lasting = instgen_any_image_runs(images, instgen_capability(device));
+    if (code->lasting) {
+        __atomic_store_n(everywhere, true, __ATOMIC_RELAXED);
+        return INSTGEN_OK;
+    }
+    int capability = instgen_current_capability();
     if (instgen_any_image_runs(images, capability))
         return INSTGEN_OK;
     snprintf(error, sizeof error,

@@ -1,9 +1,12 @@
 """A small CMake project on disk that uses instgen_add(), and the spec that most tests share."""
 
 import copy
+import functools
 import json
 import os
 import re
+import tempfile
+from pathlib import Path
 
 from support import ROOT, run, write
 
@@ -54,6 +57,28 @@ def flat(text):
     return " ".join(text.split())
 
 
+@functools.cache
+def detected(languages, generator):
+    """The files in which CMake keeps what it found out about the compilers, by their paths in a
+    build folder. Finding it out again would be most of the work of each test."""
+    with tempfile.TemporaryDirectory() as scratch:
+        source, binary = Path(scratch), Path(scratch, "build")
+        write(source / "CMakeLists.txt",
+              f"cmake_minimum_required(VERSION 3.25)\nproject(user LANGUAGES {languages})")
+        run(CMAKE, "-S", source, "-B", binary, "-G", generator)
+        files = {path.relative_to(binary): path.read_text()
+                 for path in binary.glob("CMakeFiles/[0-9]*/*.cmake")}
+        entries = (binary / "CMakeCache.txt").read_text().splitlines(keepends=True)
+    return {**files, "CMakeCache.txt": "".join(
+        entry for entry in entries if entry.startswith("CMAKE_") and scratch not in entry)}
+
+
+def kernel_spec(name, **changes):
+    """A spec with two rows of the kernel `name`, from kernels.cuh."""
+    return {"version": 1, "name": name, "include": ["kernels.cuh"], "kernel": name + "<@N@>",
+            "axes": [{"name": "N", "values": [1, 2]}], **changes}
+
+
 class Project:
     """Starts with the shared spec and its callers. The paths hold spaces, as users' paths do."""
 
@@ -72,6 +97,10 @@ class Project:
         """Writes CMakeLists.txt around `body` and configures. Returns what went to stderr."""
         self.write({"CMakeLists.txt": "cmake_minimum_required(VERSION 3.25)\n"
                     f"project(user LANGUAGES {languages})\n{load}\n{body}\n"})
+        own_tools = env or re.search("COMPILER=|TOOLCHAIN|SYSTEM_NAME", " ".join(map(str, options)))
+        if not own_tools and not self.binary.exists():
+            for path, content in detected(languages, generator).items():
+                write(self.binary / path, content)
         if self.instgen:
             options += (f"-DINSTGEN_EXECUTABLE={self.instgen}",)
         return self.reconfigure("-G", generator, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *options,

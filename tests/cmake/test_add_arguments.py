@@ -112,15 +112,36 @@ def test_a_rules_flags_reach_only_its_rows(project):
     assert (project.ask(1), project.ask(2)) == (401, 452)
 
 
-def test_memory_limits_the_units_and_leaves_other_files_free(project):
-    project.configure("set(CMAKE_JOB_POOLS links=1)\n" + APP +
-                      "instgen_add(app SPEC demo.json UNITS 6 MEMORY 16G)")
-    listing = (project.output() / "demo.cmake").read_text()
-    unit_mib = int(re.search(r"instgen_unit_memory_mib\W+(\d+)", listing)[1])
+# Notes how many units are compiling as each one starts.
+COUNTER = """#!/bin/sh
+mkdir -p "$0.running" && touch "$0.running/$$" && ls "$0.running" | wc -l >> "$0.counts"
+"$@" && rm "$0.running/$$"
+"""
+
+
+def six_gib_a_unit(project):
+    project.write({"costs.json": {"version": 1, "name": "demo", "costs": {
+        "host": {"units": {"any": 1}, "row": 1}, "memory": {"units": {"any": 6144}, "row": 0}}}})
+    return APP + "instgen_add(app SPEC demo.json UNITS 6 COSTS costs.json MEMORY 16G)"
+
+
+def test_with_16_gb_and_6_gb_a_unit_two_compile_at_once_and_other_files_run_freely(project):
+    project.write({"counter": COUNTER})
+    (project.source / "counter").chmod(0o755)
+    project.configure("set(CMAKE_JOB_POOLS links=1)\n" + six_gib_a_unit(project),
+                      f"-DCMAKE_CXX_COMPILER_LAUNCHER={project.source}/counter")
     pools = dict(re.findall(r"pool (\w+)\n +depth = (\d+)",
                             (project.binary / "CMakeFiles/rules.ninja").read_text()))
-    assert pools == {"links": "1", "instgen_16384_mib": str(16384 // unit_mib)}
+    assert pools == {"links": "1", "instgen_16384_mib": "2"}
     steps = (project.binary / "build.ninja").read_text().split("\nbuild ")
     pooled = [re.match(r".*?([^/]+)\.o:", step)[1] for step in steps if "pool = instgen" in step]
-    assert sorted(pooled) == sorted(project.units())
+    assert pooled == project.units()
+
+    project.build("--parallel", "16")
+    counts = [int(count) for count in (project.source / "counter.counts").read_text().split()]
+    assert len(counts) == 6 and max(counts) <= 2
     assert project.ask(3) == 403
+
+
+def test_make_has_no_pools_so_memory_names_the_number_of_jobs(project):
+    assert "build with -j2" in project.configure(six_gib_a_unit(project), generator="Unix Makefiles")

@@ -2,6 +2,9 @@
 
 import re
 
+import pytest
+
+from project import kernel_spec
 from support import needs_nvcc, run
 
 pytestmark = needs_nvcc
@@ -14,19 +17,12 @@ template <int N> __global__ void add(int *out) { *out += N; }
 
 CALLER = """\
 #include "fill.h"
-#include "add.h"
-int ask(int n) {
+int ask_fill(int n) {
     fill_key fill = {.N = n};
-    add_key add = {.N = n};
     instgen_entry entry;
-    return fill_find(&fill, &entry) + add_find(&add, &entry);
+    return fill_find(&fill, &entry);
 }
 """
-
-
-def kernel_spec(name, **changes):
-    return {"version": 1, "name": name, "include": ["kernels.cuh"], "kernel": name + "<@N@>",
-            "axes": [{"name": "N", "values": [1, 2]}], **changes}
 
 
 def images(command):
@@ -35,16 +31,33 @@ def images(command):
             for image in re.findall(r"(?:sm|compute)_\w+", codes)}
 
 
+def nvcc_images(command, folder):
+    """The code that nvcc says it would put into the fatbin."""
+    steps = run("sh", "-c", f"{command} --dryrun", cwd=folder).stderr
+    return set(re.findall(r"kind=(elf|ptx),sm=(\w+)", steps))
+
+
+def table_images(table):
+    """The code that each group of rows has, as its table believes; the smallest group first."""
+    image = re.compile(r"(\d+), (?:'(.)'|0), (\w+), (\w+)")
+    return sorted(({(kind, number + suffix) for number, suffix, *flags in image.findall(line)
+                    for kind, flag in zip(("elf", "ptx"), flags) if flag == "true"}
+                   for line in re.findall(r"images_\d+\[\] = .*", table.read_text())), key=len)
+
+
 def test_two_specs_link_without_warnings_by_default_with_extern_stubs_and_with_rdc(project):
     project.write({"kernels.cuh": KERNELS, "ask.c": CALLER,
+                   "ask_add.c": CALLER.replace("fill", "add"),
                    "fill.json": kernel_spec("fill"), "add.json": kernel_spec("add")})
     body = """
         add_link_options($<HOST_LINK:LINKER:-z,defs>)
         foreach(mode plain stubs rdc)
           add_library(${mode} SHARED ask.c)
           instgen_add(${mode} SPEC fill.json UNITS 1)
-          instgen_add(${mode} SPEC add.json UNITS 1)
         endforeach()
+        # Only a separable build can suffer from two specs in one target.
+        instgen_add(rdc SPEC add.json UNITS 1)
+        target_sources(rdc PRIVATE ask_add.c)
         target_compile_options(stubs PRIVATE
           $<$<COMPILE_LANGUAGE:CUDA>:-static-global-template-stub=false>)
         set_property(TARGET rdc PROPERTY CUDA_SEPARABLE_COMPILATION ON)"""
@@ -53,8 +66,9 @@ def test_two_specs_link_without_warnings_by_default_with_extern_stubs_and_with_r
     assert "warning" not in output.lower() and "cmake_device_link" in output
     for mode in ("plain", "stubs", "rdc"):
         library = project.binary / f"lib{mode}.so"
-        assert "void add<2>" in run("nm", "-C", library).stdout
-        assert "add<2>" not in run("nm", "-DC", library).stdout
+        assert "void fill<2>" in run("nm", "-C", library).stdout
+        assert "fill<2>" not in run("nm", "-DC", library).stdout
+    assert "void add<2>" in run("nm", "-C", project.binary / "librdc.so").stdout
 
 
 def test_rows_compile_only_for_the_architectures_that_their_rules_allow(project):
@@ -80,7 +94,30 @@ def test_rows_compile_only_for_the_architectures_that_their_rules_allow(project)
 
     assert targets() == [{"sm_90", "compute_90"}, {"sm_80", "sm_90", "compute_90"}]
     project.build()
+    assert "rule 'hopper' omits 1 row" in project.reconfigure("-DCMAKE_CUDA_ARCHITECTURES=80",
+                                                              "-DINSTGEN_NO_CLANG=ON")
 
-    project.reconfigure("-DCMAKE_CUDA_ARCHITECTURES=all-major", "-DINSTGEN_NO_CLANG=ON")
-    assert any({"sm_90", "sm_100"} <= found and "sm_80" not in found for found in targets())
-    assert "hopper" in project.reconfigure("-DCMAKE_CUDA_ARCHITECTURES=80")
+
+@pytest.mark.parametrize("architectures, flags", [
+    ("all", ""), ("all-major", ""), ("native", ""),
+    ("75-virtual;80-real;90a;100f-real;120a-virtual", ""),
+    ("OFF", "-gencode arch=compute_80,code=[sm_80,compute_80] -arch=sm_90a"),
+    ("80-real", "--generate-code=arch=compute_90,code=sm_90")])
+def test_the_table_knows_exactly_the_images_that_nvcc_makes(project, architectures, flags):
+    project.write({"kernels.cuh": KERNELS, "fill.json": kernel_spec("fill", rules=[
+        {"name": "all-but-one", "when": "N == 2", "architectures": ["75", "80", "100+"]}])})
+    # With no GPU, nvcc takes its default for `native`, and CMake must be told to go on.
+    output = project.configure(f"""
+        set(CMAKE_CUDA_ARCHITECTURES_NATIVE 75)
+        add_library(lib STATIC)
+        set_property(TARGET lib PROPERTY CUDA_ARCHITECTURES {architectures})
+        target_compile_options(lib PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:SHELL:{flags}>")
+        instgen_add(lib SPEC fill.json NO_CLANG)""", languages="C CUDA")
+    assert ("whatever the spec's `architectures` rules say" in output) == bool(flags)
+
+    known = table_images(project.output("lib", "fill") / "fill_table.c")
+    commands = project.commands()
+    made = sorted((nvcc_images(commands[unit], project.binary)
+                   for unit in project.units("lib", "fill")), key=len)
+    assert known[-1] == made[-1] != set()
+    assert flags or known[0] == made[0]

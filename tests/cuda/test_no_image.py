@@ -1,0 +1,105 @@
+"""A row with no code for the current GPU is refused before the launch. Needs no toolkit."""
+
+import pytest
+
+from mock_gpus import NO_IMAGE, OK, link, stub_slots
+from support import run, write
+
+GPUS = [75, 80, 86, 87, 89, 90, 100, 103, 110, 120, 121]
+
+# The GPUs that run each target. docs/architectures.md gives the rules.
+RUNS_ON = {
+    "75-virtual": GPUS,
+    "80-real": [80, 86, 87, 89],
+    "86": [86, 87, 89, 90, 100, 103, 110, 120, 121],
+    "87-real": [87],
+    "89-real": [89],
+    "90-real": [90],
+    "90a": [90],
+    "100-real": [100, 103],
+    "100a-virtual": [100],
+    "100f": [100, 103],
+    "103f-real": [103],
+    "110-virtual": [110, 120, 121],
+    "120a-real": [120],
+    "120f-virtual": [120, 121],
+}
+
+
+def spec_for(rules):
+    """One row for each list of architectures."""
+    return {"version": 1, "name": "demo", "include": ["kernel.cuh"], "kernel": "fill<@N@>",
+            "axes": [{"name": "N", "range": [0, len(rules) - 1]}],
+            "rules": [{"name": f"only-{row}", "when": f"N == {row}", "architectures": allowed}
+                      for row, allowed in enumerate(rules)]}
+
+
+def generate(instgen, folder, spec, architectures):
+    write(folder / "kernel.cuh", "")
+    return instgen("generate", write(folder / "spec.json", spec), "-o", folder, "--no-clang",
+                   "--arch", ";".join(architectures))
+
+
+@pytest.fixture(scope="module")
+def ask(instgen, tmp_path_factory):
+    """Row n is compiled for the nth target alone, and one more row for two."""
+    folder = tmp_path_factory.mktemp("images")
+    rules = [[target.split("-")[0]] for target in RUNS_ON] + [["87", "120a"]]
+    generate(instgen, folder, spec_for(rules), RUNS_ON)
+    return link(folder, stub_slots(folder))
+
+
+def expected(gpu):
+    return [OK if gpu in gpus else NO_IMAGE for gpus in [*RUNS_ON.values(), [87, 120]]]
+
+
+def statuses(answers):
+    return [answer.status for answer in answers]
+
+
+@pytest.mark.parametrize("gpu", GPUS)
+def test_find_and_resolve_refuse_exactly_the_rows_that_the_gpu_cannot_run(ask, gpu):
+    resolved, first, again = ask("rff", [gpu])
+    assert statuses(resolved) == statuses(first) == statuses(again) == expected(gpu)
+    assert [bool(answer.kernel) for answer in again] == [status == OK for status in expected(gpu)]
+
+
+def test_the_message_names_the_gpu_and_what_was_built(ask):
+    [answers] = ask("f", [89])
+    assert "no image for this GPU (sm_89): it was compiled for 87-real" in answers[3].why
+    assert "87-real, 120a-real" in answers[-1].why
+    assert "no image" not in answers[1].why
+
+
+def test_with_different_gpus_the_answer_follows_the_current_one(ask):
+    gpus = [90, 80, 120]
+    order = [0, 1, 2, 0, 2, 1]
+    blocks = ask("".join(f"{device}f" for device in order), gpus)
+    assert [statuses(block) for block in blocks] == [expected(gpus[device]) for device in order]
+
+
+def test_threads_on_different_gpus_each_get_their_own_answer(ask):
+    [answers] = ask("t", [80, 100])
+    assert statuses(answers) == [4 * pair.count(OK) for pair in zip(expected(80), expected(100))]
+
+
+def test_with_no_gpu_nothing_is_refused(ask):
+    assert set(statuses(ask("f", [])[0])) == {OK}
+
+
+def test_a_row_with_no_architecture_left_is_reported_and_omitted(instgen, tmp_path):
+    result = generate(instgen, tmp_path, spec_for([["80+"], ["90a"], ["90"]]), ["75", "90-real"])
+    assert "rule 'only-1' omits 1 row" in result.stderr and "75, 90-real" in result.stderr
+    assert "1 omitted, 2 built" in result.stdout
+
+
+def test_make_gets_each_units_architectures_and_flags_unharmed(instgen, tmp_path):
+    flag = "-DTEXT='a $b' #c \\# \"d\" %e\\"
+    spec = spec_for([["80+"], ["90a"]])
+    spec["rules"].append({"name": "text", "when": "N == 1", "flags": [flag]})
+    generate(instgen, tmp_path, spec, ["75", "80-virtual", "90a-real"])
+    write(tmp_path / "Makefile", "include demo.mk\nall: $(demo_UNITS:=.show)\n"
+                                 "%.show: %\n\t@printf '%s|' $($<_FLAGS); echo\n")
+    hopper = "-gencode=arch=compute_90a,code=sm_90a"
+    assert sorted(run("make", "-s", "-C", tmp_path).stdout.splitlines()) == [
+        f"-gencode=arch=compute_80,code=compute_80|{hopper}|", f"{hopper}|{flag}|"]
