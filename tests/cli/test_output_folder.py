@@ -44,7 +44,7 @@ def test_a_second_run_touches_nothing_and_check_agrees(instgen, spec, out):
     assert "0 files written" in instgen("generate", spec, "-o", out).stdout
     instgen("generate", spec, "-o", out, "--check")
     report = instgen("generate", spec, "-o", out, "--check", "--units", 3, status=1).stdout
-    assert "demo_u000.cpp: out of date" in report and "demo_u015.cpp: stale" in report
+    assert "demo_u000.cpp: out of date" in report and "demo_u007.cpp: stale" in report
     assert stamps(out) == before
 
 
