@@ -40,6 +40,30 @@ else()
   message(STATUS "instgen: no clang-c/Index.h (Debian: libclang-22-dev); only --no-clang will work")
 endif()
 
+# The audit links only the demangler. It opens libelf, zstd and LZ4 when it runs.
+find_path(INSTGEN_LIBELF_INCLUDE_DIR gelf.h PATH_SUFFIXES libelf)
+find_path(INSTGEN_IBERTY_INCLUDE_DIR demangle.h PATH_SUFFIXES libiberty)
+find_library(INSTGEN_IBERTY_LIBRARY iberty)
+set(missing "")
+if(NOT INSTGEN_LIBELF_INCLUDE_DIR)
+  list(APPEND missing "libelf (Debian: libelf-dev)")
+endif()
+if(NOT INSTGEN_IBERTY_INCLUDE_DIR OR NOT INSTGEN_IBERTY_LIBRARY)
+  list(APPEND missing "libiberty (Debian: libiberty-dev)")
+endif()
+if(missing)
+  list(JOIN missing " and " missing)
+  message(STATUS "instgen: `instgen audit` will not work without ${missing}")
+  set_property(SOURCE cli/commands/audit.c PROPERTY COMPILE_DEFINITIONS
+    "INSTGEN_AUDIT_LACKS=\"${missing}\"")
+else()
+  file(GLOB_RECURSE audit_sources CONFIGURE_DEPENDS audit/*.c)
+  target_sources(instgen_core PRIVATE ${audit_sources})
+  set_property(SOURCE ${audit_sources} PROPERTY INCLUDE_DIRECTORIES
+    "${INSTGEN_LIBELF_INCLUDE_DIR}" "${INSTGEN_IBERTY_INCLUDE_DIR}")
+  target_link_libraries(instgen_core PUBLIC "${INSTGEN_IBERTY_LIBRARY}" pthread)
+endif()
+
 set_target_properties(instgen_core PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
 target_include_directories(instgen_core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(instgen_core SYSTEM PUBLIC

@@ -1,9 +1,13 @@
 #include "binary/cubin.h"
 
+#include <string.h>
+
 /* The bit of a symbol's st_other that marks an entry point. */
 #define ENTRY_POINT 0x10
 /* From this ABI version on, the architecture is the second byte of e_flags, not the first. */
 #define SHIFTED_FLAGS_ABI 8
+/* Before it, this bit of e_flags marks an `a` target. */
+#define OLD_FLAG_SUFFIX_A 0x800
 
 /* A member of an ELF structure that starts the region. */
 #define FIELD(region, type, member)                                                                \
@@ -74,6 +78,26 @@ Cubin cubin_open(Region region) {
     find_sections(&cubin);
     find_symbols(&cubin);
     return cubin;
+}
+
+char cubin_suffix(const Cubin *cubin) {
+    static const char option[] = "-arch sm_";
+    if (cubin->file.bytes[EI_ABIVERSION] < SHIFTED_FLAGS_ABI)
+        return FIELD(cubin->file, Elf64_Ehdr, e_flags) & OLD_FLAG_SUFFIX_A ? 'a' : 0;
+    /* Only the options of ptxas, which a note records, tell sm_100f from sm_100. */
+    for (size_t i = 1; i < cubin->section_count; i++) {
+        CubinSection section = cubin_section(cubin, i);
+        if (strcmp(section.name, ".note.nv.tkinfo") != 0)
+            continue;
+        Region note = cubin_content(cubin, section);
+        const char *found = memmem(note.bytes, note.size, option, strlen(option));
+        if (!found)
+            return 0;
+        found = region_string(note, (uint64_t)(found - (const char *)note.bytes)) + strlen(option);
+        found += strspn(found, "0123456789");
+        return (char)(*found == 'a' || *found == 'f' ? *found : 0);
+    }
+    return 0;
 }
 
 CubinSection cubin_section(const Cubin *cubin, size_t index) {

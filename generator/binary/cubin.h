@@ -42,6 +42,8 @@ typedef struct {
 bool cubin_is(Region region);
 /* Checks the header and finds the tables. */
 Cubin cubin_open(Region region);
+/* 'a' or 'f' if the cubin was built for such a target, or else 0. */
+char cubin_suffix(const Cubin *cubin);
 /* The section with this number, from 0. */
 CubinSection cubin_section(const Cubin *cubin, size_t index);
 /* A section's bytes; none for SHT_NOBITS. */

@@ -4,6 +4,10 @@
 #include "binary/dynamic.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+#define MAGIC "\x50\xED\x55\xBA"
+#define STRIDE ((size_t)8 << 20)
 
 /* Offsets in a container's header, and its least size. */
 enum { CONTAINER_HEADER_SIZE = 6, CONTAINER_ENTRIES_SIZE = 8, CONTAINER_HEADER = 16 };
@@ -16,6 +20,8 @@ enum {
     ENTRY_COMPRESSED_SIZE = 16,
     ENTRY_ARCHITECTURE = 28,
     ENTRY_FLAGS = 40,
+    ENTRY_KEY = 48, /* not 0 in some of NVIDIA's libraries, whose payloads no codec then reads */
+
     ENTRY_UNCOMPRESSED_SIZE = 56,
     ENTRY_HEADER = 64
 };
@@ -23,7 +29,7 @@ enum {
 enum { FLAG_LZ4 = 0x2000, FLAG_ZSTD = 0x8000, FLAG_SUFFIX_A = 0x100000, FLAG_SUFFIX_F = 0x200000 };
 
 bool fatbin_is(Region region) {
-    return region_starts_with(region, "\x50\xED\x55\xBA");
+    return region_starts_with(region, MAGIC);
 }
 
 static FatbinKind kind_of(uint64_t stored) {
@@ -57,7 +63,7 @@ static FatbinEntry read_entry(Region entries, uint64_t at) {
                     text_plural(header_size, "byte"));
     FatbinEntry entry = {
         .kind = kind_of(region_number(header, ENTRY_KIND, 2)),
-        .codec = codec_of(flags, compressed),
+        .codec = region_number(header, ENTRY_KEY, 8) ? CODEC_UNKNOWN : codec_of(flags, compressed),
         .architecture = (uint32_t)region_number(header, ENTRY_ARCHITECTURE, 4),
         .suffix = (char)(flags & FLAG_SUFFIX_A ? 'a' : (flags & FLAG_SUFFIX_F ? 'f' : 0)),
         .flags = flags,
@@ -67,53 +73,108 @@ static FatbinEntry read_entry(Region entries, uint64_t at) {
     if (entry.codec == CODEC_LZ4 || entry.codec == CODEC_ZSTD) {
         entry.payload = region_slice(entry.payload, 0, compressed, "an entry's compressed data");
         entry.size = region_number(header, ENTRY_UNCOMPRESSED_SIZE, 8);
+        if (entry.size > FATBIN_LARGEST_ENTRY || compressed > FATBIN_LARGEST_ENTRY)
+            region_fail(header, 0, "a compressed fatbin entry declares %s; the limit is 1 GiB",
+                        text_plural(entry.size > compressed ? entry.size : compressed, "byte"));
     }
-    if (entry.size > FATBIN_LARGEST_ENTRY || entry.payload.size > FATBIN_LARGEST_ENTRY)
-        region_fail(header, 0, "a fatbin entry declares %s; the limit is 1 GiB",
-                    text_plural(entry.size > padded ? entry.size : padded, "byte"));
     return entry;
 }
 
+/* Adds the entries of the container at `at`, and returns the place after it. */
+static uint64_t read_container(Region region, uint64_t at, FatbinEntries *list) {
+    Region header = region_slice(region, at, CONTAINER_HEADER, "a fatbin's header");
+    uint64_t header_size = region_number(header, CONTAINER_HEADER_SIZE, 2);
+    if (!fatbin_is(header) || header_size < CONTAINER_HEADER)
+        region_fail(header, 0, "damaged: a fatbin should start here");
+    Region entries = region_slice(region, at + header_size,
+                                  region_number(header, CONTAINER_ENTRIES_SIZE, 8), "a fatbin");
+    size_t container = list->count ? list->items[list->count - 1].container + 1 : 0;
+    for (uint64_t next = 0; next < entries.size;) {
+        FatbinEntry entry = read_entry(entries, next);
+        entry.container = container;
+        *LIST_ADD(*list) = entry;
+        next += entry.stored.size;
+    }
+    return at + header_size + entries.size;
+}
+
+/* Keeps a walk through a large file from holding all of it in memory. */
+static void evict_behind(Region region, uint64_t at, uint64_t *evicted) {
+    if (at - *evicted >= STRIDE) {
+        region_evict(region_slice(region, *evicted, at - *evicted, "what was read"));
+        *evicted = at;
+    }
+}
+
 FatbinEntries fatbin_entries(Region region) {
+    static const char zeros[256];
     FatbinEntries list = {0};
-    for (uint64_t at = 0; at < region.size;) {
-        if (!region.bytes[at]) { /* the linker's padding between containers */
-            at++;
-            continue;
-        }
-        Region header = region_slice(region, at, CONTAINER_HEADER, "a fatbin's header");
-        uint64_t header_size = region_number(header, CONTAINER_HEADER_SIZE, 2);
-        if (!fatbin_is(header) || header_size < CONTAINER_HEADER)
-            region_fail(header, 0, "damaged: a fatbin should start here");
-        Region entries = region_slice(region, at + header_size,
-                                      region_number(header, CONTAINER_ENTRIES_SIZE, 8), "a fatbin");
-        for (uint64_t next = 0; next < entries.size;) {
-            FatbinEntry entry = read_entry(entries, next);
-            *LIST_ADD(list) = entry;
-            next += entry.stored.size;
-        }
-        at += header_size + entries.size;
+    for (uint64_t at = 0, evicted = 0; at < region.size; evict_behind(region, at, &evicted)) {
+        if (region.bytes[at])
+            at = read_container(region, at, &list);
+        else if (region.size - at >= sizeof zeros &&
+                 !memcmp(region.bytes + at, zeros, sizeof zeros))
+            at += sizeof zeros;
+        else
+            at++; /* padding between containers */
     }
     return list;
 }
 
+typedef struct {
+    Region region;
+    uint64_t at;
+    FatbinEntries *list;
+} Attempt;
+
+static void attempt_container(void *context) {
+    Attempt *attempt = context;
+    attempt->at = read_container(attempt->region, attempt->at, attempt->list);
+}
+
+void fatbin_search(Region region, FatbinEntries *list) {
+    static const char start[] = {MAGIC "\1\0\x10"}; /* version 1, a header of 16 bytes */
+    Attempt attempt = {region, 0, list};
+    for (uint64_t evicted = 0; attempt.at < region.size;
+         evict_behind(region, attempt.at, &evicted)) {
+        size_t left = region.size - attempt.at, step = left < STRIDE ? left : STRIDE;
+        size_t window = left - step < sizeof start ? left : step + sizeof start;
+        const unsigned char *found = memmem(region.bytes + attempt.at, window, start, sizeof start);
+        attempt.at = found ? (uint64_t)(found - region.bytes) : attempt.at + step;
+        size_t before = list->count;
+        if (found && diag_catch(attempt_container, &attempt)) {
+            list->count = before;
+            attempt.at++;
+        }
+    }
+}
+
 /* The two codecs are declared here, from their stable interfaces, so that a build needs neither
- * library's headers. Each returns whether the payload gave exactly `size` bytes. */
+ * library's headers. Unpacking succeeds if the payload gives exactly `size` bytes. */
+
+static const DynamicLibrary zstd = {"libzstd.so.1", "libzstd1", "read fatbins"};
 
 static bool unpack_zstd(Region payload, char *out, size_t size) {
     typedef size_t (*Decompress)(void *, size_t, const void *, size_t);
-    static const DynamicLibrary library = {"libzstd.so.1", "libzstd1", "read this fatbin"};
     static DynamicSlot slot;
-    Decompress decompress = (Decompress)dynamic_function(&library, "ZSTD_decompress", &slot);
+    Decompress decompress = (Decompress)dynamic_function(&zstd, "ZSTD_decompress", &slot);
     return decompress(out, size, payload.bytes, payload.size) == size;
 }
 
 static bool unpack_lz4(Region payload, char *out, size_t size) {
     typedef int (*Decompress)(const char *, char *, int, int);
-    static const DynamicLibrary library = {"liblz4.so.1", "liblz4-1", "read this fatbin"};
+    static const DynamicLibrary library = {"liblz4.so.1", "liblz4-1", "read fatbins"};
     static DynamicSlot slot;
     Decompress decompress = (Decompress)dynamic_function(&library, "LZ4_decompress_safe", &slot);
     return decompress((const char *)payload.bytes, out, (int)payload.size, (int)size) == (int)size;
+}
+
+static char *reserve(Buffer *scratch, size_t size) {
+    if (size >= scratch->capacity) {
+        scratch->text = arena_resize(scratch->text, scratch->capacity, size + 1);
+        scratch->capacity = size + 1;
+    }
+    return scratch->text;
 }
 
 Region fatbin_unpack(const FatbinEntry *entry, Buffer *scratch) {
@@ -123,16 +184,25 @@ Region fatbin_unpack(const FatbinEntry *entry, Buffer *scratch) {
         region_fail(entry->stored, 0, "unreadable: an unknown compression (flags 0x%" PRIx64 ")",
                     entry->flags);
     size_t size = (size_t)entry->size;
-    if (size >= scratch->capacity) {
-        scratch->text = arena_resize(scratch->text, scratch->capacity, size + 1);
-        scratch->capacity = size + 1;
-    }
     bool is_zstd = entry->codec == CODEC_ZSTD;
-    if (!(is_zstd ? unpack_zstd : unpack_lz4)(entry->payload, scratch->text, size))
+    if (!(is_zstd ? unpack_zstd : unpack_lz4)(entry->payload, reserve(scratch, size), size))
         region_fail(entry->stored, 0, "damaged: this entry's %s data does not give the %s declared",
                     is_zstd ? "zstd" : "LZ4", text_plural(size, "byte"));
     scratch->text[size] = '\0';
     scratch->length = size;
-    return (Region){entry->stored.name, (const unsigned char *)scratch->text, size,
-                    entry->stored.offset, true};
+    return (Region){.name = entry->stored.name,
+                    .bytes = (const unsigned char *)scratch->text,
+                    .size = size,
+                    .offset = entry->stored.offset,
+                    .unpacked = true};
+}
+
+size_t fatbin_packed_size(Region content, Buffer *scratch) {
+    enum { LEVEL = 5 };
+    typedef size_t (*Compress)(void *, size_t, const void *, size_t, int);
+    static DynamicSlot slot;
+    Compress compress = (Compress)dynamic_function(&zstd, "ZSTD_compress", &slot);
+    size_t size =
+        compress(reserve(scratch, content.size), content.size, content.bytes, content.size, LEVEL);
+    return size < content.size ? size : content.size; /* errors are huge numbers */
 }

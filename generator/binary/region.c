@@ -15,7 +15,10 @@ Region region_map(const char *path) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0 || fstat(descriptor, &status) != 0)
         diag_fatal(NOWHERE, "cannot read %s: %s", path, strerror(errno));
-    Region file = {path, (const unsigned char *)"", (size_t)status.st_size, 0, false};
+    Region file = {.name = path,
+                   .bytes = (const unsigned char *)"",
+                   .size = (size_t)status.st_size,
+                   .mapped = true};
     if (S_ISREG(status.st_mode) && file.size)
         file.bytes = mmap(NULL, file.size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     int error = errno;
@@ -34,7 +37,7 @@ void region_unmap(Region file) {
 
 void region_evict(Region part) {
     size_t lead = (uintptr_t)part.bytes % (size_t)sysconf(_SC_PAGESIZE);
-    if (part.size && !part.unpacked)
+    if (part.size && part.mapped)
         madvise((void *)(part.bytes - lead), lead + part.size, MADV_DONTNEED);
 }
 

@@ -13,13 +13,14 @@ typedef struct {
     size_t size;
     uint64_t offset; /* of `bytes` in the file; if `unpacked`, of the entry that they came from */
     bool unpacked;   /* decompressed, so no offset in the file belongs to any one byte */
+    bool mapped;     /* part of a mapping of region_map */
 } Region;
 
 /* Maps a whole regular file for reading. */
 Region region_map(const char *path);
 /* Ends a mapping of region_map. */
 void region_unmap(Region file);
-/* Gives back the memory under a part of a mapping. The bytes can still be read. */
+/* Gives back the memory under a region, if it is mapped. The bytes can still be read. */
 void region_evict(Region part);
 /* Reports what is wrong at byte `at` of the region. */
 _Noreturn void region_fail(Region region, uint64_t at, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -10,12 +10,12 @@ static void add_instances(Manifest *manifest, const Plan *plan) {
         if (instance->unit == NONE)
             continue;
         ManifestInstance *stored = LIST_ADD(manifest->instances);
-        *stored = (ManifestInstance){
-            .name = instance->spelling ? instance->spelling->name
-                                       : instance_spell(spec, instance->row).name,
-            .labels = NEW(const char *, spec->axis_count),
-            .unit = instance->unit,
-            .mangled = spec->kind == KIND_CLASS ? NULL : instance->identity};
+        *stored = (ManifestInstance){.name = instance->spelling
+                                                 ? instance->spelling->name
+                                                 : instance_spell(spec, instance->row).name,
+                                     .labels = NEW(const char *, spec->axis_count),
+                                     .unit = instance->unit,
+                                     .mangled = instance->identity};
         Row row = row_at(spec, instance->row);
         for (uint32_t a = 0; a < spec->axis_count; a++)
             stored->labels[a] = manifest->axes.items[a].labels.items[row.at[a]];

@@ -26,7 +26,9 @@ typedef struct {
     const char *name;    /* spells the instance */
     const char **labels; /* one for each axis */
     size_t unit;         /* in Manifest.units */
-    const char *mangled; /* by clang, which nvcc nearly always agrees with; or NULL */
+    /* By clang, which nvcc nearly always agrees with; or NULL. For a class, the name of a function
+     * template whose one argument is that class. */
+    const char *mangled;
 } ManifestInstance;
 
 typedef LIST(ManifestCount) ManifestCounts;

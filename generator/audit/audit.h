@@ -1,0 +1,18 @@
+/* The audit: read/ takes binaries to an inventory, report/ takes that, manifests and logs to one
+ * JSON document, and show/ takes the document to tables and a page. */
+#ifndef INSTGEN_AUDIT_AUDIT_H
+#define INSTGEN_AUDIT_AUDIT_H
+
+#include "audit/report/budgets.h"
+
+typedef struct {
+    Inputs inputs;
+    Strings architectures;  /* such as "90a"; none for all */
+    const Source *baseline; /* or NULL */
+    Budgets budgets;
+} Audit;
+
+/* The report, which docs/audit.md describes. */
+json_t *audit_run(const Audit *audit);
+
+#endif

@@ -1,0 +1,155 @@
+#include "audit/read/instances.h"
+
+#include "audit/read/workers.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct {
+    Inventory *inventory;
+    Map symbols;
+    Name *names;             /* of each symbol */
+    Map instances, families; /* kernels, then host functions, whose keys begin with a space */
+} Collection;
+
+/* GCC adds .cold, .isra.0 and the like to the pieces and clones of a function. */
+static const char *without_clone_suffix(const char *symbol) {
+    const char *dot = strchr(symbol, '.');
+    return dot ? arena_copy(symbol, (size_t)(dot - symbol)) : symbol;
+}
+
+static void demangle_one(void *context, size_t task, Buffer *scratch) {
+    (void)scratch;
+    Collection *collection = context;
+    collection->names[task] = name_of_symbol(collection->symbols.keys.items[task]);
+}
+
+static void demangle_all(Collection *collection) {
+    const Inventory *inventory = collection->inventory;
+    for (size_t i = 0; i < inventory->images.count; i++)
+        for (size_t k = 0; k < inventory->images.items[i].kernels.count; k++)
+            map_add(&collection->symbols, inventory->images.items[i].kernels.items[k].symbol);
+    for (size_t o = 0; o < inventory->objects.count; o++)
+        for (size_t f = 0; f < inventory->objects.items[o].functions.count; f++)
+            map_add(&collection->symbols,
+                    without_clone_suffix(inventory->objects.items[o].functions.items[f].symbol));
+    collection->names = NEW(Name, collection->symbols.keys.count);
+    workers_run(demangle_one, collection, collection->symbols.keys.count);
+}
+
+static const Name *name_of(const Collection *collection, const char *symbol) {
+    return &collection->names[map_find(&collection->symbols, symbol)];
+}
+
+static size_t instance_for(Collection *collection, const Name *name, bool is_host) {
+    Inventory *inventory = collection->inventory;
+    size_t instance =
+        map_intern(&collection->instances, is_host ? arena_format(" %s", name->key) : name->key);
+    if (instance < inventory->instances.count)
+        return instance;
+    size_t family =
+        map_intern(&collection->families, arena_format("%s%s", is_host ? " " : "", name->group));
+    if (family == inventory->families.count)
+        *LIST_ADD(inventory->families) = (Family){.name = name->group, .is_host = is_host};
+    *LIST_ADD(inventory->families.items[family].instances) = instance;
+    *LIST_ADD(inventory->instances) =
+        (AuditInstance){.name = *name, .family = family, .cost = {.instances = 1}};
+    return instance;
+}
+
+static void add_copy(Inventory *inventory, Copy copy) {
+    *LIST_ADD(inventory->instances.items[copy.instance].copies) = inventory->copies.count;
+    *LIST_ADD(inventory->copies) = copy;
+}
+
+/* Whether a device link has made the copy of this relocatable kernel that will run. */
+static bool is_linked(const Inventory *inventory, size_t instance, const FatbinEntry *entry) {
+    const AuditInstance *kernel = &inventory->instances.items[instance];
+    for (size_t i = 0; i < kernel->copies.count; i++) {
+        const Copy *copy = &inventory->copies.items[kernel->copies.items[i]];
+        if (inventory->objects.items[copy->object].is_device_link && !copy->image->is_relocatable &&
+            copy->image->entry->architecture == entry->architecture)
+            return true;
+    }
+    return false;
+}
+
+static void add_kernels(Collection *collection, const Image *image) {
+    Inventory *inventory = collection->inventory;
+    uint64_t total = 0, done = 0, given = 0;
+    for (size_t k = 0; k < image->kernels.count; k++)
+        total += image->kernels.items[k].size;
+    for (size_t k = 0; k < image->kernels.count; k++) {
+        const Kernel *kernel = &image->kernels.items[k];
+        size_t instance = instance_for(collection, name_of(collection, kernel->symbol), false);
+        done += kernel->size;
+        double part = total ? (double)done / (double)total : 1;
+        uint64_t stored = (uint64_t)(part * (double)image->entry->stored.size) - given;
+        given += stored;
+        if (image->is_relocatable && is_linked(inventory, instance, image->entry))
+            continue;
+        Cost cost = {.kernels = 1, .code_bytes = kernel->size, .stored_bytes = stored};
+        cost_add(&inventory->instances.items[instance].cost, cost);
+        add_copy(inventory,
+                 (Copy){instance, image->object, image, cost, kernel->hash, kernel->is_stub});
+    }
+}
+
+/* What nvcc adds to the host's code to launch kernels is not the user's. */
+static bool is_launch_code(const Collection *collection, const Name *name) {
+    return map_find(&collection->families, name->group) != NOT_FOUND ||
+           strstr(name->group, "__device_stub_") || text_starts_with(name->group, "__nv_") ||
+           text_starts_with(name->group, "__cuda");
+}
+
+/* Adds a function, or a piece of one, unless an earlier stage of the build has shown it. */
+static void add_function(Collection *collection, size_t object, const HostFunction *function,
+                         const Name *name) {
+    Inventory *inventory = collection->inventory;
+    size_t number = instance_for(collection, name, true);
+    AuditInstance *instance = &inventory->instances.items[number];
+    Copy *last = instance->copies.count
+                     ? &inventory->copies.items[instance->copies.items[instance->copies.count - 1]]
+                     : NULL;
+    if (last &&
+        inventory->objects.items[last->object].stage < inventory->objects.items[object].stage)
+        return;
+    if (!last || last->object != object) {
+        add_copy(inventory, (Copy){.instance = number, .object = object});
+        last = &inventory->copies.items[inventory->copies.count - 1];
+    }
+    last->hash += function->hash;
+    last->cost.code_bytes += function->size;
+    if (last->cost.code_bytes > instance->cost.code_bytes)
+        instance->cost.code_bytes = instance->cost.stored_bytes = last->cost.code_bytes;
+}
+
+static void add_functions(Collection *collection, size_t number) {
+    const Object *object = &collection->inventory->objects.items[number];
+    Map places = {0}; /* a constructor or destructor has several symbols at one place */
+    for (size_t f = 0; f < object->functions.count; f++) {
+        const HostFunction *function = &object->functions.items[f];
+        const Name *name = name_of(collection, without_clone_suffix(function->symbol));
+        if (name->arguments.count && !is_launch_code(collection, name) &&
+            map_add(&places, arena_format("%" PRIx64 " %s", function->place, name->full)))
+            add_function(collection, number, function, name);
+    }
+}
+
+void instances_collect(Inventory *inventory) {
+    Collection collection = {.inventory = inventory};
+    demangle_all(&collection);
+    for (int relocatable = 0; relocatable <= 1; relocatable++)
+        for (size_t i = 0; i < inventory->images.count; i++)
+            if (inventory->images.items[i].is_relocatable == relocatable)
+                add_kernels(&collection, &inventory->images.items[i]);
+    for (Stage stage = STAGE_OBJECT; stage <= STAGE_LINKED; stage++)
+        for (size_t o = 0; o < inventory->objects.count; o++)
+            if (inventory->objects.items[o].stage == stage)
+                add_functions(&collection, o);
+    for (size_t i = 0; i < inventory->instances.count; i++) {
+        const AuditInstance *instance = &inventory->instances.items[i];
+        cost_add(&inventory->families.items[instance->family].cost, instance->cost);
+    }
+}

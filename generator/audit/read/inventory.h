@@ -1,0 +1,83 @@
+/* Everything that the binaries hold, named and counted once. Numbers are places in its lists. */
+#ifndef INSTGEN_AUDIT_READ_INVENTORY_H
+#define INSTGEN_AUDIT_READ_INVENTORY_H
+
+#include "audit/read/inputs.h"
+#include "audit/read/kernels.h"
+#include "audit/read/names.h"
+#include "audit/read/object.h"
+
+/* What some kernels or host functions cost. */
+typedef struct {
+    uint64_t instances;    /* distinct ones */
+    uint64_t kernels;      /* every copy, for every architecture */
+    uint64_t code_bytes;   /* machine code */
+    uint64_t stored_bytes; /* in the file: an entry's bytes are shared out by code */
+} Cost;
+
+/* A fatbin entry that counts. */
+typedef struct {
+    const FatbinEntry *entry;
+    size_t object;
+    bool is_relocatable;
+    bool is_unreadable;    /* its compression is unknown */
+    uint64_t sample_bytes; /* how much of it was compressed to see what that gives */
+    uint64_t packed_bytes; /* and the result */
+    Kernels kernels;
+} Image;
+
+/* A kernel in one image, or a host function in one object. */
+typedef struct {
+    size_t instance;
+    size_t object;
+    const Image *image; /* NULL on the host */
+    Cost cost;
+    uint64_t hash;
+    bool is_stub;
+} Copy;
+
+/* A kernel, or an instance of a host function template. */
+typedef struct {
+    Name name;
+    size_t family;
+    Cost cost; /* on the host, of one copy, since the linker keeps one */
+    LIST(size_t) copies;
+} AuditInstance;
+
+/* A template, or a kernel that is none. */
+typedef struct {
+    const char *name;
+    bool is_host;
+    Cost cost;
+    LIST(size_t) instances;
+} Family;
+
+/* A linked file, an archive, or the objects of one target. */
+typedef struct {
+    const char *name;
+    uint64_t loaded_bytes;
+    Objects objects; /* copies of them */
+} Link;
+
+typedef struct {
+    Objects objects;
+    LIST(Link) links;
+    LIST(Image) images;
+    LIST(Copy) copies;
+    LIST(AuditInstance) instances;
+    LIST(Family) families;
+    size_t repeated;   /* entries left out because a folder has them at an earlier stage too */
+    size_t unreadable; /* images */
+    Strings wanted;    /* the architectures that were asked for, such as "90a"; none for all */
+} Inventory;
+
+/* Reads the binaries. Only the wanted architectures are decompressed. */
+const Inventory *inventory_take(const Inputs *inputs, Strings wanted);
+/* An entry's architecture: "90a". */
+const char *inventory_architecture(const FatbinEntry *entry);
+/* Whether an image is a cubin or PTX in a fatbin, uncompressed or in LZ4. */
+bool inventory_is_weak(const Inventory *inventory, const Image *image);
+/* Adds one cost to another. */
+void cost_add(Cost *total, Cost more);
+
+#endif

@@ -1,0 +1,206 @@
+#include "audit/read/names.h"
+
+#include "base/buffer.h"
+#include "base/text.h"
+
+#define HAVE_DECL_BASENAME 1 /* or libiberty.h declares it again */
+#include <demangle.h>
+#include <setjmp.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The demangler's stack grows with the symbol, and its output can grow exponentially. */
+#define LONGEST_SYMBOL ((size_t)128 << 10)
+#define LONGEST_NAME ((size_t)1 << 20)
+
+/* The length of the printable UTF-8 character at `text`, or 0. */
+static size_t character_length(const unsigned char *text) {
+    if (*text < 0x80)
+        return *text >= ' ' && *text != 0x7F;
+    size_t length = *text >= 0xF0 ? 4 : (*text >= 0xE0 ? 3 : 2);
+    uint32_t code = *text & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3FU);
+    }
+    static const uint32_t least[] = {[2] = 0xA0, [3] = 0x800, [4] = 0x10000};
+    bool is_surrogate = code >= 0xD800 && code < 0xE000;
+    bool is_valid = *text >= 0xC0 && *text < 0xF8 && code >= least[length] && code <= 0x10FFFF;
+    return is_valid && !is_surrogate ? length : 0;
+}
+
+const char *name_printable(const char *text) {
+    const unsigned char *c = (const unsigned char *)text;
+    while (*c >= ' ' && *c < 0x7F)
+        c++;
+    if (!*c)
+        return text;
+    Buffer out = {0};
+    for (c = (const unsigned char *)text; *c;) {
+        size_t length = character_length(c);
+        if (length)
+            buffer_add_bytes(&out, c, length);
+        else
+            buffer_format(&out, "\\x%02x", *c);
+        c += length ? length : 1;
+    }
+    return out.text;
+}
+
+/* The length of the word at `c`. An operator's sign belongs to it, since that is no bracket. */
+static size_t word_length(const char *c) {
+    static const char *const signs[] = {
+        "<=>", "<<=", ">>=", "->*", "<<", ">>", "<=", ">=", "->", "()", "[]", "<", ">", ","};
+    size_t length = text_word_length(c);
+    if (length == strlen("operator") && text_starts_with(c, "operator"))
+        for (size_t i = 0; i < COUNT_OF(signs); i++)
+            if (text_starts_with(c + length, signs[i]))
+                return length + strlen(signs[i]);
+    return length;
+}
+
+static void add_argument(Name *name, const char *start, const char *end) {
+    while (start < end && *start == ' ')
+        start++;
+    while (start < end && end[-1] == ' ')
+        end--;
+    if (start < end)
+        *LIST_ADD(name->arguments) = arena_copy(start, (size_t)(end - start));
+}
+
+/* Adds the arguments of the list that opens at `c`, and returns the place after it. */
+static const char *read_arguments(Name *name, const char *c) {
+    size_t angles = 0, brackets = 0;
+    const char *start = c + 1;
+    for (c++; *c; c += word_length(c) ? word_length(c) : 1) {
+        if (*c == '(' || *c == '{' || *c == '[')
+            brackets++;
+        else if (brackets)
+            brackets -= *c == ')' || *c == '}' || *c == ']';
+        else if (*c == '<')
+            angles += c[-1] != ')' && c[-1] != '<'; /* not (a)<(b) or (a)<<(b) */
+        else if (angles)
+            angles -= *c == '>';
+        else if (*c == ',' || *c == '>') {
+            add_argument(name, start, c);
+            start = c + 1;
+            if (*c == '>')
+                return start;
+        }
+    }
+    add_argument(name, start, c);
+    return c;
+}
+
+/* The place after the parentheses that open at `c`. */
+static const char *skip_parentheses(const char *c) {
+    size_t depth = 0;
+    do
+        depth += (size_t)(*c == '(') - (size_t)(*c == ')');
+    while (*++c && depth);
+    return c;
+}
+
+Name name_of_text(const char *text) {
+    Name name = {.full = text, .key = text};
+    char *group = NEW(char, strlen(text) + 1), *end = group;
+    for (const char *c = text; *c;) {
+        size_t length = word_length(c) ? word_length(c) : 1;
+        if (*c == '<') {
+            c = read_arguments(&name, c);
+            end -= end > group && end[-1] == ' ';
+        } else if (*c == '(' && !text_starts_with(c, "(anonymous")) {
+            c = skip_parentheses(c); /* the parameters of a lambda, or of the function around it */
+        } else {
+            end = mempcpy(end, c, length);
+            c += length;
+        }
+    }
+    *end = '\0';
+    name.group = *group ? group : text;
+    return name;
+}
+
+typedef struct {
+    Buffer text;
+    jmp_buf too_long;
+} Demangling;
+
+static void collect(const char *piece, size_t length, void *context) {
+    Demangling *demangling = context;
+    if (demangling->text.length > LONGEST_NAME)
+        longjmp(demangling->too_long, 1); /* the callback interface holds no heap memory */
+    buffer_add_bytes(&demangling->text, piece, length);
+}
+
+/* The name without return type and parameters, or NULL. */
+static char *demangle(const char *symbol) {
+    Demangling demangling = {0};
+    if (strlen(symbol) > LONGEST_SYMBOL)
+        return NULL;
+    if (setjmp(demangling.too_long))
+        return NULL;
+    bool done = cplus_demangle_v3_callback(symbol, DMGL_NO_RECURSE_LIMIT, collect, &demangling);
+    return done ? demangling.text.text : NULL;
+}
+
+/* The identifiers that a mangled name begins with, for grouping one that cannot be demangled. */
+static const char *leading_identifiers(const char *symbol) {
+    Buffer group = {0};
+    char *c = (char *)symbol + strspn(symbol, "_ZNKL");
+    while (*c >= '1' && *c <= '9') {
+        size_t length = strtoul(c, &c, 10);
+        if (strnlen(c, length) < length)
+            return symbol;
+        buffer_add_item(&group, "::", arena_copy(c, length));
+        c += length;
+        c += *c == 'L';
+    }
+    return group.length && (*c == 'I' || *c == 'E') ? name_printable(group.text) : symbol;
+}
+
+/* With -rdc, nvcc writes __nv_static_N_, N characters that name the file, and _ before the symbol
+ * of a static kernel. */
+static const char *skip_static_prefix(const char *symbol) {
+    static const char prefix[] = "__nv_static_";
+    if (!text_starts_with(symbol, prefix))
+        return symbol;
+    char *rest;
+    size_t length = strtoul(symbol + strlen(prefix), &rest, 10);
+    bool fits = length < strlen(rest) && length + 2 < strlen(rest) && rest[length + 1] == '_';
+    return fits ? rest + length + 2 : symbol;
+}
+
+/* Removes the namespaces, named after the file, into which nvcc puts static entities. */
+static bool remove_file_namespaces(char *text) {
+    bool any = false;
+    for (char *c = text; (c = strstr(c, "_INTERNAL_"));) {
+        char *end = c + text_word_length(c);
+        if ((c == text || !text_is_word_char(c[-1])) && text_starts_with(end, "::")) {
+            memmove(c, end + 2, strlen(end + 2) + 1);
+            any = true;
+        } else {
+            c = end;
+        }
+    }
+    return any;
+}
+
+Name name_of_symbol(const char *symbol) {
+    const char *plain = skip_static_prefix(symbol);
+    bool is_mangled = text_starts_with(plain, "_Z");
+    char *text = is_mangled ? demangle(plain) : NULL;
+    if (!text) {
+        const char *shown = name_printable(plain);
+        return (Name){.full = shown,
+                      .group = is_mangled ? leading_identifiers(shown) : shown,
+                      .key = plain,
+                      .is_local = true};
+    }
+    bool names_file = remove_file_namespaces(text) || strstr(plain, "_GLOBAL__N");
+    Name name = name_of_text(name_printable(text));
+    name.key = names_file ? name.full : plain;
+    name.is_local = names_file || plain != symbol || !name.arguments.count;
+    return name;
+}

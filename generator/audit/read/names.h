@@ -1,0 +1,26 @@
+/* From a symbol to its template and arguments. */
+#ifndef INSTGEN_AUDIT_READ_NAMES_H
+#define INSTGEN_AUDIT_READ_NAMES_H
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    const char *full;  /* "ns::outer<int>::run<4>": no return type and no parameters */
+    const char *group; /* "ns::outer::run" */
+    Strings arguments; /* "int", "4" */
+    /* Equal for one entity wherever it is compiled, though nvcc marks local ones by file. */
+    const char *key;
+    bool is_local; /* another file may use the name for something else */
+} Name;
+
+/* Demangles a symbol. One that is not mangled, or cannot be read, is its own full name. A very long
+ * one needs a deep stack: see workers.h. */
+Name name_of_symbol(const char *symbol);
+/* Takes apart a name that is written in C++. */
+Name name_of_text(const char *text);
+/* `text` as valid UTF-8 without control characters; other bytes become \xNN. */
+const char *name_printable(const char *text);
+
+#endif

@@ -1,0 +1,40 @@
+/* What one binary holds: a file, or a member of an archive. */
+#ifndef INSTGEN_AUDIT_READ_OBJECT_H
+#define INSTGEN_AUDIT_READ_OBJECT_H
+
+#include "binary/fatbin.h"
+
+/* In the order in which a build passes code on, so that in a folder each may repeat those before.
+ */
+typedef enum { STAGE_FATBIN, STAGE_OBJECT, STAGE_ARCHIVE, STAGE_LINKED, STAGE_CUBIN } Stage;
+
+/* A host function that may be a template instance. */
+typedef struct {
+    const char *symbol;
+    uint64_t size;
+    uint64_t place; /* equal for aliases in one object */
+    uint64_t hash;  /* of its code and of what the code refers to */
+} HostFunction;
+
+typedef struct {
+    const char *name; /* "a.o" or "lib.a(a.o)" */
+    Stage stage;
+    bool is_device_link;       /* made by nvcc -dlink */
+    bool is_stripped;          /* linked, with only its exported symbols */
+    uint64_t loaded_bytes;     /* the sections that a link must keep within reach of each other */
+    FatbinEntries entries;     /* a bare cubin is one entry */
+    FatbinEntries relocatable; /* the entries that wait for a device link */
+    /* The bytes of fatbins in other data, beside those of the fatbin sections. The CUDA runtime
+     * does not load these. In a file without such sections they are its entries. */
+    uint64_t other_bytes;
+    LIST(HostFunction) functions;
+} Object;
+
+typedef LIST(Object) Objects;
+
+/* Whether the bytes begin as those of a file that object_read takes. */
+bool object_is(Region file);
+/* Adds the file, or each member of an archive. Decompresses nothing. Thread-safe. */
+void object_read(Region file, Objects *objects);
+
+#endif

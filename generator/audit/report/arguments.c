@@ -1,0 +1,69 @@
+#include "audit/report/arguments.h"
+
+#include "audit/report/breakdown.h"
+#include "base/text.h"
+
+#define DEEPEST 3
+
+/* What is being filled: a value of each point for each position. */
+typedef struct {
+    Points points;
+    Strings positions;
+} Grid;
+
+static const char *argument_at(Strings arguments, size_t position) {
+    return position < arguments.count ? arguments.items[position] : "(none)";
+}
+
+/* Each point's list inside the argument at `position`; NULL if that argument stays whole. */
+static const Strings *open_argument(const Strings *lists, size_t count, size_t position) {
+    bool varies = false;
+    for (size_t i = 0; i < count; i++) {
+        const char *argument = argument_at(lists[i], position);
+        if (!text_ends_with(argument, ">"))
+            return NULL;
+        varies |= !text_equal(argument, argument_at(lists[0], position));
+    }
+    if (!varies)
+        return NULL;
+    Strings *inner = NEW(Strings, count);
+    const char *group = name_of_text(argument_at(lists[0], position)).group;
+    for (size_t i = 0; i < count; i++) {
+        Name name = name_of_text(argument_at(lists[i], position));
+        if (name.arguments.count < 2 || !text_equal(name.group, group))
+            return NULL;
+        inner[i] = name.arguments;
+    }
+    return inner;
+}
+
+/* Adds the positions of one list of arguments for each point. */
+static void add_positions(Grid *grid, const Strings *lists, const char *prefix, int depth) {
+    size_t longest = 0;
+    for (size_t i = 0; i < grid->points.count; i++)
+        longest = lists[i].count > longest ? lists[i].count : longest;
+    for (size_t position = 0; position < longest; position++) {
+        const char *name = arena_format("%s%zu", prefix, position + 1);
+        const Strings *inner =
+            depth < DEEPEST ? open_argument(lists, grid->points.count, position) : NULL;
+        if (inner) {
+            add_positions(grid, inner, arena_format("%s.", name), depth + 1);
+            continue;
+        }
+        *LIST_ADD(grid->positions) = name;
+        for (size_t i = 0; i < grid->points.count; i++)
+            *LIST_ADD(grid->points.items[i].values) = argument_at(lists[i], position);
+    }
+}
+
+json_t *arguments_breakdown(const Inventory *inventory, const Family *family) {
+    Grid grid = {0};
+    Strings *lists = NEW(Strings, family->instances.count);
+    for (size_t i = 0; i < family->instances.count; i++) {
+        const AuditInstance *instance = &inventory->instances.items[family->instances.items[i]];
+        LIST_ADD(grid.points)->cost = instance->cost;
+        lists[i] = instance->name.arguments;
+    }
+    add_positions(&grid, lists, "argument ", 1);
+    return breakdown(grid.points, grid.positions);
+}

@@ -1,0 +1,86 @@
+#include "audit/report/breakdown.h"
+
+#include "base/hash.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* One position of all the points. */
+typedef struct {
+    Map values;
+    uint32_t *value_of; /* for each point; numbered as they come, so equal for tied positions */
+    size_t leader;      /* the first position that it is tied to, or itself */
+} Place;
+
+static Place read_place(Points points, size_t position) {
+    Place place = {.value_of = NEW(uint32_t, points.count)};
+    for (size_t i = 0; i < points.count; i++)
+        place.value_of[i] =
+            (uint32_t)map_intern(&place.values, points.items[i].values.items[position]);
+    return place;
+}
+
+/* A point's hash is the sum of these, so that one position can be taken out again. */
+static uint64_t hash_at(const Place *place, size_t point) {
+    uint64_t pair[] = {place->value_of[point], place->leader};
+    return hash_bytes(pair, sizeof pair);
+}
+
+static int compare_hashes(const void *left, const void *right) {
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* How many points differ somewhere other than at `place`, which may be NULL. */
+static size_t count_without(const Place *place, const uint64_t *whole, uint64_t *rest,
+                            size_t count) {
+    for (size_t i = 0; i < count; i++)
+        rest[i] = whole[i] - (place ? hash_at(place, i) : 0);
+    qsort(rest, count, sizeof *rest, compare_hashes);
+    size_t distinct = 0;
+    for (size_t i = 0; i < count; i++)
+        distinct += !i || rest[i] != rest[i - 1];
+    return distinct;
+}
+
+static void add_values(json_t *list, Points points, const Place *place) {
+    Cost *costs = NEW(Cost, place->values.keys.count);
+    uint64_t total = 0;
+    for (size_t i = 0; i < points.count; i++) {
+        cost_add(&costs[place->value_of[i]], points.items[i].cost);
+        total += points.items[i].cost.code_bytes;
+    }
+    for (size_t i = 0; i < place->values.keys.count; i++) {
+        json_t *value = document_add_named(list, place->values.keys.items[i]);
+        document_set_cost(value, costs[i]);
+        document_set_ratio(value, "share", costs[i].code_bytes, total);
+    }
+    document_rank(list, "code_bytes");
+}
+
+json_t *breakdown(Points points, Strings positions) {
+    json_t *list = json_array();
+    if (!points.count)
+        return list;
+    Place *places = NEW(Place, positions.count);
+    uint64_t *whole = NEW(uint64_t, points.count), *rest = NEW(uint64_t, points.count);
+    for (size_t p = 0; p < positions.count; p++) {
+        Place *place = &places[p];
+        *place = read_place(points, p);
+        while (memcmp(places[place->leader].value_of, place->value_of,
+                      points.count * sizeof(uint32_t)) != 0)
+            place->leader++;
+        for (size_t i = 0; i < points.count && place->leader == p; i++)
+            whole[i] += hash_at(place, i);
+    }
+    size_t distinct = count_without(NULL, whole, rest, points.count);
+    for (size_t p = 0; p < positions.count; p++) {
+        json_t *entry = document_add_named(list, positions.items[p]);
+        document_set_ratio(entry, "factor", distinct,
+                           count_without(&places[p], whole, rest, points.count));
+        if (places[p].leader != p && places[p].values.keys.count > 1)
+            document_set_text(entry, "tied", positions.items[places[p].leader]);
+        add_values(document_list(entry, "values"), points, &places[p]);
+    }
+    return list;
+}

@@ -1,0 +1,227 @@
+#include "audit/report/compare.h"
+
+#include "base/json.h"
+#include "base/source.h"
+#include "base/text.h"
+
+#define MOST_BLAMED 3
+
+/* One thing whose size can change. */
+typedef struct {
+    const char *kind; /* "total", "architecture", "template", "argument", "axis"... */
+    const char *name;
+    size_t parent; /* the template or spec of a value; otherwise NOT_FOUND */
+    Cost sides[2]; /* before and after */
+} Measure;
+
+typedef struct {
+    Map keys;
+    LIST(Measure) list;
+    int side;
+} Measures;
+
+/* Objects keep only what a comparison reads. */
+static json_t *copy_sizes(json_t *value) {
+    static const char *const kept[] = {
+        "version",       "name",         "totals",         "instances",      "kernels",
+        "code_bytes",    "stored_bytes", "duplicates",     "host_instances", "host_code_bytes",
+        "architectures", "templates",    "host_templates", "specs",          "arguments",
+        "axes",          "values"};
+    if (json_is_array(value)) {
+        json_t *list = json_array();
+        foreach (item, value)
+            json_array_append_new(list, copy_sizes(item));
+        return list;
+    }
+    if (!json_is_object(value))
+        return json_incref(value);
+    json_t *object = json_object();
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        if (json_object_get(value, kept[i]))
+            json_object_set_new(object, kept[i], copy_sizes(json_object_get(value, kept[i])));
+    return object;
+}
+
+json_t *compare_baseline(const json_t *report) {
+    return copy_sizes((json_t *)report);
+}
+
+static uint64_t read_count(const Node *object, const char *key) {
+    const Node *node = node_get(object, key);
+    if (node && node->kind == NODE_NULL)
+        diag_fatal(node->at, "a report with unreadable entries cannot be compared");
+    node = node_require(object, key, NODE_INTEGER);
+    if (node->integer < 0)
+        diag_fatal(node->at, "a count cannot be negative");
+    return (uint64_t)node->integer;
+}
+
+static const char *read_name(const Node *object) {
+    return node_require(object, "name", NODE_STRING)->string;
+}
+
+static Cost read_cost(const Node *object) {
+    Cost cost = {.instances = read_count(object, "instances")};
+    cost.kernels = read_count(object, "kernels");
+    cost.code_bytes = read_count(object, "code_bytes");
+    cost.stored_bytes = read_count(object, "stored_bytes");
+    return cost;
+}
+
+static size_t add_measure(Measures *measures, const char *kind, const char *name, size_t parent,
+                          Cost cost) {
+    size_t place = map_intern(&measures->keys, arena_format("%s %zu %s", kind, parent, name));
+    if (place == measures->list.count)
+        *LIST_ADD(measures->list) = (Measure){.kind = kind, .name = name, .parent = parent};
+    cost_add(&measures->list.items[place].sides[measures->side], cost);
+    return place;
+}
+
+static void add_values(Measures *measures, const Node *positions, const char *kind, size_t parent) {
+    const char *owner = measures->list.items[parent].name;
+    for (size_t p = 0; p < positions->count; p++) {
+        const Node *values = node_require(&positions->items[p], "values", NODE_ARRAY);
+        for (size_t v = 0; v < values->count; v++)
+            add_measure(measures, kind,
+                        arena_format("%s: %s=%s", owner, read_name(&positions->items[p]),
+                                     read_name(&values->items[v])),
+                        parent, read_cost(&values->items[v]));
+    }
+}
+
+static void add_side(Measures *measures, const Source *source, int side) {
+    static const struct {
+        const char *key, *kind, *positions, *value_kind;
+    } lists[] = {{"architectures", "architecture", NULL, NULL},
+                 {"specs", "spec", "axes", "axis"},
+                 {"templates", "template", "arguments", "argument"},
+                 {"host_templates", "host template", "arguments", "host argument"}};
+    const Node *root = node_parse(source);
+    node_check_version(root, "this baseline", REPORT_VERSION);
+    const Node *totals = node_require(root, "totals", NODE_OBJECT);
+    measures->side = side;
+    add_measure(measures, "total", "device code", NOT_FOUND, read_cost(totals));
+    uint64_t host_bytes = read_count(totals, "host_code_bytes");
+    add_measure(measures, "total", "host templates", NOT_FOUND,
+                (Cost){read_count(totals, "host_instances"), 0, host_bytes, host_bytes});
+    for (size_t l = 0; l < COUNT_OF(lists); l++) {
+        const Node *list = node_require(root, lists[l].key, NODE_ARRAY);
+        for (size_t i = 0; i < list->count; i++) {
+            const Node *item = &list->items[i];
+            size_t place =
+                add_measure(measures, lists[l].kind, read_name(item), NOT_FOUND, read_cost(item));
+            if (lists[l].positions)
+                add_values(measures, node_require(item, lists[l].positions, NODE_ARRAY),
+                           lists[l].value_kind, place);
+        }
+    }
+}
+
+static void set_change(json_t *change, const char *key, uint64_t before, uint64_t after) {
+    document_set_count(change, key, after);
+    json_object_set_new(change, arena_format("%s_change", key),
+                        json_integer((json_int_t)(after - before)));
+}
+
+/* A new value of one axis adds to every value of the others. So what a value itself added is its
+ * growth beyond that of the whole. */
+static double excess_of(const Measures *measures, const Measure *measure) {
+    double expected = (double)measure->sides[0].code_bytes;
+    if (measure->parent != NOT_FOUND) {
+        const Cost *whole = measures->list.items[measure->parent].sides;
+        if (!whole[0].code_bytes || whole[1].code_bytes <= whole[0].code_bytes)
+            return 0;
+        expected *= (double)whole[1].code_bytes / (double)whole[0].code_bytes;
+    }
+    return (double)measure->sides[1].code_bytes - expected;
+}
+
+void compare_report(json_t *report, const Source *baseline) {
+    Measures measures = {0};
+    add_side(&measures, baseline, 0);
+    add_side(
+        &measures,
+        source_start("the report", document_dump(compare_baseline(report), JSON_COMPACT)).source,
+        1);
+    json_t *changes = document_list(report, "changes");
+    for (size_t i = 0; i < measures.list.count; i++) {
+        const Measure *measure = &measures.list.items[i];
+        Cost before = measure->sides[0], after = measure->sides[1];
+        bool is_same = before.instances == after.instances && before.kernels == after.kernels &&
+                       before.code_bytes == after.code_bytes;
+        /* A share of the stored bytes moves whenever a neighbour in the entry does. */
+        bool is_whole = text_equal(measure->kind, "architecture");
+        if (!text_equal(measure->kind, "total") && is_same &&
+            (!is_whole || before.stored_bytes == after.stored_bytes))
+            continue;
+        json_t *change = document_add_named(changes, measure->name);
+        document_set_text(change, "kind", measure->kind);
+        bool was = before.instances || before.stored_bytes,
+             is = after.instances || after.stored_bytes;
+        document_set_text(change, "state", was == is ? "" : (is ? "new" : "gone"));
+        set_change(change, "instances", before.instances, after.instances);
+        set_change(change, "kernels", before.kernels, after.kernels);
+        set_change(change, "code_bytes", before.code_bytes, after.code_bytes);
+        set_change(change, "stored_bytes", before.stored_bytes, after.stored_bytes);
+        double excess = excess_of(&measures, measure);
+        document_set_count(change, "own_growth_bytes",
+                           excess > 0 && excess < 0x1p62 ? (uint64_t)excess : 0);
+    }
+    document_rank(changes, "code_bytes_change");
+}
+
+/* The changes of one kind that explain the most, down to half of what the first does. */
+static const char *blame_growth(const json_t *changes, const char *kind) {
+    json_t *grown = json_array();
+    foreach (change, changes)
+        if (text_equal(document_text(change, "kind"), kind) &&
+            document_number(change, "own_growth_bytes") > 0)
+            json_array_append(grown, change);
+    document_rank(grown, "own_growth_bytes");
+    Buffer text = {0};
+    double first = document_number(json_array_get(grown, 0), "own_growth_bytes");
+    foreach (change, grown)
+        if (change_at < MOST_BLAMED && document_number(change, "own_growth_bytes") >= first / 2)
+            buffer_add_item(
+                &text, "; ",
+                arena_format("%s (%s+%s of code)", document_text(change, "name"),
+                             *document_text(change, "state") ? "new, " : "",
+                             document_bytes(document_number(change, "code_bytes_change"))));
+    return text.text;
+}
+
+static const char *blame_largest(const json_t *report) {
+    Buffer text = {0};
+    json_t *specs = json_copy(json_object_get(report, "specs"));
+    document_rank(specs, "code_bytes");
+    json_t *spec = json_array_get(specs, 0),
+           *largest = json_array_get(json_object_get(report, "templates"), 0);
+    foreach (axis, json_object_get(spec, "axes")) {
+        json_t *values = json_object_get(axis, "values"), *value = json_array_get(values, 0);
+        if (json_array_size(values) > 1)
+            buffer_add_item(&text, ", ",
+                            arena_format("%s=%s (%.0f%%)", document_text(axis, "name"),
+                                         document_text(value, "name"),
+                                         100 * document_number(value, "share")));
+    }
+    if (text.length)
+        return arena_format("the largest values in %s: %s", document_text(spec, "name"), text.text);
+    return largest ? arena_format("the largest template: %s", document_text(largest, "name"))
+                   : NULL;
+}
+
+const char *compare_blame(const json_t *report) {
+    static const char *const kinds[][2] = {
+        {"axis", "spec"}, {"argument", "template"}, {"host argument", "host template"}};
+    const json_t *changes = json_object_get(report, "changes");
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        const char *values = blame_growth(changes, kinds[i][0]),
+                   *wholes = blame_growth(changes, kinds[i][1]);
+        const char *architectures = blame_growth(changes, "architecture");
+        if (wholes)
+            return arena_format("what grew: %s%s%s%s%s", values ? values : "",
+                                values ? ", in " : "", wholes, architectures ? ", on " : "",
+                                architectures ? architectures : "");
+    }
+    return blame_largest(report);
+}

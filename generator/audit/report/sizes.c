@@ -1,0 +1,152 @@
+#include "audit/report/sizes.h"
+
+#include "audit/report/arguments.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *name; /* "90a" */
+    Cost cost;
+    uint64_t of_kind[FATBIN_OTHER + 1]; /* stored bytes */
+    uint64_t unpacked_bytes, relocatable_bytes, unreadable;
+    size_t last_instance; /* its number + 1, to count each once */
+} Architecture;
+
+typedef struct {
+    const Inventory *inventory;
+    Architecture *architectures; /* in order */
+    size_t count;
+    size_t *of_image;
+} Sizes;
+
+static int compare_architectures(const void *left, const void *right) {
+    return strverscmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static Sizes tally_images(const Inventory *inventory) {
+    Map seen = {0}, ordered = {0};
+    for (size_t i = 0; i < inventory->images.count; i++)
+        map_add(&seen, inventory_architecture(inventory->images.items[i].entry));
+    if (seen.keys.count)
+        qsort((void *)seen.keys.items, seen.keys.count, sizeof(char *), compare_architectures);
+    Sizes sizes = {inventory, NEW(Architecture, seen.keys.count), seen.keys.count,
+                   NEW(size_t, inventory->images.count)};
+    for (size_t a = 0; a < sizes.count; a++)
+        sizes.architectures[map_intern(&ordered, seen.keys.items[a])].name = seen.keys.items[a];
+    for (size_t i = 0; i < inventory->images.count; i++) {
+        const Image *image = &inventory->images.items[i];
+        sizes.of_image[i] = map_find(&ordered, inventory_architecture(image->entry));
+        Architecture *architecture = &sizes.architectures[sizes.of_image[i]];
+        uint64_t stored = image->entry->stored.size;
+        architecture->cost.stored_bytes += stored;
+        architecture->of_kind[image->entry->kind] += stored;
+        architecture->unpacked_bytes += image->entry->size;
+        architecture->relocatable_bytes += image->is_relocatable ? stored : 0;
+        architecture->unreadable += image->is_unreadable;
+    }
+    return sizes;
+}
+
+static const char *full_name(const Architecture *architecture) {
+    return arena_format("%s_%s", architecture->of_kind[FATBIN_CUBIN] ? "sm" : "compute",
+                        architecture->name);
+}
+
+static void set_sizes(json_t *object, Cost cost, uint64_t pieces, uint64_t all_code) {
+    document_set_cost(object, cost);
+    document_set_count(object, "mean_code_bytes", pieces ? cost.code_bytes / pieces : 0);
+    document_set_ratio(object, "share", cost.code_bytes, all_code);
+}
+
+/* A count that leaves out everything is unknown, not 0. */
+static void set_unreadable(json_t *object, uint64_t entries) {
+    document_set_count(object, "unreadable", entries);
+    if (entries && document_number(object, "kernels") == 0) {
+        json_object_set_new(object, "instances", json_null());
+        json_object_set_new(object, "kernels", json_null());
+        json_object_set_new(object, "code_bytes", json_null());
+    }
+}
+
+/* Splits a template by architecture, and adds it to the architectures' own costs. */
+static void split_family(Sizes *sizes, const Family *family, json_t *list) {
+    const Inventory *inventory = sizes->inventory;
+    Cost *costs = NEW(Cost, sizes->count);
+    for (size_t i = 0; i < family->instances.count; i++) {
+        const AuditInstance *instance = &inventory->instances.items[family->instances.items[i]];
+        for (size_t c = 0; c < instance->copies.count; c++) {
+            const Copy *copy = &inventory->copies.items[instance->copies.items[c]];
+            size_t a = sizes->of_image[copy->image - inventory->images.items];
+            costs[a].instances += sizes->architectures[a].last_instance != copy->instance + 1;
+            sizes->architectures[a].last_instance = copy->instance + 1;
+            cost_add(&costs[a], copy->cost);
+        }
+    }
+    for (size_t a = 0; a < sizes->count; a++) {
+        if (costs[a].kernels)
+            document_set_cost(document_add_named(list, full_name(&sizes->architectures[a])),
+                              costs[a]);
+        costs[a].stored_bytes = 0; /* the architecture has those of whole entries */
+        cost_add(&sizes->architectures[a].cost, costs[a]);
+    }
+}
+
+static void add_family(json_t *report, Sizes *sizes, const Family *family, uint64_t all_code) {
+    const Inventory *inventory = sizes->inventory;
+    json_t *list = document_list(report, family->is_host ? "host_templates" : "templates");
+    json_t *entry = document_add_named(list, family->name);
+    set_sizes(entry, family->cost, family->is_host ? family->cost.instances : family->cost.kernels,
+              all_code);
+    if (family->is_host) {
+        size_t copies = 0;
+        for (size_t i = 0; i < family->instances.count; i++)
+            copies += inventory->instances.items[family->instances.items[i]].copies.count;
+        document_set_count(entry, "copies", copies);
+    } else {
+        split_family(sizes, family, document_list(entry, "architectures"));
+    }
+    json_object_set_new(entry, "arguments", arguments_breakdown(inventory, family));
+}
+
+static void add_architecture(json_t *list, const Architecture *architecture, uint64_t all_code) {
+    json_t *entry = document_add_named(list, full_name(architecture));
+    set_sizes(entry, architecture->cost, architecture->cost.kernels, all_code);
+    document_set_count(entry, "cubin_bytes", architecture->of_kind[FATBIN_CUBIN]);
+    document_set_count(entry, "ptx_bytes", architecture->of_kind[FATBIN_PTX]);
+    document_set_count(entry, "lto_bytes", architecture->of_kind[FATBIN_LTO]);
+    document_set_count(entry, "other_bytes", architecture->of_kind[FATBIN_OTHER]);
+    document_set_count(entry, "relocatable_bytes", architecture->relocatable_bytes);
+    document_set_count(entry, "uncompressed_bytes", architecture->unpacked_bytes);
+    set_unreadable(entry, architecture->unreadable);
+}
+
+void sizes_report(json_t *report, const Inventory *inventory) {
+    Sizes sizes = tally_images(inventory);
+    Cost device = {0}, host = {0};
+    for (size_t f = 0; f < inventory->families.count; f++)
+        cost_add(inventory->families.items[f].is_host ? &host : &device,
+                 inventory->families.items[f].cost);
+    device.stored_bytes = 0;
+    for (size_t a = 0; a < sizes.count; a++)
+        device.stored_bytes += sizes.architectures[a].cost.stored_bytes;
+    json_t *totals = json_object();
+    json_object_set_new(report, "totals", totals);
+    document_set_count(totals, "objects", inventory->objects.count);
+    document_set_cost(totals, device);
+    document_set_count(totals, "host_instances", host.instances);
+    document_set_count(totals, "host_code_bytes", host.code_bytes);
+    set_unreadable(totals, inventory->unreadable);
+
+    json_t *architectures = document_list(report, "architectures");
+    json_t *templates = document_list(report, "templates");
+    json_t *host_templates = document_list(report, "host_templates");
+    for (size_t f = 0; f < inventory->families.count; f++) {
+        const Family *family = &inventory->families.items[f];
+        add_family(report, &sizes, family, (family->is_host ? host : device).code_bytes);
+    }
+    document_rank(templates, "code_bytes");
+    document_rank(host_templates, "code_bytes");
+    for (size_t a = 0; a < sizes.count; a++)
+        add_architecture(architectures, &sizes.architectures[a], device.code_bytes);
+}
