@@ -8,6 +8,7 @@ if(INSTGEN_FUZZ)
   target_compile_definitions(instgen_core PRIVATE __SANITIZE_ADDRESS__)
   target_compile_options(instgen_core PUBLIC -fsanitize=fuzzer-no-link)
   target_link_options(fuzz_harness PUBLIC -fsanitize=fuzzer)
+  target_sources(fuzz_harness INTERFACE mutate.c) # libFuzzer refers to it only weakly
 else()
   target_sources(fuzz_harness PRIVATE replay.c)
 endif()
