@@ -14,9 +14,9 @@ static int run(const Arguments *arguments) {
         buffer_add_json_string(&files, path ? path : spec->files.items[i]);
     }
     printf("{\"version\": 1, \"name\": \"%s\", \"language\": \"%s\", \"kind\": \"%s\", "
-           "\"files\": [%s]}\n",
+           "\"prune_static_asserts\": %s, \"files\": [%s]}\n",
            spec->name, spec->is_cuda ? "cuda" : "c++", spec_kind_name(spec->kind),
-           buffer_text(&files));
+           spec->prune_static_asserts ? "true" : "false", buffer_text(&files));
     return EXIT_DONE;
 }
 
