@@ -50,6 +50,10 @@ def seconds(command: list[str], folder: Path) -> float:
     return time.perf_counter() - start
 
 
+def medians(times: list[list[float]]) -> list[float]:
+    return [statistics.median(measured) for measured in times]
+
+
 def time_function(folder: Path, module: Path, function: str, instgen: Path,
                   repeats: int) -> dict[str, bytes]:
     """Prints the medians of first and later configures. Returns the files."""
@@ -63,7 +67,7 @@ def time_function(folder: Path, module: Path, function: str, instgen: Path,
                                    f"-DINSTGEN_EXECUTABLE={instgen}"], folder))
             calls.append(int((build / "microseconds").read_text()) / 1e6)
     print("  {}: first call {:.3f} s (whole cmake {:.3f} s), again {:.3f} s ({:.3f} s)".format(
-        function, *map(statistics.median, times)), flush=True)
+        function, *medians(times)), flush=True)
     return {path.name: path.read_bytes() for path in (build / "out").iterdir()}
 
 
@@ -75,7 +79,7 @@ def time_command(folder: Path, instgen: Path, repeats: int) -> None:
         for measured, command in zip(times, (files, files, rows)):
             measured.append(seconds(command, folder))
     print("  instgen matrix: new files {:.3f} s, again {:.3f} s, rows only {:.4f} s".format(
-        *map(statistics.median, times)), flush=True)
+        *medians(times)), flush=True)
 
 
 def main() -> None:
