@@ -10,7 +10,8 @@
 #include <string.h>
 
 /* How much a clue adds to a rule, and how much a simple rule may have. */
-enum { ONE_AXIS = 2, LIST_OF_NUMBERS = 3, RELATION = 3, SIZE = 3, PRODUCT = 5, HEAVIEST = 9 };
+enum { ONE_AXIS = 2, LIST_OF_NUMBERS = 3, RELATION = 3, SIZE = 3, REMAINDER = 4, PRODUCT = 5 };
+#define HEAVIEST 9
 #define MOST_CLUES (HEAVIEST / ONE_AXIS)
 #define MOST_TERMS 10
 #define MOST_LISTED 8
@@ -150,7 +151,7 @@ static void add_relations(Search *search, const Term *a, const Term *b) {
         }
         add_clue(search, (Clue){.holds = arena_format(forms[form][0], a->text, b->text),
                                 .negation = arena_format(forms[form][1], a->text, b->text),
-                                .weight = RELATION,
+                                .weight = form + 1 < COUNT_OF(forms) ? RELATION : REMAINDER,
                                 .compound = true});
     }
 }

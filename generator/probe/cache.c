@@ -30,11 +30,14 @@ typedef struct {
     bool unsettled; /* it changed while the process ran, so clang may have read either state */
 } Stamp;
 
-/* The caches of one command depend on much the same files, so each is looked at once. */
+/* The caches of one command depend on much the same files, so each is looked at once. Two
+ * sessions with one key share a cache, or the second to save would drop the first's answers. */
 static struct {
     struct timespec start;
     Map paths;
-    LIST(Stamp) stamps;
+    LIST(Stamp) stamps; /* per path */
+    Map keys;
+    LIST(Cache *) caches; /* per key */
 } seen;
 
 static Stamp read_stamp(const char *path) {
@@ -94,7 +97,11 @@ static bool load(Cache *cache) {
 }
 
 Cache *cache_open(const char *folder, const char *key) {
+    size_t index = map_intern(&seen.keys, arena_format("%s\n%s", folder ? folder : "", key));
+    if (index < seen.caches.count)
+        return seen.caches.items[index];
     Cache empty = {0}, *cache = NEW(Cache, 1);
+    *LIST_ADD(seen.caches) = cache;
     key = arena_format("instgen " INSTGEN_VERSION " facts 2\n%s", key);
     if (folder)
         empty.path = file_join(folder, arena_format("%s.facts", hash_hex(key, strlen(key))));

@@ -50,7 +50,7 @@ static Archs architectures_of(const Question *question) {
 
 static Lane *lane_of(Probe *probe, const Question *question, Arch arch) {
     const Context *context = question->context;
-    bool on_host = question->kind >= ASK_IDENTITY && context->on_host;
+    bool on_host = question->kind >= ASK_IDENTITY && context->is_cuda && context->on_host;
     size_t index = map_intern(&probe->lane_names, arena_format("%p %s %d", (const void *)context,
                                                                arch_name(arch), on_host));
     if (index == probe->lanes.count)

@@ -24,17 +24,43 @@ static void add_words(Strings *list, const char *words) {
         *LIST_ADD(*list) = split.items[i];
 }
 
-/* Of a rule's flags, those that change what the headers say. */
-static void add_rule_flags(Strings *arguments, Strings flags) {
-    Strings takes_value = text_split("-D -U -I -include -isystem", " ");
+/* The spelling that clang knows of a flag that changes what the headers say; otherwise NULL. */
+static const char *flag_for_clang(const char *flag, bool is_cuda) {
+    static const char *const nvcc_forms[][2] = {
+        {"--std=", "-std="},
+        {"--define-macro=", "-D"},
+        {"--undefine-macro=", "-U"},
+        {"--include-path=", "-I"},
+        {"-isystem=", "-isystem"},
+        {"--extended-lambda", "-D__CUDACC_EXTENDED_LAMBDA__"},
+        {"--expt-extended-lambda", "-D__CUDACC_EXTENDED_LAMBDA__"},
+        {"--expt-relaxed-constexpr", "-D__CUDACC_RELAXED_CONSTEXPR__"}};
+    for (size_t i = 0; i < COUNT_OF(nvcc_forms); i++)
+        if (text_starts_with(flag, nvcc_forms[i][0]))
+            return arena_format("%s%s", nvcc_forms[i][1], flag + strlen(nvcc_forms[i][0]));
+    Strings prefixes = text_split("-D -U -I -isystem -std=", " ");
+    if (!is_cuda)
+        add_words(&prefixes, "-march= -mcpu= -mavx -mno-avx -msse -mno-sse -mssse3 -mfma -mno-fma "
+                             "-mf16c -mbmi -mpopcnt -mamx -funsigned-char -fsigned-char "
+                             "-fshort-enums -ffast-math -fno-exceptions -fno-rtti");
+    for (size_t i = 0; i < prefixes.count; i++)
+        if (text_starts_with(flag, prefixes.items[i]))
+            return flag;
+    return NULL;
+}
+
+static void add_rule_flags(Strings *arguments, const Context *context) {
+    Strings flags = context->flags, takes_value = text_split("-D -U -I -include -isystem", " ");
     for (size_t i = 0; i < flags.count; i++) {
         const char *flag = flags.items[i];
-        bool split = text_index(takes_value, flag) != SIZE_MAX && i + 1 < flags.count;
-        if (split || (flag[0] == '-' && flag[1] && strchr("DUI", flag[1])) ||
-            text_starts_with(flag, "-std="))
+        if (text_index(takes_value, flag) == NOT_FOUND) {
+            flag = flag_for_clang(flag, context->is_cuda);
+            if (flag)
+                *LIST_ADD(*arguments) = flag;
+        } else if (i + 1 < flags.count) {
             *LIST_ADD(*arguments) = flag;
-        if (split)
             *LIST_ADD(*arguments) = flags.items[++i];
+        }
     }
 }
 
@@ -78,7 +104,7 @@ static Strings user_arguments(const Session *session) {
         *LIST_ADD(arguments) = arena_format("-I%s", options->include_folders.items[i]);
     for (size_t i = 0; i < options->definitions.count; i++)
         *LIST_ADD(arguments) = arena_format("-D%s", options->definitions.items[i]);
-    add_rule_flags(&arguments, session->context->flags);
+    add_rule_flags(&arguments, session->context);
     for (size_t i = 0; i < options->clang_arguments.count; i++)
         *LIST_ADD(arguments) = options->clang_arguments.items[i];
     return arguments;

@@ -94,7 +94,7 @@ static void print_text(const Spec *spec, const Report *report, size_t most) {
                others ? arena_format(" and %zu more", others) : "");
     }
     if (report->includes.count > most)
-        printf("  and %zu cheaper ones, which --top lists\n", report->includes.count - most);
+        printf("  and %zu more, which --top lists\n", report->includes.count - most);
 }
 
 static void add_strings(Buffer *out, const char *key, Strings strings) {

@@ -41,11 +41,11 @@ static Errors notes_of(CXDiagnostic error) {
     return notes;
 }
 
-static size_t find_note(Errors notes, const char *const *phrases) {
+static bool blames_side(Errors notes) {
     for (size_t i = 0; i < notes.count; i++)
-        if (has_any(words(notes.items[i]), phrases))
-            return i;
-    return NOT_FOUND;
+        if (has_any(words(notes.items[i]), wrong_sides))
+            return true;
+    return false;
 }
 
 Errors fault_errors(CXTranslationUnit unit) {
@@ -63,7 +63,7 @@ Errors fault_errors(CXTranslationUnit unit) {
 bool fault_is_wrong_target(Errors errors) {
     for (size_t i = 0; i < errors.count; i++)
         if (text_starts_with(words(errors.items[i]), "explicit instantiation of ") &&
-            find_note(notes_of(errors.items[i]), wrong_sides) != NOT_FOUND)
+            blames_side(notes_of(errors.items[i])))
             return true;
     return false;
 }
@@ -144,12 +144,14 @@ static const char *substitution_line(CXDiagnostic at, const char *reason, Errors
 static const char *substitution(CXDiagnostic error) {
     const char *text = words(error);
     Errors notes = notes_of(error);
-    if (find_note(notes, wrong_sides) != NOT_FOUND)
+    if (blames_side(notes))
         return NULL;
-    size_t found = has_any(text, mismatches) ? find_note(notes, rejections) : NOT_FOUND;
-    if (found != NOT_FOUND)
-        return substitution_line(notes.items[found], strstr(words(notes.items[found]), ": ") + 2,
-                                 notes, found + 1);
+    for (size_t i = 0; has_any(text, mismatches) && i < notes.count; i++) {
+        const char *note = words(notes.items[i]);
+        /* A wrong count is a mistake, though libclang 22 calls it a substitution failure. */
+        if (has_any(note, rejections) && !strstr(note, "template arguments for function template"))
+            return substitution_line(notes.items[i], strstr(note, ": ") + 2, notes, i + 1);
+    }
     bool in_default = notes.count && text_starts_with(words(notes.items[0]),
                                                       "in instantiation of default argument for");
     return in_default || has_any(text, refusals) ? substitution_line(error, text, notes, 0) : NULL;

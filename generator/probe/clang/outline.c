@@ -81,10 +81,16 @@ static const char *printed(CXCursor cursor) {
 /* The text of a parameter's default in one declaration, or NULL. */
 static const char *default_text(CXCursor parameter) {
     const char *last = NULL;
+    if (parameter.kind == CXCursor_TemplateTemplateParameter) { /* 19 does not print its default */
+        Cursors children = cursor_children(parameter, false);
+        for (size_t i = 0; i < children.count; i++)
+            if (children.items[i].kind == CXCursor_TemplateRef)
+                last = cursor_name(CLANG(getCursorReferenced)(children.items[i]));
+        return last;
+    }
     for (const char *c = printed(parameter); (c = strstr(c, " = ")); c++)
         last = c + strlen(" = ");
-    bool is_inner = last && parameter.kind == CXCursor_TemplateTemplateParameter && strchr(last, '>');
-    return is_inner ? NULL : last;
+    return last;
 }
 
 static const char *integer_default(CXCursor parameter, CXType type) {

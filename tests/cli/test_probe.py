@@ -1,0 +1,178 @@
+"""libclang: which versions work, when it is loaded, and what makes its cache stale."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support import needs_program, run, write
+
+SPEC = {
+    "version": 1, "name": "demo", "language": "c++", "include": ["top.hpp"],
+    "function": "value<@T@>", "axes": [{"name": "T", "types": ["word", "long", "short"]}],
+    "rules": [{"name": "narrow", "require": "sizeof(T) <= 4"}],
+}
+TOP = '#include <sub/middle.hpp>\ntemplate <typename T> int value() { return sizeof(T); }\n'
+MIDDLE = """\
+#include <stddef.h>
+#include "deep/word.hpp"
+#if __has_include(<extra.hpp>) || defined(WIDE)
+#define word double
+#endif
+"""
+NARROW, WIDE = "using word = int;\n", "using word = double;\n"
+NO_LIBRARY = {"INSTGEN_LIBCLANG": "/no/such/libclang.so"}
+
+
+def libclang(major):
+    path = Path(f"/usr/lib/llvm-{major}/lib/libclang-{major}.so.1")
+    if not path.exists():
+        pytest.skip(f"no libclang {major}")
+    return {"INSTGEN_LIBCLANG": path}
+
+
+class Tree:
+    """A spec whose row T=word is built if `word` is narrow. Headers are in first/ and second/."""
+
+    def __init__(self, instgen, folder):
+        self.instgen, self.folder = instgen, folder
+        self.cache = folder / "cache"
+        write(folder / "spec/demo.json", SPEC)
+        write(folder / "second/top.hpp", TOP)
+        write(folder / "second/sub/middle.hpp", MIDDLE)
+        self.word = write(folder / "second/deep/word.hpp", NARROW)
+
+    def plan(self, *options, **more):
+        return self.instgen("plan", "spec/demo.json", "--json", "-Ifirst", "-Isecond", "--cache",
+                            self.cache, *options, cwd=self.folder, **more)
+
+    def word_is_narrow(self, *options, **more):
+        return {2: True, 1: False}[json.loads(self.plan(*options, **more).stdout)["counts"]["built"]]
+
+
+@pytest.fixture
+def tree(instgen, tmp_path):
+    return Tree(instgen, tmp_path)
+
+
+@pytest.mark.parametrize("major", [19, 22])
+def test_a_supported_libclang_gives_the_facts(tree, major):
+    write(tree.word, f"#if __clang_major__ == {major}\n{NARROW}#endif\n")
+    assert tree.word_is_narrow(env=libclang(major))
+
+
+def test_an_old_libclang_is_refused_with_the_way_out(tree):
+    tree.plan()
+    error = tree.plan(env=libclang(14), status=2).stderr
+    assert "is libclang 14" in error and "19 to 22" in error and "--no-clang" in error
+
+
+@needs_program("cc")
+@pytest.mark.parametrize("source, expected", [
+    ("int unrelated;", "no libclang"),
+    ("""typedef struct { const void *data; unsigned flags; } String;
+        String clang_getClangVersion(void) { return (String){"clang version 23.0.0", 0}; }
+        const char *clang_getCString(String s) { return s.data; }
+        void clang_disposeString(String s) { (void)s; }""", "is libclang 23")])
+def test_a_newer_or_foreign_library_is_refused(tree, source, expected):
+    library = tree.folder / "libother.so"
+    run("cc", "-shared", "-fPIC", "-o", library, write(tree.folder / "other.c", source))
+    assert expected in tree.plan(env={"INSTGEN_LIBCLANG": library}, status=2).stderr
+
+
+def test_libclang_is_loaded_only_for_answers_that_the_cache_lacks(tree):
+    assert "/no/such/libclang.so" in tree.plan(env=NO_LIBRARY, status=2).stderr
+    assert "libclang" in tree.plan(env={"LD_DEBUG": "files"}).stderr
+    assert "libclang" not in tree.plan(env={"LD_DEBUG": "files"}).stderr
+    for unrelated in "spec/notes.txt", "second/other.hpp", "second/sub/other.hpp":
+        write(tree.folder / unrelated, "")
+    assert tree.word_is_narrow(env=NO_LIBRARY)
+
+
+def test_an_edit_is_seen_though_size_and_time_stay(tree):
+    write(tree.word, NARROW.ljust(len(WIDE)))
+    assert tree.word_is_narrow()
+    before = tree.word.stat()
+    write(tree.word, WIDE)
+    os.utime(tree.word, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert not tree.word_is_narrow()
+
+
+@pytest.mark.parametrize("path, text", [
+    ("spec/top.hpp", WIDE + "template <typename T> int value();\n"),
+    ("first/sub/middle.hpp", WIDE),
+    ("first/deep/word.hpp", WIDE),
+    ("second/sub/deep/word.hpp", WIDE),
+    ("second/stddef.h", "#define WIDE\n"),
+    ("second/extra.hpp", ""),
+], ids=["beside-spec", "earlier-folder", "nested", "beside-includer", "system", "has-include"])
+def test_a_new_header_that_is_found_first_is_seen_and_so_is_its_removal(tree, path, text):
+    assert tree.word_is_narrow()
+    rival = write(tree.folder / path, text)
+    assert not tree.word_is_narrow()
+    rival.unlink()
+    assert tree.word_is_narrow()
+
+
+def test_a_header_that_a_macro_names_can_be_shadowed_too(tree):
+    write(tree.folder / "second/sub/middle.hpp", "#define NAME <deep/word.hpp>\n#include NAME\n")
+    assert tree.word_is_narrow()
+    write(tree.folder / "first/deep/word.hpp", WIDE)
+    assert not tree.word_is_narrow()
+
+
+def test_other_flags_get_other_answers(tree):
+    write(tree.word, f"#if __cplusplus > 201703L\n{WIDE}#else\n{NARROW}#endif\n")
+    write(tree.folder / "third/extra.hpp", "")
+    assert tree.word_is_narrow()
+    for flags in ["-DWIDE"], ["--std", "20"], ["-Ithird"], ["--clang-arg", "-isystemthird"]:
+        assert not tree.word_is_narrow(*flags), flags
+    assert not tree.word_is_narrow(env={"CPATH": tree.folder / "third"})
+    assert tree.word_is_narrow(env=NO_LIBRARY)
+
+
+@pytest.mark.parametrize("damage", [
+    lambda data: b"", lambda data: data[:len(data) // 2], lambda data: bytes(len(data)),
+    lambda data: data.replace(b"A=4\0", b"A=8\0"),
+], ids=["empty", "cut", "zeroed", "wrong-answer"])
+def test_a_damaged_cache_costs_only_time_and_is_repaired(tree, damage):
+    expected = tree.plan().stdout
+    [file] = tree.cache.iterdir()
+    assert damage(file.read_bytes()) != file.read_bytes()
+    write(file, damage(file.read_bytes()))
+    result = tree.plan()
+    assert (result.stdout, result.stderr) == (expected, "")
+    assert tree.plan(env=NO_LIBRARY).stdout == expected
+
+
+def test_a_cache_that_cannot_be_written_costs_only_time(tree):
+    expected = tree.plan().stdout
+    [file] = tree.cache.iterdir()
+    file.unlink()
+    file.mkdir()
+    assert tree.plan().stdout == expected
+    shutil.rmtree(tree.cache)
+    write(tree.cache, "a file, where the folder should be")
+    result = tree.plan()
+    assert (result.stdout, result.stderr) == (expected, "")
+
+
+def test_facts_need_no_standard_library(tree):
+    write(tree.folder / "spec/demo.json", {**SPEC, "rules": [
+        {"name": "narrow", "require": "sizeof(T) <= macro(__SIZEOF_INT__)"}]})
+    assert tree.word_is_narrow("--clang-arg", "-nostdlibinc")
+
+
+@pytest.mark.parametrize("command", ["plan", "check", "headers"])
+def test_headers_that_do_not_parse_get_their_first_errors_and_the_way_out(tree, command):
+    write(tree.word, NARROW + "#ifndef MENDED\n" + "".join(f"odd{i} x{i};\n" for i in range(9))
+          + "#endif\n")
+    words = [command, tree.folder / "spec/demo.json", "-I", tree.folder / "second"]
+    result = tree.instgen(*words, status=2)
+    assert result.stdout == ""
+    assert "word.hpp:3:1: unknown type name 'odd0'" in result.stderr
+    assert "odd8" not in result.stderr
+    assert "--no-clang" in result.stderr and "--clang-arg" in result.stderr
+    tree.instgen(*words, "--clang-arg", "-DMENDED")
