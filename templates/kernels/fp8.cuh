@@ -4,7 +4,8 @@
 
 namespace ann {
 
-// Rounds to nearest, has subnormals, and saturates: there is no infinity and no NaN.
+// Rounds to nearest, has subnormals, and saturates: there is no infinity and no NaN. The largest
+// exponent stays unused, so that fp8<5, true> is always the upper byte of a finite half.
 template <unsigned ExponentBits, bool Signed> struct fp8 {
     uint8_t bits;
 
@@ -14,7 +15,7 @@ template <unsigned ExponentBits, bool Signed> struct fp8 {
         const float magnitude = Signed ? fabsf(value) : fmaxf(value, 0.0f);
         const uint32_t wide = __float_as_uint(magnitude * (1.0f / rebias()));
         const uint32_t rounded = (wide + (1u << (shift - 1))) >> shift;
-        const uint32_t largest = Signed ? 0x7f : 0xff;
+        const uint32_t largest = (((1u << ExponentBits) - 1) << (23 - shift)) - 1;
         bits = uint8_t((rounded < largest ? rounded : largest) | (Signed && value < 0 ? 0x80 : 0));
     }
 

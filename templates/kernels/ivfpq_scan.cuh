@@ -81,40 +81,81 @@ __device__ void build_table(const ann_scan_args &args, const pair &p, uint32_t b
     __syncthreads();
 }
 
+// A score, and the table entries of one chunk that are being added to it.
+template <typename LutT> struct chunk_sum {
+    float score;
+
+    __device__ void add(LutT a, LutT b) {
+        score = score + float(a) + float(b);
+    }
+    __device__ void add(LutT a) {
+        score += float(a);
+    }
+    __device__ float total() const {
+        return score;
+    }
+};
+
+// Two such entries are the upper bytes of two halves, so adding both takes two instructions, not
+// six. A chunk has at most 32 codes, and its sums lose far less than the entries already have.
+template <> struct chunk_sum<fp8<5, true>> {
+    float score;
+    __half2 sums = __float2half2_rn(0.0f);
+
+    __device__ void add(fp8<5, true> a, fp8<5, true> b = {}) {
+        const uint32_t both = __byte_perm(a.bits, b.bits, 0x4101);
+        __half2 halves;
+        memcpy(static_cast<void *>(&halves), &both, sizeof both);
+        sums = __hadd2(sums, halves);
+    }
+    __device__ float total() const {
+        return score + __low2float(sums) + __high2float(sums);
+    }
+};
+
 // Adds the entries of a full chunk. Every shift and table offset is a constant.
 template <int PqBits, typename LutT>
 __device__ float add_chunk(float score, uint4 chunk, const LutT *table) {
     const uint32_t words[5] = {chunk.x, chunk.y, chunk.z, chunk.w, 0};
-#pragma unroll
-    for (int j = 0; j < 128 / PqBits; j++) {
+    const auto entry = [&](int j) {
         const int word = j * PqBits / 32, bit = j * PqBits % 32;
         const uint32_t low = bit + PqBits <= 32
                                  ? words[word] >> bit
                                  : __funnelshift_r(words[word], words[word + 1], bit);
-        score += float((table + (j << PqBits))[low & ((1u << PqBits) - 1)]);
-    }
-    return score;
+        return (table + (j << PqBits))[low & ((1u << PqBits) - 1)];
+    };
+    constexpr int count = 128 / PqBits;
+    chunk_sum<LutT> sum = {score};
+#pragma unroll
+    for (int j = 0; j + 1 < count; j += 2)
+        sum.add(entry(j), entry(j + 1));
+    if constexpr (count % 2)
+        sum.add(entry(count - 1));
+    return sum.total();
 }
 
-// Adds the entries of a chunk's first `count` codes, of any width.
+// Adds the entries of a chunk's first `count` codes, of any width, in the same order.
 template <typename LutT>
 __device__ float add_codes(float score, uint4 chunk, const LutT *table, uint32_t bits,
                            uint32_t count) {
-    const uint32_t mask = (1u << bits) - 1;
+    const auto entry = [&](uint32_t j) {
+        return table[(j << bits) + (chunk.x >> j * bits & ((1u << bits) - 1))];
+    };
+    chunk_sum<LutT> sum = {score};
 #pragma unroll 1
     for (; count >= 4; count -= 4, table += 4u << bits) {
-#pragma unroll
-        for (uint32_t j = 0; j < 4; j++)
-            score += float(table[(j << bits) + (chunk.x >> j * bits & mask)]);
+        sum.add(entry(0), entry(1));
+        sum.add(entry(2), entry(3));
         chunk.x = __funnelshift_rc(chunk.x, chunk.y, 4 * bits);
         chunk.y = __funnelshift_rc(chunk.y, chunk.z, 4 * bits);
         chunk.z = __funnelshift_rc(chunk.z, chunk.w, 4 * bits);
         chunk.w = __funnelshift_rc(chunk.w, 0, 4 * bits);
     }
-#pragma unroll 1
-    for (; count > 0; count--, table += 1u << bits, chunk.x >>= bits)
-        score += float(table[chunk.x & mask]);
-    return score;
+    if (count >= 2)
+        sum.add(entry(0), entry(1));
+    if (count % 2)
+        sum.add(entry(count - 1));
+    return sum.total();
 }
 
 // Scores this lane's slot of the group at `first`, rounded as OutT. Gives up, with a partial sum,

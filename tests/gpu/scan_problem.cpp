@@ -12,15 +12,16 @@ namespace {
 struct level_facts {
     size_t entry_bytes, score_bytes; // sizeof(LutT), sizeof(OutT)
     int entry_digits, score_digits;  // their significant bits
-    double tolerance;                // half a unit in their last places, plus float32's sums
+    double sum_error;                // what adding entries may lose, of their magnitudes
+    double tolerance;                // half a unit in their last places, plus the sums' error
 };
 
 level_facts facts_of(const ivfpq_scan_key &key) {
     if (key.level == ivfpq_scan_level_exact)
-        return {4, 4, 24, 24, 2e-6};
+        return {4, 4, 24, 24, 1e-6, 2e-6};
     if (key.level == ivfpq_scan_level_fast)
-        return {2, 4, 11, 24, 5e-4};
-    return {1, 2, 3, 11, 0.126};
+        return {2, 4, 11, 24, 1e-6, 5e-4};
+    return {1, 2, 3, 11, 0.008, 0.126}; // up to 15 additions in half
 }
 
 // Rounds to `digits` significant bits. Both narrow types turn subnormal below 2^-14.
@@ -178,8 +179,8 @@ std::vector<scan_problem::expected> scan_problem::reference(const ivfpq_scan_key
             score.low += entry.low;
             score.high += entry.high;
         }
-        score.low = round_to(score.low - float_error * score.magnitude, level.score_digits);
-        score.high = round_to(score.high + float_error * score.magnitude, level.score_digits);
+        score.low = round_to(score.low - level.sum_error * score.magnitude, level.score_digits);
+        score.high = round_to(score.high + level.sum_error * score.magnitude, level.score_digits);
     }
     return scores;
 }

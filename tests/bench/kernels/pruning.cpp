@@ -1,5 +1,5 @@
 // What the `use` rules cost: times every valid key of pairwise and knn_scan in the library and in
-// its unpruned twin. Exits with 1 if a key is more than 3% slower.
+// its unpruned twin. Exits with 1 if a key is more than 3% slower. Needs 18 GB of GPU memory.
 #include <cuda_fp16.h>
 
 #include "variant.hpp"
@@ -26,45 +26,64 @@ std::vector<uint8_t> make_data(ann_dtype dtype) {
     return bytes;
 }
 
+// One way to call the library.
+struct form {
+    const char *name;
+    bool knn;
+    ann_layout layout;
+    int64_t out_stride;
+};
+
+// Lines of results this far apart ask for 64-bit offsets.
+constexpr int64_t far = (1 << 19) + side;
+constexpr form forms[] = {{"rows_32", false, ANN_ROW_MAJOR, side},
+                          {"rows_64", false, ANN_ROW_MAJOR, far},
+                          {"columns_32", false, ANN_COLUMN_MAJOR, side},
+                          {"columns_64", false, ANN_COLUMN_MAJOR, far},
+                          {"knn", true, ANN_ROW_MAJOR, 0}};
+
+// The times of the library and of its twin, on data that starts at `first`.
+std::pair<double, double> time_key(const char *twin, const form &call, ann_metric metric,
+                                   ann_dtype dtype, const uint8_t *first, size_t element_bytes,
+                                   double *out) {
+    const ann_vectors x = {first, dtype, call.layout, call.knn ? queries : side, dim, 0};
+    const ann_vectors y = {
+        first + x.count * dim * element_bytes, dtype, call.layout, call.knn ? base : side, dim, 0};
+    if (!call.knn)
+        return time_both(ann_pairwise, load_variant<decltype(ann_pairwise)>(twin, "ann_pairwise"),
+                         [&](auto *run) {
+                             REQUIRE_ANN(run(metric, minkowski_p, &x, &y, out, call.out_stride, 0));
+                         });
+    const ann_neighbors found = {k, ANN_INDEX_I64, out, out + queries * k};
+    const ann_workspace workspace = {out + 2 * queries * k, 64 << 20};
+    return time_both(ann_knn, load_variant<decltype(ann_knn)>(twin, "ann_knn"), [&](auto *run) {
+        REQUIRE_ANN(run(metric, minkowski_p, &x, &y, &found, workspace, 0));
+    });
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
     REQUIRE(argc == 2, "usage: %s libann_unpruned.so", argv[0]);
     skip_without_gpu();
-    const auto other_pairwise = load_variant<decltype(ann_pairwise)>(argv[1], "ann_pairwise");
-    const auto other_knn = load_variant<decltype(ann_knn)>(argv[1], "ann_knn");
-    const device_array<double> out(side * side), workspace(1 << 20);
-    const ann_neighbors found = {k, ANN_INDEX_I64, out.data(), out.data() + queries * k};
-
+    const device_array<double> out(side * far);
     double worst = 0;
-    std::puts("kernel dtype metric Vec pruned_ms unpruned_ms ratio");
+    std::puts("call dtype metric Vec pruned_ms unpruned_ms ratio");
     for (ann_dtype dtype : all_dtypes) {
         const device_array<uint8_t> data(make_data(dtype));
         const size_t size = data.bytes() / ((queries + base + 1) * dim);
-        for (int key = 0; key < 3 * metric_count * 3; key++) {
-            static const char *const kernels[] = {"row_major", "column_major", "knn"};
-            const int kernel = key / 3 / metric_count, width = 4 >> key % 3;
-            const ann_metric metric = ann_metric(key / 3 % metric_count);
-            const bool knn = kernel == 2;
-            if (!is_defined(metric, dtype) || (knn && dtype == ANN_F64))
-                continue;
-            const uint8_t *first = data.data() + width % 4 * size;
-            const ann_layout layout = kernel == 1 ? ANN_COLUMN_MAJOR : ANN_ROW_MAJOR;
-            const ann_vectors x = {first, dtype, layout, knn ? queries : side, dim, 0};
-            const ann_vectors y = {
-                first + x.count * dim * size, dtype, layout, knn ? base : side, dim, 0};
-            const auto [pruned, unpruned] =
-                knn ? time_both(ann_knn, other_knn,
-                                [&](auto *run) {
-                                    REQUIRE_ANN(run(metric, minkowski_p, &x, &y, &found,
-                                                    {workspace.data(), workspace.bytes()}, 0));
-                                })
-                    : time_both(ann_pairwise, other_pairwise, [&](auto *run) {
-                          REQUIRE_ANN(run(metric, minkowski_p, &x, &y, out.data(), 0, 0));
-                      });
-            std::printf("%s %s %s %d %.4f %.4f %.3f\n", kernels[kernel], dtype_names[dtype],
-                        metric_names[metric], width, pruned, unpruned, pruned / unpruned);
-            worst = std::max(worst, pruned / unpruned);
+        for (const form &call : forms) {
+            for (int key = 0; key < metric_count * 3; key++) {
+                const ann_metric metric = ann_metric(key / 3);
+                const int width = 4 >> key % 3;
+                if (!is_defined(metric, dtype) || (call.knn && dtype == ANN_F64))
+                    continue;
+                const auto [pruned, unpruned] = time_key(
+                    argv[1], call, metric, dtype, data.data() + width % 4 * size, size, out.data());
+                std::printf("%s %s %s %d %.4f %.4f %.3f\n", call.name, dtype_names[dtype],
+                            metric_names[metric], width, pruned, unpruned, pruned / unpruned);
+                worst = std::max(worst, pruned / unpruned);
+            }
         }
     }
     std::printf("pruning costs at most %.1f%%\n", 100 * (worst - 1));
