@@ -30,8 +30,8 @@ for spec in specs/*.json; do
     */pairwise.json | */*_scan.json) units=16 ;;
     *) units=1 ;;
     esac
-    "$instgen" generate "$spec" -o "generated/$(basename "$spec" .json)" --units $units \
-        ${check:+"$check"} || status=$?
+    "$instgen" generate "$spec" -o "generated/$(basename "$spec" .json)" \
+        --jobs $units --units $units ${check:+"$check"} || status=$?
 done
 for folder in generated/*/; do
     if [ -d "$folder" ] && [ ! -f "specs/$(basename "$folder").json" ]; then

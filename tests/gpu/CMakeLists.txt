@@ -24,13 +24,19 @@ function(add_gpu_test name library)
 endfunction()
 
 # Runs a test under each of compute-sanitizer's tools, in `parts` processes: ctest -C sanitize.
+# racecheck is far slower than the others, so it gets less work: no launches that only train an index.
 function(add_sanitized_test name parts)
+  set(racecheck_flags --tiny)
+  if(name STREQUAL "ivfpq_search")
+    set(racecheck_options --kernel-name kns=ivfpq)
+  endif()
   math(EXPR last "${parts} - 1")
   foreach(tool memcheck initcheck synccheck racecheck)
     foreach(part RANGE ${last})
       add_test(NAME ${tool}.${name}.${part} CONFIGURATIONS sanitize
-               COMMAND "${COMPUTE_SANITIZER}" --tool ${tool} --error-exitcode 1
-                       $<TARGET_FILE:${name}_test> --complete --small --part=${part}/${parts})
+               COMMAND "${COMPUTE_SANITIZER}" --tool ${tool} --error-exitcode 1 ${${tool}_options}
+                       $<TARGET_FILE:${name}_test> --complete --small ${${tool}_flags}
+                       --part=${part}/${parts})
       set_tests_properties(${tool}.${name}.${part} PROPERTIES LABELS sanitizer)
     endforeach()
   endforeach()

@@ -1,5 +1,6 @@
 // Runs every row of specs/ivfpq_scan.json through the generated table, against float64.
-// With --complete, a row that the build left out is a failure.
+// With --complete, a row that the build left out is a failure. --tiny shortens the lists, for
+// racecheck.
 #include <cstring>
 #include <utility>
 
@@ -22,7 +23,7 @@ std::vector<std::pair<double, int64_t>> merged(const scan_result &result, uint32
 }
 
 // Checks one row with both metrics, and returns its largest error.
-double check_row(ivfpq_scan_key key, const instgen_entry &entry, uint64_t seed) {
+double check_row(ivfpq_scan_key key, const instgen_entry &entry, uint64_t seed, bool tiny) {
     static const uint32_t block_sizes[] = {256, 32, 1024, 64, 128};
     const int64_t capacity = key.Capacity;
     double worst = 0;
@@ -32,6 +33,12 @@ double check_row(ivfpq_scan_key key, const instgen_entry &entry, uint64_t seed) 
         shape.inner_product = inner_product;
         shape.scaled = seed % 3 == 0;
         shape.threads = block_sizes[(seed + inner_product) % 5];
+        if (tiny) {
+            shape.list_sizes = {130, 33};
+            shape.n_queries = shape.blocks = 1;
+            shape.threads = 128;
+            shape.pq_dim = 7;
+        }
         if (key.IdxT == ivfpq_scan_IdxT_int64_t)
             shape.first_slot = int64_t(5) << 32;
         // One metric asks for a k between two listed capacities, or above them all.
@@ -46,7 +53,7 @@ double check_row(ivfpq_scan_key key, const instgen_entry &entry, uint64_t seed) 
         const scan_problem problem(shape, seed);
         const scan_result result = problem.run(key, entry.kernel);
         worst = std::max(worst, problem.check(key, result));
-        if (capacity)
+        if (capacity && !tiny)
             REQUIRE(merged(problem.run(key, entry.kernel, true), shape.n_queries) ==
                         merged(result, shape.n_queries),
                     "bounds changed a query's best");
@@ -65,6 +72,7 @@ void name_the_row() {
 
 int main(int argc, char **argv) {
     const bool complete = has_flag(argc, argv, "--complete");
+    const bool tiny = has_flag(argc, argv, "--tiny");
     skip_without_gpu();
     test_part part(argc, argv);
     std::atexit(name_the_row);
@@ -97,7 +105,7 @@ int main(int argc, char **argv) {
             } else if (part.takes()) {
                 REQUIRE(status == INSTGEN_OK, "%s", why);
                 running = entry.name;
-                worst = std::max(worst, check_row(key, entry, rows));
+                worst = std::max(worst, check_row(key, entry, rows, tiny));
                 running = nullptr;
                 ran++;
             }

@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-#include "ann.h"
-#include "kernel_args.h"
+#include "../ann.h"
+#include "../kernel_args.h"
 
 #define TRY(call)                                                                                  \
     do {                                                                                           \

@@ -1,6 +1,6 @@
 /* IVF-PQ search: an exact search of the centres picks the probes; batches then scan and merge. */
+#include "../ivfpq_args.h"
 #include "common.h"
-#include "ivfpq_args.h"
 #include "ivfpq_merge.h"
 #include "ivfpq_scale.h"
 #include "ivfpq_scan.h"
