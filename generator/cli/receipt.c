@@ -24,7 +24,7 @@ static void add_field(Buffer *key, const char *text) {
 
 Receipt *receipt_open(const Arguments *arguments) {
     static const char *const variables[] = {"PATH", "CPATH", "CPLUS_INCLUDE_PATH",
-                                            "INSTGEN_LIBCLANG"};
+                                            "INSTGEN_LIBCLANG", "INSTGEN_NVRTC"};
     const char *spec = arguments->operands.items[0];
     ProbeOptions options = compiler_read(arguments, file_folder(spec));
     Buffer key = {0};

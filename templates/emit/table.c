@@ -125,7 +125,8 @@ size_t {{name}}_explain(const {{name}}_key *key, char *text, size_t size) {
 }
 
 bool {{name}}_list(size_t index, {{name}}_key *key) {
-    if (index >= table.built_count)
+    size_t count = table.built_count; /* which may be 0 */
+    if (index >= count)
         return false;
     write_key(instances[index].row, key);
     return true;
