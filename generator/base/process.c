@@ -10,7 +10,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 /* A running child, and what it has written so far. */
@@ -80,6 +82,20 @@ int process_run(Strings command, Buffer *output) {
     return status == NOT_RUN ? -1 : status;
 }
 
+double process_clock(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + ((double)now.tv_nsec / 1e9);
+}
+
+double process_children_usage(double *peak_mib) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    *peak_mib = (double)usage.ru_maxrss / 1024;
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           ((double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6);
+}
+
 size_t process_cores(void) {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
@@ -98,7 +114,7 @@ static Child start_task(const Tasks *tasks, size_t task) {
 }
 
 void process_run_tasks(const Tasks *tasks) {
-    size_t width = process_cores(), running = 0, next = 0;
+    size_t width = tasks->width ? tasks->width : process_cores(), running = 0, next = 0;
     Child *children = NEW(Child, width);
     struct pollfd *pipes = NEW(struct pollfd, width);
     while (running || next < tasks->count) {

@@ -11,6 +11,10 @@ const char *process_find(const char *program);
 /* Runs a command in the C locale with no input, collects both of its outputs, and returns its
  * exit status, or -1 if it could not run or was killed. */
 int process_run(Strings command, Buffer *output);
+/* Seconds on a clock that never steps back, and is the same in every process. */
+double process_clock(void);
+/* The CPU seconds of all children that have ended, and the peak MiB of the largest. */
+double process_children_usage(double *peak_mib);
 /* How many processors this process may use. */
 size_t process_cores(void);
 
@@ -22,9 +26,10 @@ typedef struct {
     /* Runs in this process as each task ends; `result` is NULL if its child crashed. */
     void (*done)(void *context, size_t task, const Buffer *result);
     void *context; /* for both */
+    size_t width;  /* how many run at once; 0 for as many as there are cores */
 } Tasks;
 
-/* Runs each task in a forked child, as many at once as there are cores. */
+/* Runs each task in a forked child. */
 void process_run_tasks(const Tasks *tasks);
 
 #endif

@@ -15,7 +15,7 @@
 
 const Option packing_options[] = {
     {"--units", "N", "at most N units, where headers and flags allow"},
-    {"--jobs", "N", "pack for N compiles at once (default: 16)"},
+    {"--jobs", "N", "pack for N compiles at once (default: 8)"},
     {"--memory", "SIZE", "the memory that those compiles share, such as 16G"},
     {"--costs", "FILE", "pack by the costs that instgen calibrate measured"},
     {"--split", "AXES|rows", "never mix the values of these axes in a unit; or one row per unit"},

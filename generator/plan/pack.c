@@ -4,8 +4,9 @@
 #include "plan/inherit.h"
 #include "spec/row.h"
 
-/* Fixed, so that the output does not depend on the machine. */
-#define DEFAULT_JOBS 16
+/* Fixed, so that the output does not depend on the machine. It is within a factor of two of the
+ * best both for cheap rows on 2 cores and for heavy ones on 16. */
+#define DEFAULT_JOBS 8
 
 Machine pack_machine(const PackOptions *options) {
     return (Machine){options->jobs ? options->jobs : DEFAULT_JOBS, options->memory_mib};

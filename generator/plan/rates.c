@@ -48,8 +48,8 @@ static void bind_factors(Rates *rates, const Factors *stored) {
     fill_gaps(axis, factors);
 }
 
-/* The reverse of row_name; NONE if there is no such row. A label may hold commas. */
-static uint32_t find_row(const Spec *spec, const char *name) {
+/* A label may hold commas, so it ends only where the next axis is named. */
+uint32_t rates_find_row(const Spec *spec, const char *name) {
     Row row = {{0}};
     for (uint32_t a = 0; a < spec->axis_count; a++) {
         size_t length = strlen(spec->axes[a].name);
@@ -73,19 +73,40 @@ static int compare_known(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+void rates_sort(KnownRows rows) {
+    if (rows.count)
+        qsort(rows.items, rows.count, sizeof(KnownRow), compare_known);
+}
+
+CostTable rates_prune(const Spec *spec, const CostTable *table) {
+    CostTable pruned = {.name = table->name, .units = table->units, .row = table->row};
+    for (size_t i = 0; i < table->rows.count; i++)
+        if (rates_find_row(spec, table->rows.items[i].name) != NONE)
+            *LIST_ADD(pruned.rows) = table->rows.items[i];
+    for (size_t f = 0; f < table->factors.count; f++) {
+        Factors old = table->factors.items[f], kept = {.axis = old.axis};
+        uint32_t a = axis_find(spec, old.axis);
+        for (size_t i = 0; a != NONE && i < old.labels.count; i++)
+            if (axis_find_value(&spec->axes[a], old.labels.items[i].name) != NONE)
+                *LIST_ADD(kept.labels) = old.labels.items[i];
+        if (kept.labels.count)
+            *LIST_ADD(pruned.factors) = kept;
+    }
+    return pruned;
+}
+
 const Rates *rates_bind(const Spec *spec, const CostTable *table) {
     Rates *rates = NEW(Rates, 1);
     *rates = (Rates){.spec = spec, .table = table};
     for (size_t i = 0; i < table->rows.count; i++) {
         const Figure *figure = &table->rows.items[i];
-        uint32_t row = find_row(spec, figure->name);
+        uint32_t row = rates_find_row(spec, figure->name);
         if (row == NONE)
             rates->stranger = arena_format("the row %s", figure->name);
         else
             *LIST_ADD(rates->known) = (KnownRow){row, figure->value};
     }
-    if (rates->known.count)
-        qsort(rates->known.items, rates->known.count, sizeof(KnownRow), compare_known);
+    rates_sort(rates->known);
     for (size_t i = 0; i < table->factors.count; i++)
         bind_factors(rates, &table->factors.items[i]);
     return rates;

@@ -12,11 +12,13 @@ typedef struct {
     double value;
 } KnownRow;
 
+typedef LIST(KnownRow) KnownRows;
+
 typedef struct {
     const Spec *spec;
     const CostTable *table;
     double *factors[MAX_AXES]; /* per value; NULL where the table has none for the axis */
-    LIST(KnownRow) known;      /* in row order */
+    KnownRows known;           /* in row order */
     const char *stranger;      /* an axis, value or row that the spec does not have; or NULL */
 } Rates;
 
@@ -31,6 +33,13 @@ const KnownRow *rates_known(const Rates *rates, uint32_t row);
 /* What a row adds: its own figure, or else the estimate. */
 double rates_row(const Rates *rates, uint32_t row);
 
+/* The table without the axes, values and rows that the spec no longer has. */
+CostTable rates_prune(const Spec *spec, const CostTable *table);
+/* Sorts into row order. */
+void rates_sort(KnownRows rows);
+
+/* The row that row_name calls `name`, or NONE. */
+uint32_t rates_find_row(const Spec *spec, const char *name);
 /* A context's name in CostTable.units: its headers and flags. */
 const char *rates_unit_name(const Context *context);
 /* The tables of the passes that compile a context: "host", "sm_90", "compute_100"... */

@@ -1,0 +1,228 @@
+#include "cost/compile.h"
+
+#include "base/process.h"
+#include "base/source.h"
+#include "base/text.h"
+#include "cost/ptx.h"
+#include "formats/nvcc_time.h"
+#include "plan/rates.h"
+#include "spec/row.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define LARGEST_FILE ((size_t)1 << 30)
+/* How much of a failed compile's output is shown. */
+#define OUTPUT_SHOWN 4000
+
+/* What a child reports, ahead of the compiler's output. */
+typedef struct {
+    int status;
+    double start, end, cpu, mib;
+} Usage;
+
+typedef struct {
+    const Workbench *bench;
+    Observation *units;
+    const char *scratch;
+    size_t count, ended;
+    const char *failure; /* the first, as a message */
+} Round;
+
+static const char *folder_of(const Round *round, size_t unit) {
+    return arena_format("%s/%zu", round->scratch, unit);
+}
+
+static const char *source_of(const Round *round, size_t unit) {
+    return file_join(folder_of(round, unit), round->bench->plan->spec->is_cuda ? "u.cu" : "u.cpp");
+}
+
+static const Context *context_of(const Round *round, size_t unit) {
+    return round->bench->plan->contexts.list.items[round->units[unit].context];
+}
+
+static void add_words(Strings *command, Strings words) {
+    for (size_t i = 0; i < words.count; i++)
+        *LIST_ADD(*command) = words.items[i];
+}
+
+static void add_nvcc_flags(const Round *round, size_t unit, Strings *command) {
+    Archs archs = context_of(round, unit)->architectures;
+    for (const Arch *arch = archs.items; arch < archs.items + archs.count; arch++) {
+        const char *name = arch_name(*arch);
+        Buffer code = {0};
+        if (arch->real)
+            buffer_format(&code, "sm_%s", name);
+        if (arch->ptx)
+            buffer_add_item(&code, ",", arena_format("compute_%s", name));
+        *LIST_ADD(*command) =
+            arena_format("--generate-code=arch=compute_%s,code=[%s]", name, buffer_text(&code));
+    }
+    const char *all = text_join(*command, " ");
+    if (round->bench->device_mode)
+        *LIST_ADD(*command) = "-fatbin";
+    /* As cmake/device.cmake does, to make the host's part of -MD free. */
+    if (round->bench->device_mode && !strstr(all, "-include ") && !strstr(all, "-include="))
+        *LIST_ADD(*command) = "-D__CUDA_RUNTIME_H__";
+    const char *folder = folder_of(round, unit);
+    const char *words[] = {"--keep", "--keep-dir", folder, "--time", file_join(folder, "time.csv")};
+    add_words(command, (Strings){words, COUNT_OF(words), 0});
+}
+
+static Strings command_of(const Round *round, size_t unit) {
+    Strings command = {0};
+    add_words(&command, round->bench->command);
+    add_words(&command, context_of(round, unit)->flags);
+    if (round->bench->plan->spec->is_cuda)
+        add_nvcc_flags(round, unit, &command);
+    const char *folder = folder_of(round, unit);
+    const char *words[] = {"-MD",
+                           "-MF",
+                           file_join(folder, "u.d"),
+                           "-c",
+                           source_of(round, unit),
+                           "-o",
+                           file_join(folder, "unit.o")};
+    add_words(&command, (Strings){words, COUNT_OF(words), 0});
+    return command;
+}
+
+static void run_compiler(void *context, size_t unit, Buffer *result) {
+    const Round *round = context;
+    Usage usage = {.status = -1, .start = process_clock()};
+    Buffer output = {0};
+    /* A compiler cache, which may stand in for the compiler on PATH, would hide the cost. */
+    setenv("CCACHE_DISABLE", "1", 1);
+    if (!round->failure)
+        usage.status = process_run(command_of(round, unit), &output);
+    usage.end = process_clock();
+    usage.cpu = process_children_usage(&usage.mib);
+    buffer_add_bytes(result, &usage, sizeof usage);
+    buffer_add(result, buffer_text(&output));
+}
+
+/* Removes a folder that holds only files. */
+static void remove_folder(const char *folder) {
+    Strings names = file_list(folder);
+    for (size_t i = 0; i < names.count; i++)
+        unlink(file_join(folder, names.items[i]));
+    rmdir(folder);
+}
+
+/* Whether a phase of nvcc belongs to the pass of an architecture, such as sm_90. Some of the host's
+ * phases are marked with an architecture too. */
+static bool is_in_pass(const NvccPhase *phase, const char *pass, bool is_only_target) {
+    const char *own = strchr(phase->architecture, '_'), *wanted = strchr(pass, '_');
+    if (!own || !wanted || strstr(phase->name, "cudafe") || strstr(phase->name, "(compiling)"))
+        return false;
+    return is_only_target || text_equal(own, wanted);
+}
+
+/* Each pass's share of the compile, by nvcc's own clock; equal shares if there is none. */
+static double *shares_of(const char *folder, Strings passes) {
+    double *shares = NEW(double, passes.count), total = 0;
+    size_t hosts = text_equal(passes.items[0], COSTS_HOST);
+    const char *path = file_join(folder, "time.csv");
+    NvccCompiles compiles = file_exists(path)
+                                ? nvcc_time_parse(source_read(path, LARGEST_FILE, NOWHERE))
+                                : (NvccCompiles){0};
+    for (size_t i = 0; compiles.count && i < compiles.items[0].phases.count; i++) {
+        const NvccPhase *phase = &compiles.items[0].phases.items[i];
+        size_t p = hosts;
+        while (p < passes.count && !is_in_pass(phase, passes.items[p], passes.count == hosts + 1))
+            p++;
+        if (p == passes.count && !hosts)
+            continue;
+        shares[p < passes.count ? p : 0] += phase->milliseconds;
+        total += phase->milliseconds;
+    }
+    for (size_t p = 0; p < passes.count; p++)
+        shares[p] = total > 0 ? shares[p] / total : 1 / (double)passes.count;
+    return shares;
+}
+
+static double *weights_of(const char *folder, const char *pass, size_t rows) {
+    const char *number = strchr(pass, '_');
+    Buffer ptx = {0};
+    if (!number || !rows ||
+        (file_read(arena_format("%s/u.compute%s.ptx", folder, number), LARGEST_FILE, &ptx) &&
+         file_read(file_join(folder, "u.ptx"), LARGEST_FILE, &ptx)))
+        return NULL;
+    return ptx_weights(buffer_text(&ptx), rows);
+}
+
+static void add_readings(const Round *round, size_t index, Usage usage) {
+    Observation *unit = &round->units[index];
+    const char *folder = folder_of(round, index);
+    Strings passes = rates_passes(context_of(round, index), round->bench->device_mode);
+    const double *shares = shares_of(folder, passes);
+    double *weights = NULL;
+    for (size_t p = 0; p < passes.count; p++) {
+        weights = weights_of(folder, passes.items[p], unit->rows.count);
+        *LIST_ADD(unit->readings) = (Reading){passes.items[p], shares[p] * usage.cpu, weights};
+    }
+    /* The host only wraps a kernel, at the same cost for each. */
+    if (weights && !round->bench->device_mode) {
+        double *equal = unit->readings.items[0].weights = NEW(double, unit->rows.count);
+        for (size_t r = 0; r < unit->rows.count; r++)
+            equal[r] = 1;
+    }
+    *LIST_ADD(unit->readings) = (Reading){COSTS_MEMORY, usage.mib, weights};
+    unit->start = usage.start;
+    unit->end = usage.end;
+}
+
+static const char *describe_failure(const Round *round, size_t unit, const char *output) {
+    RowList rows = round->units[unit].rows;
+    const char *what = !rows.count
+                           ? "the headers alone"
+                           : arena_format("%s, from %s", text_plural(rows.count, "row"),
+                                          row_name(round->bench->plan->spec, rows.items[0]));
+    return arena_format("a sample does not compile (%s); give calibrate the build's -I, -D and "
+                        "--flag options\n%s\n%.*s",
+                        what, text_join(command_of(round, unit), " "), OUTPUT_SHOWN,
+                        *output ? text_trim(output) : "the compiler did not run, or was killed");
+}
+
+static void collect(void *context, size_t unit, const Buffer *result) {
+    Round *round = context;
+    Usage usage = {.status = -1};
+    bool whole = result && result->length >= sizeof usage;
+    if (whole)
+        memcpy(&usage, result->text, sizeof usage);
+    if (!usage.status)
+        add_readings(round, unit, usage);
+    else if (!round->failure)
+        round->failure = describe_failure(round, unit, whole ? result->text + sizeof usage : "");
+    remove_folder(folder_of(round, unit));
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, "\r\033[K%s",
+                ++round->ended < round->count
+                    ? arena_format("compiled %zu of %zu samples", round->ended, round->count)
+                    : "");
+}
+
+static const char *make_scratch(void) {
+    const char *parent = getenv("TMPDIR");
+    char *scratch =
+        arena_format("%s/instgen-calibrate-XXXXXX", parent && *parent ? parent : "/tmp");
+    if (!mkdtemp(scratch))
+        diag_fatal(NOWHERE, "cannot create %s: %s", scratch, strerror(errno));
+    return scratch;
+}
+
+void compile_units(const Workbench *bench, Observation *units, size_t count, size_t width) {
+    Files files = bench->emit(bench->context, units, count);
+    Round round = {.bench = bench, .units = units, .scratch = make_scratch(), .count = count};
+    for (size_t u = 0; u < count; u++)
+        files.items[u].path = source_of(&round, u);
+    file_write_all(files.items, count);
+    process_run_tasks(&(Tasks){
+        .count = count, .work = run_compiler, .done = collect, .context = &round, .width = width});
+    rmdir(round.scratch);
+    if (round.failure)
+        diag_fatal(NOWHERE, "%s", round.failure);
+}
