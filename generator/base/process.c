@@ -114,7 +114,11 @@ static Child start_task(const Tasks *tasks, size_t task) {
 }
 
 void process_run_tasks(const Tasks *tasks) {
-    size_t width = tasks->width ? tasks->width : process_cores(), running = 0, next = 0;
+    process_run_some_tasks(tasks, process_cores());
+}
+
+void process_run_some_tasks(const Tasks *tasks, size_t width) {
+    size_t running = 0, next = 0;
     Child *children = NEW(Child, width);
     struct pollfd *pipes = NEW(struct pollfd, width);
     while (running || next < tasks->count) {

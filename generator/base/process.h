@@ -26,10 +26,11 @@ typedef struct {
     /* Runs in this process as each task ends; `result` is NULL if its child crashed. */
     void (*done)(void *context, size_t task, const Buffer *result);
     void *context; /* for both */
-    size_t width;  /* how many run at once; 0 for as many as there are cores */
 } Tasks;
 
-/* Runs each task in a forked child. */
+/* Runs each task in a forked child, as many at once as there are cores. */
 void process_run_tasks(const Tasks *tasks);
+/* As process_run_tasks, `width` at once. */
+void process_run_some_tasks(const Tasks *tasks, size_t width);
 
 #endif

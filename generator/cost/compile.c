@@ -220,8 +220,7 @@ void compile_units(const Workbench *bench, Observation *units, size_t count, siz
     for (size_t u = 0; u < count; u++)
         files.items[u].path = source_of(&round, u);
     file_write_all(files.items, count);
-    process_run_tasks(&(Tasks){
-        .count = count, .work = run_compiler, .done = collect, .context = &round, .width = width});
+    process_run_some_tasks(&(Tasks){count, run_compiler, collect, &round}, width);
     rmdir(round.scratch);
     if (round.failure)
         diag_fatal(NOWHERE, "%s", round.failure);
