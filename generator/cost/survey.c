@@ -10,7 +10,7 @@
 #define MANY_JOBS 6
 #define MOST_PILOTS 4
 #define MOST_ROWS 256
-#define LARGEST_BATCH 64
+#define LARGEST_BATCH 96
 /* A compile's time varies by some percent of the unit's fixed cost, so the sampled rows must take
  * this many times that cost in all, and in each batch. Rows that PTX cannot tell apart need more
  * batches, so theirs are smaller. */
@@ -115,7 +115,7 @@ static void add_main_sample(Surveyor *surveyor, size_t rows, double per_header) 
         double batches = fmin((double)sampler_unknowns(&surveyor->sampler), (double)rows);
         double wanted = fmax(SIGNAL * per_header, surveyor->blind ? batches * size : 0);
         rows = (size_t)fmax((double)rows,
-                            fmin(wanted, fmin((double)surveyor->sampler.count / 2, MOST_ROWS)));
+                            fmin(wanted, fmin((double)surveyor->sampler.count / 3, MOST_ROWS)));
     }
     add_batches(surveyor, rows, (size_t)size);
 }
