@@ -19,6 +19,9 @@
 #define BLIND_BATCH_SIGNAL 0.5
 /* What a sample is assumed to need, beside the headers alone. */
 #define MEMORY_MARGIN 2.0
+/* A small sample hides what its rows add to the peak, which some earlier phase has set. On large
+ * units, nvcc's peak grows by 2 to 3 MiB for each second that the rows take in a device pass. */
+#define MIB_PER_SECOND 3.0
 #define SAME_SLOWDOWN 0.15
 
 typedef struct {
@@ -152,13 +155,31 @@ static void normalize(Surveyor *surveyor) {
         observation_scale(&survey->units.items[u], speeds[u]);
 }
 
+/* The last reading of each unit is its memory. */
+static Reading *memory_of(const Observation *unit) {
+    return &unit->readings.items[unit->readings.count - 1];
+}
+
+static void allow_for_hidden_memory(const Surveyor *surveyor) {
+    Observations units = surveyor->survey.units;
+    const Observation *gauge = &units.items[0];
+    for (const Observation *unit = gauge; unit < units.items + units.count; unit++) {
+        const Context *context = surveyor->bench->plan->contexts.list.items[unit->context];
+        double seconds = (observation_seconds(unit) - observation_seconds(gauge)) /
+                         fmax((double)context->architectures.count, 1);
+        if (unit->rows.count)
+            memory_of(unit)->value =
+                fmax(memory_of(unit)->value, memory_of(gauge)->value + (MIB_PER_SECOND * seconds));
+    }
+}
+
 /* Measures the gauge on the idle machine, and returns how many jobs the memory allows. */
 static size_t measure_idle(Surveyor *surveyor) {
     add_headers(surveyor, surveyor->context);
     run_round(surveyor, 0, 1, false);
     const Observation *gauge = &units_of(surveyor)->items[0];
     surveyor->idle = observation_seconds(gauge);
-    double mib = MEMORY_MARGIN * gauge->readings.items[gauge->readings.count - 1].value;
+    double mib = MEMORY_MARGIN * memory_of(gauge)->value;
     double memory = surveyor->options.memory_mib, jobs = (double)surveyor->options.jobs;
     return (size_t)(memory > 0 && mib * jobs > memory ? fmax(memory / mib, 1) : jobs);
 }
@@ -190,6 +211,7 @@ Survey survey_run(const Workbench *bench, SurveyOptions options) {
         add_main_sample(&surveyor, rows, per_header);
     run_round(&surveyor, first, jobs, width < jobs);
     normalize(&surveyor);
+    allow_for_hidden_memory(&surveyor);
     surveyor.survey.rows = surveyor.sampler.taken;
     return surveyor.survey;
 }

@@ -13,6 +13,8 @@
 #define LARGEST_FIGURE 1e6
 #define MOST_JOBS 1000000
 #define MOST_DECIMALS 4
+/* Anything less, and -0, would be written as a zero that reads back otherwise. */
+#define SMALLEST_FIGURE 0.00005
 
 static double read_number(const Node *node) {
     if (node->kind != NODE_INTEGER && node->kind != NODE_REAL)
@@ -97,6 +99,7 @@ const Costs *costs_load(const char *path) {
 
 static void add_number(Buffer *out, double value) {
     int decimals = 0;
+    value = value < SMALLEST_FIGURE ? 0 : value;
     double scaled = value;
     for (; scaled > 0 && scaled < 99.95 && decimals < MOST_DECIMALS; decimals++)
         scaled *= 10;

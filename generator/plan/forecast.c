@@ -5,8 +5,9 @@
 
 #include <math.h>
 
-/* The table and the link, which follow the last unit. */
-#define LINK_SECONDS 0.15
+/* The table is one more job, which starts first. The link follows the last unit. */
+#define TABLE_SECONDS 0.6
+#define LINK_SECONDS 0.1
 #define LINK_SECONDS_PER_UNIT 0.001
 /* How many times a build is played, each with other errors. Among very many units they cancel. */
 #define TRIALS 16
@@ -24,7 +25,7 @@ static double next_error(uint64_t *state) {
 static double play(const Prices *prices, Workload workload, HeapItem *jobs, uint32_t width,
                    uint64_t seed, double sign, double *cpu) {
     for (uint32_t j = 0; j < width; j++)
-        jobs[j] = (HeapItem){0, j};
+        jobs[j] = (HeapItem){j + 1 < width ? 0 : TABLE_SECONDS, j};
     for (size_t u = 0; u < workload.count; u++) {
         Load load = workload.load(workload.context, u);
         if (load.seconds < 0)
@@ -58,7 +59,7 @@ Forecast forecast_workload(const Prices *prices, Machine machine, Workload workl
     }
     if (machine.memory_mib > 0 && forecast.unit_mib * machine.jobs > machine.memory_mib)
         forecast.at_once = (uint32_t)fmax(1, machine.memory_mib / forecast.unit_mib);
-    uint32_t width = forecast.units < forecast.at_once ? forecast.units : forecast.at_once;
+    uint32_t width = forecast.units < forecast.at_once ? forecast.units + 1 : forecast.at_once;
     HeapItem *jobs = NEW(HeapItem, width);
     forecast.wall = play(prices, workload, jobs, width, 0, 0, &forecast.cpu);
     forecast.longest =

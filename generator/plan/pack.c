@@ -7,6 +7,8 @@
 /* Fixed, so that the output does not depend on the machine. It is within a factor of two of the
  * best both for cheap rows on 2 cores and for heavy ones on 16. */
 #define DEFAULT_JOBS 8
+/* From this many jobs, and rows for each, one unit fewer makes the others little longer. */
+#define MANY 10
 
 Machine pack_machine(const PackOptions *options) {
     return (Machine){options->jobs ? options->jobs : DEFAULT_JOBS, options->memory_mib};
@@ -19,6 +21,9 @@ static Bins divide_afresh(Plan *plan, Groups *groups, const PackOptions *options
     if (groups->prices->calibrated)
         return divide_for(plan, groups, machine, options->units);
     uint32_t count = divide_by_guess(groups, machine.jobs);
+    /* Many jobs can spare one for the table, so that no unit waits for it. */
+    if (count == options->jobs && count >= MANY && groups->rows >= MANY * count)
+        count--;
     return divide_into(plan, groups,
                        options->units && options->units < count ? options->units : count);
 }
