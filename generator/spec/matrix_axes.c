@@ -155,8 +155,7 @@ static void check_field(void *name) {
 }
 
 /* `_data` gives "data", and so does a variable called data_type. `taken` gets the name. */
-static const char *name_cases(const Factor *factor, const Named *axis, Map *taken) {
-    const char *variable = (axis->lead ? axis->lead : axis->columns.items)->name;
+static const char *name_cases(const Factor *factor, const char *variable, Map *taken) {
     const char *group = factor->group ? factor->group + strspn(factor->group, "_") : "";
     const char *underscore = strrchr(variable, '_');
     const char *names[] = {group,
@@ -179,7 +178,9 @@ static Named name_axis(const Factoring *factoring, const Factor *factor, Map *ta
     axis.lead = find_lead(&axis, factor->count);
     axis.labels = axis.lead ? axis.lead->spellings : compose_labels(&axis, factor->count);
     axis.numeric = axis.lead && axis.lead->kind != VALUE_TEXT;
-    axis.name = is_list_of_values(&axis) ? axis.lead->name : name_cases(factor, &axis, taken);
+    const char *variable =
+        axis.lead ? axis.lead->name : factoring->matrix->names.keys.items[factor->names.items[0]];
+    axis.name = is_list_of_values(&axis) ? variable : name_cases(factor, variable, taken);
     return axis;
 }
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from project import CMAKE
+from project import APP, CMAKE
 from support import ROOT, run, write
 
 TYPES = [{"type": "char", "abbrev": "c"}, {"type": "int", "abbrev": "i"}]
@@ -43,6 +43,16 @@ def test_files_compile_and_follow_their_matrix(project, generator):
     assert made(project) == ["value_i_1.cpp", "value_i_2.cpp"]
     (project.binary / "made/value_i_2.cpp").unlink()
     assert project.compiled() == ["value_i_2.cpp"]
+
+
+def test_a_converted_matrix_is_built_and_dispatched(project, instgen):
+    project.write({"m.json": [{"T": ["char", "int"], "N": ["1", "2"]}, {"T": "char", "N": "3"}]})
+    spec = instgen("convert", project.source / "m.json", "--name", "demo", "--language", "c++",
+                   "--include", "value.hpp", "--function", "value<@T@, @N@>").stdout
+    project.write({"demo.json": spec})
+    project.configure(APP + "instgen_add(app SPEC demo.json UNITS 1)")
+    invalid = 2
+    assert (project.ask(2), project.ask(3)) == (402, -invalid)
 
 
 def test_stale_files_go_when_calls_change_or_vanish(project):

@@ -78,6 +78,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
     }
     if (size - (old.end - old.start) + length <= room) {
         memmove(data + old.start + length, data + old.end, size - old.end);
+        // NOLINTNEXTLINE(bugprone-not-null-terminated-result): the input is bytes, not a string
         memcpy(data + old.start, value, length);
         size = size - (old.end - old.start) + length;
     }
