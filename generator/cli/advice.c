@@ -20,7 +20,8 @@ static Terms ask_sizes(const Pipeline *pipeline) {
     for (size_t v = 0; v < plan->spec->variables.count; v++) {
         const Variable *variable = plan->spec->variables.items[v];
         bool tied = variable->kind == VALUE_TEXT && plan->spec->axes[variable->axis].is_cases;
-        if ((variable->kind != VALUE_TYPE && !tied) || variable->cell_count > MOST_SIZES)
+        if ((variable->kind != VALUE_TYPE && !tied) || variable->cell_count < 2 ||
+            variable->cell_count > MOST_SIZES)
             continue;
         *LIST_ADD(asked) = (Term){arena_format("sizeof(%s)", variable->name), variable, NULL};
         for (uint32_t cell = 0; cell < variable->cell_count; cell++)
