@@ -1,6 +1,7 @@
 #include "emit/assertions.h"
 
 #include "base/text.h"
+#include "emit/signature.h"
 #include "spec/instance.h"
 #include "spec/row.h"
 
@@ -103,6 +104,24 @@ static uint32_t unit_of(const Plan *plan, uint32_t row) {
     return instance ? instance->unit : NONE;
 }
 
+/* C passes arguments as the signatures were, so each is asserted, on its first instance. */
+static void add_signatures(const Plan *plan, const Unit *unit, Assertions *assertions) {
+    LIST(const Signature *) seen = {0};
+    for (size_t i = 0; plan->spec->kind != KIND_TEXT && i < unit->instances.count; i++) {
+        const Instance *instance = &plan->instances.items[unit->instances.items[i]];
+        const Signature *signature = instance->signature;
+        size_t place = seen.count;
+        while (place && seen.items[place - 1] != signature)
+            place--;
+        if (place || !signature)
+            continue;
+        *LIST_ADD(seen) = signature;
+        if (signature_suits_c(signature))
+            *LIST_ADD(assertions->signatures) =
+                signature_fact(instance->spelling->address, signature);
+    }
+}
+
 Assertions *assertions_collect(const Plan *plan) {
     const Spec *spec = plan->spec;
     Collector collector = {plan, NEW(Assertions, plan->units.count),
@@ -127,12 +146,15 @@ Assertions *assertions_collect(const Plan *plan) {
         Spelling requested = instance_spell(spec, call->row);
         add_aliases(&collector.units[unit], &requested);
     }
+    for (size_t u = 0; u < plan->units.count; u++)
+        add_signatures(plan, &plan->units.items[u], &collector.units[u]);
     return collector.units;
 }
 
 void assertions_fill_scope(const Plan *plan, const Assertions *assertions, Scope *scope) {
     scope_set_flag(scope, "asserts", assertions->facts.keys.count || assertions->macros.count);
     scope_set_flag(scope, "needs_identity", assertions->needs_identity);
+    scope_set_strings(scope, "signatures", assertions->signatures);
     scope_set_flag(scope, "needs_same_call", assertions->calls.count);
     scope_set_strings(scope, "facts", assertions->facts.keys);
     scope_set(scope, "macros", NULL);

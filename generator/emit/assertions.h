@@ -12,6 +12,7 @@ typedef struct {
     LIST(const SameCall *) calls;
     Map aliases; /* the `using` declarations that these need */
     bool needs_identity;
+    Strings signatures; /* conditions that need signature.hpp */
 } Assertions;
 
 /* One for each of the plan's units. */

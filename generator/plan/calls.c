@@ -80,7 +80,7 @@ void calls_check(Plan *plan, const Entities *entities) {
     for (size_t i = 0; i < entities->subjects.count; i++) {
         const Subject *subject = &entities->subjects.items[i];
         Chain chain = chain_of(plan, subject->row);
-        if (!chain.count)
+        if (!chain.count || subject->omitted)
             continue;
         const Instance *target = plan_instance(plan, plan_outcome(plan, subject->row).target);
         const Question *requested = entities_entry(entities, subject->row);

@@ -4,16 +4,23 @@
 #include "base/text.h"
 #include "plan/select.h"
 #include "spec/instance.h"
+#include "spec/pattern.h"
 #include "spec/row.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+/* Of more omitted rows than this, only a sample is put to the compiler. */
+#define OMITTED_ROWS_ASKED 512
+
+static bool is_merged(const Plan *plan, uint32_t row) {
+    return plan->reason_list.items[plan->reasons[row]].cause == CAUSE_SAME_HOLES;
+}
+
 /* Whether the row is an instance, or a `use` rule gave it one. */
 static bool is_subject(const Plan *plan, uint32_t row) {
-    bool merged = plan->reason_list.items[plan->reasons[row]].cause == CAUSE_SAME_HOLES;
     RowState state = plan_outcome(plan, row).state;
-    return !merged && state != ROW_INVALID && state != ROW_OMITTED;
+    return !is_merged(plan, row) && state != ROW_INVALID && state != ROW_OMITTED;
 }
 
 /* Keeps, of the subjects, the first with each reason and value, up to `limit`, and their targets.
@@ -71,6 +78,40 @@ static void ask_about(const Plan *plan, Entities *entities, Subject *subject, Sp
     }
 }
 
+/* The omitted rows whose signatures are wanted, so that a selection does not change how the spec
+ * is called; NULL for none. */
+static bool *choose_omitted(const Plan *plan) {
+    const Spec *spec = plan->spec;
+    bool has_entry = spec->kind < KIND_CLASS || pattern_exists(&spec->entry);
+    if (!plan->facts->have_clang || spec->kind == KIND_TEXT || !has_entry ||
+        !memchr(plan->states, ROW_OMITTED, spec->row_count))
+        return NULL;
+    bool *chosen = NEW(bool, spec->row_count);
+    size_t count = 0;
+    for (uint32_t row = 0; row < spec->row_count; row++) {
+        chosen[row] = !is_merged(plan, row) && plan_outcome(plan, row).state == ROW_OMITTED;
+        count += chosen[row];
+    }
+    if (count > OMITTED_ROWS_ASKED)
+        take_sample(plan, chosen, OMITTED_ROWS_ASKED);
+    return chosen;
+}
+
+/* Asks only where headers that are parsed anyway will do. */
+static void ask_about_omitted(const Plan *plan, Entities *entities, uint32_t row) {
+    Plan scratch = *plan;
+    scratch.contexts = (Contexts){0};
+    uint32_t own = select_context(&scratch, row);
+    for (uint32_t c = 0; c < plan->contexts.list.count; c++) {
+        if (context_covers(plan->contexts.list.items[c], scratch.contexts.list.items[own])) {
+            Subject subject = {row, c, NONE, NONE, true};
+            ask_about(plan, entities, &subject, instance_spell(plan->spec, row), false);
+            *LIST_ADD(entities->subjects) = subject;
+            return;
+        }
+    }
+}
+
 Entities entities_prepare(Plan *plan, size_t limit) {
     const Spec *spec = plan->spec;
     bool *chosen = NEW(bool, spec->row_count);
@@ -83,7 +124,10 @@ Entities entities_prepare(Plan *plan, size_t limit) {
     if (plan->sampled)
         take_sample(plan, chosen, limit / 8);
     Entities entities = {0};
+    const bool *omitted = choose_omitted(plan);
     for (uint32_t row = 0; row < spec->row_count; row++) {
+        if (omitted && omitted[row])
+            ask_about_omitted(plan, &entities, row);
         if (!chosen[row])
             continue;
         Instance *instance = plan_instance(plan, row);
@@ -92,7 +136,7 @@ Entities entities_prepare(Plan *plan, size_t limit) {
         if (instance)
             instance->spelling = spelling;
         Subject subject = {row, instance ? instance->context : select_context(plan, row), NONE,
-                           NONE};
+                           NONE, false};
         if (plan->facts->have_clang)
             ask_about(plan, &entities, &subject, *spelling, count > plan->instances.count);
         *LIST_ADD(entities.subjects) = subject;
@@ -186,10 +230,13 @@ void entities_apply(Plan *plan, const Entities *entities) {
     for (size_t i = 0; i < entities->subjects.count; i++) {
         const Subject *subject = &entities->subjects.items[i];
         Instance *instance = plan_instance(plan, subject->row);
-        if (!instance)
-            continue;
         const Question *identity = question_at(entities, subject->identity);
         const Question *entry = question_at(entities, subject->entry);
+        if (!instance && entry && entry->signature)
+            *LIST_ADD(plan->other_calls) =
+                (RowCall){subject->row, entry->signature, entry->identity};
+        if (!instance)
+            continue;
         check_instance(plan, subject->row, identity);
         instance->identity = identity ? identity->identity : NULL;
         instance->signature = entry ? entry->signature : NULL;

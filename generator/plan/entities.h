@@ -11,6 +11,7 @@ typedef struct {
     uint32_t context;  /* in Plan.contexts */
     uint32_t identity; /* which entity it is */
     uint32_t entry;    /* its entry point and signature */
+    bool omitted;      /* only its signature is wanted, and it need not exist */
 } Subject;
 
 typedef struct {

@@ -6,6 +6,14 @@
 
 {{>same_call.hpp}}
 {{/needs_same_call}}
+{{#signatures}}
+{{#first}}
+
+{{>signature.hpp}}
+{{/first}}
+static_assert({{text}},
+              "instgen: a signature has changed since {{name}} was generated. Run CMake's configure step, or instgen generate, again.");
+{{/signatures}}
 {{#asserts}}
 
 // The facts that decided these rows.

@@ -1,4 +1,5 @@
-/* Declares the built instances, so that a caller links to them and compiles none itself. */
+/* Declares the built instances, so that a caller links to them and compiles none itself. C++ lets
+ * it compile any other instance unnoticed; {{name}}_row in {{name}}.hpp refuses those. */
 #ifndef INSTGEN_{{name}}_EXTERN_HPP
 #define INSTGEN_{{name}}_EXTERN_HPP
 
@@ -17,5 +18,19 @@ extern template {{declarator}};
 {{declare}}
 {{/declare}}
 {{/instances}}
+{{#served}}
+{{#first}}
+
+/* Rows that others serve. Where a call of one does not link, make it through {{name}}.hpp. */
+#ifndef __CUDA_ARCH__
+{{/first}}
+extern template {{declarator}}; /* {{*target}} */
+{{#redirect}}
+__asm__({{"redirect}});
+{{/redirect}}
+{{#last}}
+#endif
+{{/last}}
+{{/served}}
 
 #endif

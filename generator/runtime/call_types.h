@@ -1,0 +1,42 @@
+/* The types that all launchers share. A release that changes them gives them a new guard. */
+#ifndef INSTGEN_CALL_TYPES_V1
+#define INSTGEN_CALL_TYPES_V1
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* What stands between <<< and >>>. A second or third dimension of 0 means 1. */
+typedef struct {
+    int64_t grid[3];
+    int64_t block[3];
+    size_t shared_bytes;
+    void *stream; /* a cudaStream_t */
+} instgen_config;
+
+static inline instgen_config instgen_config_1d(int64_t blocks, int64_t threads, size_t shared_bytes,
+                                               void *stream) {
+    instgen_config config = {{blocks, 1, 1}, {threads, 1, 1}, shared_bytes, stream};
+    return config;
+}
+
+/* A value whose type C cannot name for every row. It is checked against the row that runs. */
+typedef struct {
+    void *data;
+    size_t size;
+    int type_class; /* what __builtin_classify_type says of it, or 0 if that is not known */
+} instgen_bytes;
+
+static inline instgen_bytes instgen_bytes_at(const void *data, size_t size, int type_class) {
+    union {
+        const void *given;
+        void *kept;
+    } address = {data};
+    instgen_bytes bytes = {address.kept, size, type_class};
+    return bytes;
+}
+
+/* The bytes of a variable. */
+#define INSTGEN_BYTES(variable)                                                                    \
+    instgen_bytes_at(&(variable), sizeof(variable), __builtin_classify_type(variable))
+
+#endif

@@ -1,0 +1,146 @@
+/* Requests as text: "IdxT=int64_t, PqBits=8". */
+#ifndef INSTGEN_RUNTIME_LABELS_H
+#define INSTGEN_RUNTIME_LABELS_H
+
+#include "runtime/failure.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#define INSTGEN_SEPARATORS ",; \t\r\n"
+
+/* What else an axis and its values are called. */
+typedef struct {
+    const char *key;              /* the variable that callers ask by, or NULL */
+    const char *const *spellings; /* per value; NULL if they are its labels */
+} instgen_synonyms;
+
+/* The text of one value, and the best reading of it so far. */
+typedef struct {
+    const char *text;
+    const char *ends; /* what may follow the value, beside the end of the text */
+    size_t length;    /* 0 if there is no reading */
+    int64_t value;
+} instgen_reading;
+
+/* The longest reading wins, since a label may hold a separator. */
+INSTGEN_COLD INSTGEN_LOCAL void instgen_try_word(instgen_reading *reading, const char *word,
+                                                 size_t length, int64_t value) {
+    if (length > reading->length && strncmp(reading->text, word, length) == 0 &&
+        strchr(reading->ends, reading->text[length])) {
+        reading->length = length;
+        reading->value = value;
+    }
+}
+
+INSTGEN_COLD INSTGEN_LOCAL void instgen_try_number(instgen_reading *reading,
+                                                   const instgen_axis *axis) {
+    const char *text = reading->text, *digits = text + (*text == '-');
+    char *end;
+    errno = 0;
+    int64_t value = strtoll(text, &end, 10);
+    if (*digits >= '0' && *digits <= '9' && !errno &&
+        instgen_best_match(axis, value) != INSTGEN_NONE)
+        instgen_try_word(reading, text, (size_t)(end - text), value);
+}
+
+/* Reads a label, a spelling, or a number that the axis matches. */
+INSTGEN_COLD INSTGEN_LOCAL bool instgen_read_value(const instgen_table *table, uint32_t a,
+                                                   const instgen_synonyms *synonyms,
+                                                   instgen_reading *reading) {
+    const instgen_axis *axis = &table->axes[a];
+    const char *const *lists[] = {axis->labels, synonyms[a].spellings};
+    for (int list = 0; list < 2; list++)
+        for (uint32_t i = 0; lists[list] && i < axis->count; i++)
+            instgen_try_word(reading, lists[list][i], strlen(lists[list][i]),
+                             instgen_value(axis, i));
+    for (uint32_t i = 0; axis->asked_by == INSTGEN_BY_BOOLEAN && i < axis->count; i++) {
+        int64_t value = instgen_value(axis, i);
+        instgen_try_word(reading, value ? "true" : "false", value ? 4 : 5, value);
+    }
+    if (axis->asked_by != INSTGEN_BY_CONSTANT)
+        instgen_try_number(reading, axis);
+    if (reading->length)
+        return true;
+    instgen_text out = instgen_fail(table);
+    instgen_say(&out, "'%.*s' matches no value of %s; available: ",
+                (int)strcspn(reading->text, reading->ends), reading->text, axis->name);
+    for (uint32_t i = 0; i < axis->count && i <= INSTGEN_LIST_LIMIT; i++) {
+        instgen_say(&out, "%s", i ? ", " : "");
+        if (i == INSTGEN_LIST_LIMIT && i + 1 < axis->count)
+            instgen_say(&out, "..., ");
+        instgen_say_label(&out, axis, i < INSTGEN_LIST_LIMIT ? i : axis->count - 1);
+    }
+    return false;
+}
+
+/* The index of the axis with a name of this length, or INSTGEN_NONE. */
+INSTGEN_COLD INSTGEN_LOCAL uint32_t instgen_read_axis(const instgen_table *table,
+                                                      const instgen_synonyms *synonyms,
+                                                      const char *name, size_t length) {
+    for (uint32_t i = 0; i < 2 * table->axis_count; i++) {
+        const char *own = i % 2 ? synonyms[i / 2].key : table->axes[i / 2].name;
+        if (own && strncmp(own, name, length) == 0 && !own[length])
+            return i / 2;
+    }
+    instgen_text out = instgen_fail(table);
+    instgen_say(&out, "no axis is called '%.*s'; the axes are ", (int)length, name);
+    for (uint32_t a = 0; a < table->axis_count; a++)
+        instgen_say(&out, "%s%s", a ? ", " : "", table->axes[a].name);
+    return INSTGEN_NONE;
+}
+
+INSTGEN_COLD INSTGEN_LOCAL bool instgen_refuse_axis(const instgen_table *table, uint32_t a,
+                                                    const char *fault) {
+    instgen_text out = instgen_fail(table);
+    instgen_say(&out, "%s %s", table->axes[a].name, fault);
+    return false;
+}
+
+/* Reads Axis=value for every axis, in any order. */
+INSTGEN_COLD INSTGEN_LOCAL bool instgen_read_request(const instgen_table *table,
+                                                     const instgen_synonyms *synonyms,
+                                                     const char *text, int64_t *request) {
+    uint32_t seen = 0;
+    while (*(text += strspn(text, INSTGEN_SEPARATORS))) {
+        size_t length = strcspn(text, "=" INSTGEN_SEPARATORS);
+        uint32_t a = instgen_read_axis(table, synonyms, text, length);
+        if (a == INSTGEN_NONE)
+            return false;
+        text += length + strspn(text + length, " \t");
+        if (*text != '=')
+            return instgen_refuse_axis(table, a, "needs '=' and a value");
+        if (seen >> a & 1)
+            return instgen_refuse_axis(table, a, "is given twice");
+        instgen_reading reading = {text + 1 + strspn(text + 1, " \t"), INSTGEN_SEPARATORS, 0, 0};
+        if (!instgen_read_value(table, a, synonyms, &reading))
+            return false;
+        seen |= 1U << a;
+        request[a] = reading.value;
+        text = reading.text + reading.length;
+    }
+    for (uint32_t a = 0; a < table->axis_count; a++)
+        if (!(seen >> a & 1))
+            return instgen_refuse_axis(table, a, "is not given");
+    return true;
+}
+
+/* A listed value by its label, and any other as a number. */
+INSTGEN_COLD INSTGEN_LOCAL void instgen_say_request(instgen_text *out, const instgen_axis *axis,
+                                                    int64_t value) {
+    uint32_t rank = instgen_rank(axis, value);
+    if (rank < axis->count && instgen_value(axis, instgen_ranked(axis, rank)) == value)
+        instgen_say_label(out, axis, instgen_ranked(axis, rank));
+    else
+        instgen_say(out, "%lld", (long long)value);
+}
+
+/* An empty text in a caller's buffer, which may be NULL. */
+INSTGEN_LOCAL instgen_text instgen_open_text(char *text, size_t size) {
+    instgen_text out = {text, text ? size : 0, 0};
+    if (out.size)
+        *text = '\0';
+    return out;
+}
+
+#endif

@@ -1,0 +1,21 @@
+#ifndef INSTGEN_SIGNATURE_V1
+#define INSTGEN_SIGNATURE_V1
+/* Whether a function has this result and these parameters. */
+struct instgen_any_pointer;
+struct instgen_any_reference;
+template <unsigned Size> struct instgen_any_value;
+template <bool...> struct instgen_flags;
+template <bool Value> struct instgen_truth { static constexpr bool value = Value; };
+template <class Wanted, class T> struct instgen_is : instgen_truth<false> {};
+template <class T> struct instgen_is<T, T> : instgen_truth<true> {};
+template <class T> struct instgen_is<instgen_any_pointer, T *> : instgen_truth<true> {};
+template <class T> struct instgen_is<instgen_any_reference, T &> : instgen_truth<true> {};
+template <class T> struct instgen_is<instgen_any_reference, T &&> : instgen_truth<true> {};
+template <unsigned Size, class T> struct instgen_is<instgen_any_value<Size>, T> : instgen_truth<!Size || sizeof(T) == Size> {};
+template <class Result, class... Wanted> struct instgen_has_signature {
+    template <class R, class... P>
+    static instgen_is<instgen_flags<instgen_is<Result, R>::value, instgen_is<Wanted, P>::value...>,
+                      instgen_flags<true, instgen_is<P, P>::value...>> of(R (*)(P...));
+    static instgen_truth<false> of(...);
+};
+#endif

@@ -1,0 +1,210 @@
+/* Typed calls: types are template arguments, and values are run-time arguments. A file that
+ * includes this header compiles no instance. */
+#ifndef INSTGEN_{{name}}_HPP
+#define INSTGEN_{{name}}_HPP
+{{#obstacle}}
+
+#error {{"obstacle}}
+{{/obstacle}}
+{{^obstacle}}
+
+{{>includes.hpp}}
+#include "{{name}}.h"
+{{#needs_extern}}
+#include "{{name}}_extern.hpp"
+{{/needs_extern}}
+
+#include <type_traits>
+
+{{>typed_support.hpp}}
+{{#needs_signature}}
+
+{{>signature.hpp}}
+{{/needs_signature}}
+
+{{#aliases}}
+{{text}}
+{{/aliases}}
+/* The values that are chosen at run time, as in {{name}}_key. */
+struct {{name}}_values {
+{{#values}}
+    {{field_type}} {{axis}};
+{{/values}}
+};
+
+/* What the spec has. Callers use only {{name}}_for and {{name}}_row, at the end of this file. */
+
+template <int Refusal, class Who> struct {{name}}_hpp_refusal {};
+{{#refusals}}
+template <class Who> struct {{name}}_hpp_refusal<{{number}}, Who> {
+    static_assert(instgen_v1::never<Who>::value, {{"text}});
+};
+{{/refusals}}
+
+template <class Parameter, class Argument> struct {{name}}_hpp_wrong_argument {
+    static_assert(instgen_v1::never<Parameter>::value,
+                  "instgen: an argument has the wrong type for the spec {{name}}; compare Parameter and Argument in {{name}}_hpp_wrong_argument.");
+};
+template <class Parameters> struct {{name}}_hpp_wrong_argument<void, Parameters> {
+    static constexpr bool unusable = std::is_same<Parameters, instgen_v1::unusable>::value;
+    static_assert(unusable, "instgen: the number of arguments is wrong for the spec {{name}}.{{#calls}} A function that returns a value takes a pointer for it first.{{/calls}}");
+    static_assert(!unusable, "instgen: the spec {{name}} has no typed call for this row: its entry is variadic or no function, or the flags of a rule give it another signature than this file sees.");
+};
+
+{{#types}}
+typedef instgen_v1::list<{{spellings}}> {{name}}_hpp_types_of_{{variable}};
+{{/types}}
+typedef instgen_v1::list<{{#combinations}}
+    instgen_v1::list<{{arguments}}>{{^last}},{{/last}}{{/combinations}}
+> {{name}}_hpp_combinations;
+
+template <int Place> struct {{name}}_hpp_combination {
+    typedef instgen_v1::combination<0, {{unknown_combination}}> instgen_result;
+};
+{{#combinations}}
+template <> struct {{name}}_hpp_combination<{{place}}> {
+    typedef decltype(instgen_v1::combine<{{row}}, {{refusal}}>({{#forms}}
+        {{#fact}}instgen_v1::form_if<{{fact}}>({{/fact}}instgen_v1::form({{address}}){{#fact}}){{/fact}}{{^last}},{{/last}}{{/forms}})) instgen_result;
+};
+{{/combinations}}
+{{#row_codes}}
+
+/* Per row: the place of its form in its combination, or minus the number of its refusal. */
+static constexpr int {{name}}_hpp_rows[] = {{{row_codes}}
+};
+{{/row_codes}}
+{{#is_class}}
+
+template <int Row> struct {{name}}_hpp_class : instgen_v1::holder<{{name}}_hpp_refusal<{{omitted}}, {{name}}_hpp_class<Row>>> {};
+{{#classes}}
+template <> struct {{name}}_hpp_class<{{row}}> : instgen_v1::holder< {{text}}> {};
+{{/classes}}
+{{/is_class}}
+
+/* Hidden, so that each of two libraries from one spec calls its own table. */
+#pragma GCC visibility push(hidden)
+
+struct {{name}}_hpp_table {
+    {{name}}_key key;
+    const instgen_config *config;
+
+    instgen_status refuse(size_t argument) const { return {{name}}_hpp_fail(&key, INSTGEN_OK, argument); }
+    instgen_status find(instgen_entry *entry) const {
+        instgen_status status = {{name}}_find(&key, entry);
+        return status == INSTGEN_OK ? status : {{name}}_hpp_fail(&key, status, 0);
+    }
+{{#launches}}
+    instgen_status launch(void **arguments) const { return {{name}}_launch_unchecked(&key, *config, arguments); }
+{{/launches}}
+    size_t form() const {
+{{#row_codes}}
+        int64_t row = {{name}}_hpp_locate(&key);
+        return static_cast<size_t>(row < 0 ? -1 : {{name}}_hpp_rows[row]);
+{{/row_codes}}
+{{^row_codes}}
+        return 0;
+{{/row_codes}}
+    }
+};
+
+/* The rows with these types. Types that the spec does not have, or rules out, fail to compile. */
+template <{{#types}}class {{variable}}_{{^last}}, {{/last}}{{/types}}{{^types}}class Nothing = void{{/types}}> struct {{name}}_for {
+    typedef typename {{name}}_hpp_combination<instgen_v1::find_type<instgen_v1::list<{{#types}}{{variable}}_{{^last}}, {{/last}}{{/types}}>, {{name}}_hpp_combinations>::value>
+        ::instgen_result combination;
+    static constexpr int refusal =
+{{#types}}
+        instgen_v1::find_type<{{variable}}_, {{name}}_hpp_types_of_{{variable}}>::value < 0 ? {{unknown}} :
+{{/types}}
+        combination::refusal;
+    static_assert(sizeof({{name}}_hpp_refusal<refusal, {{name}}_for>) != 0, "");
+
+    /* The request, for the functions of {{name}}.h. */
+    static {{name}}_key key(const {{name}}_values &values) {
+        {{name}}_key request = {{name}}_key();
+{{#fixed}}
+        request.{{axis}} = {{lowest}} + combination::row / {{stride}} % {{count}};
+{{/fixed}}
+{{#values}}
+        request.{{axis}} = values.{{axis}};
+{{/values}}
+{{^values}}
+        (void)values;
+{{/values}}
+        return request;
+    }
+{{#launches}}
+
+    /* Launches the kernel. After a failure, {{name}}_last_error says why. */
+    template <class... Arguments>
+    static instgen_status launch(const {{name}}_values &values, const instgen_config &config, Arguments &&...arguments) {
+        (void)sizeof(instgen_v1::check<{{name}}_hpp_wrong_argument, typename combination::forms, Arguments...>);
+        return instgen_v1::run<instgen_v1::launcher>(typename combination::forms(), {{name}}_hpp_table{key(values), &config},
+                                                     static_cast<Arguments &&>(arguments)...);
+    }
+{{/launches}}
+{{#calls}}
+
+    /* Calls the function. If it returns a value, the first argument is a pointer for it, or nullptr.
+     * After a failure, {{name}}_last_error says why. */
+    template <class... Arguments> static instgen_status call(const {{name}}_values &values, Arguments &&...arguments) {
+        (void)sizeof(instgen_v1::check<{{name}}_hpp_wrong_argument, typename combination::forms, Arguments...>);
+        return instgen_v1::run<instgen_v1::caller>(typename combination::forms(), {{name}}_hpp_table{key(values), nullptr},
+                                                   static_cast<Arguments &&>(arguments)...);
+    }
+{{/calls}}
+{{#undeclared}}
+
+    /* There is no typed call, since the spec has no "declare" that would give its entry's type. */
+{{/undeclared}}
+};
+
+{{^row_codes}}
+/* There is no {{name}}_row, since the spec has too many rows to list here. */
+{{/row_codes}}
+{{#row_codes}}
+/* One row, named by its types and then its values. A row outside the spec fails to compile. */
+template <{{row_parameters}}> struct {{name}}_row {
+    typedef {{name}}_for<{{#types}}{{variable}}_{{^last}}, {{/last}}{{/types}}> typed;
+{{#values}}
+    static constexpr int place_{{number}} = instgen_v1::find_{{#listed}}value<{{axis}}_, {{listed}}>{{/listed}}{{^listed}}in_range<{{axis}}_, {{lowest}}, {{highest}}>{{/listed}}::value;
+{{/values}}
+    static constexpr int row = typed::combination::row{{#values}} + (place_{{number}} < 0 ? 0 : place_{{number}}) * {{stride}}{{/values}};
+    static constexpr int refusal = typed::refusal ? 0 :
+{{#values}}
+        place_{{number}} < 0 ? {{unknown}} :
+{{/values}}
+        {{name}}_hpp_rows[row] < 0 ? -{{name}}_hpp_rows[row] : 0;
+    static_assert(sizeof({{name}}_hpp_refusal<refusal, {{name}}_row>) != 0, "");
+{{#is_class}}
+
+    /* The class that was built for it. */
+    typedef typename {{name}}_hpp_class<row>::type type;
+{{/is_class}}
+
+    static {{name}}_values values() { return {{name}}_values{ {{#values}}{{axis}}_{{^last}}, {{/last}}{{/values}} }; }
+    static {{name}}_key key() { return typed::key(values()); }
+{{#launches}}
+
+    template <class... Arguments> static instgen_status launch(const instgen_config &config, Arguments &&...arguments) {
+        typedef typename instgen_v1::only<{{name}}_hpp_rows[row], typename typed::combination::forms>::type forms;
+        (void)sizeof(instgen_v1::check<{{name}}_hpp_wrong_argument, forms, Arguments...>);
+        return instgen_v1::run<instgen_v1::launcher>(forms(), {{name}}_hpp_table{key(), &config},
+                                                     static_cast<Arguments &&>(arguments)...);
+    }
+{{/launches}}
+{{#calls}}
+
+    template <class... Arguments> static instgen_status call(Arguments &&...arguments) {
+        typedef typename instgen_v1::only<{{name}}_hpp_rows[row], typename typed::combination::forms>::type forms;
+        (void)sizeof(instgen_v1::check<{{name}}_hpp_wrong_argument, forms, Arguments...>);
+        return instgen_v1::run<instgen_v1::caller>(forms(), {{name}}_hpp_table{key(), nullptr},
+                                                   static_cast<Arguments &&>(arguments)...);
+    }
+{{/calls}}
+};
+{{/row_codes}}
+
+#pragma GCC visibility pop
+{{/obstacle}}
+
+#endif
