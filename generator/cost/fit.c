@@ -21,6 +21,7 @@
 /* A row that was seen. */
 typedef struct {
     uint32_t row;
+    uint32_t *values; /* per axis */
     double seen, model;
 } Point;
 
@@ -33,8 +34,12 @@ typedef struct {
     double *seen, *expected;   /* per value of one axis */
 } Fit;
 
-static uint32_t value_of(const Axis *axis, uint32_t row) {
-    return row / axis->stride % axis->count;
+static Point point_new(const Spec *spec, uint32_t number) {
+    Point point = {.row = number, .values = NEW(uint32_t, spec->axis_count), .model = 1};
+    Row row = row_at(spec, number);
+    for (uint32_t a = 0; a < spec->axis_count; a++)
+        point.values[a] = row.at[a];
+    return point;
 }
 
 /* Shares `amount` among an evidence's points, or if it is negative, what the model gives them. */
@@ -54,21 +59,20 @@ static double share_out(const Evidence *evidence, Point *points, double amount) 
 }
 
 static void scale_axis(Fit *fit, uint32_t a) {
-    const Axis *axis = &fit->spec->axes[a];
     Point *first = fit->points.items, *end = first + fit->points.count;
     double *factors = fit->factors[a];
     for (const Point *point = first; point < end; point++) {
-        uint32_t value = value_of(axis, point->row);
+        uint32_t value = point->values[a];
         fit->seen[value] = fit->expected[value] = fit->prior;
     }
     for (Point *point = first; point < end; point++) {
-        uint32_t value = value_of(axis, point->row);
+        uint32_t value = point->values[a];
         point->model /= factors[value];
         fit->seen[value] += point->seen;
         fit->expected[value] += point->model;
     }
     for (Point *point = first; point < end; point++) {
-        uint32_t value = value_of(axis, point->row);
+        uint32_t value = point->values[a];
         factors[value] = fit->seen[value] / fit->expected[value];
         point->model *= factors[value];
     }
@@ -90,7 +94,7 @@ static void iterate(Fit *fit, double total) {
         widest = spec->axes[a].count > widest ? spec->axes[a].count : widest;
         fit->factors[a] = NEW(double, spec->axes[a].count);
         for (size_t p = 0; p < fit->points.count; p++)
-            fit->factors[a][value_of(&spec->axes[a], fit->points.items[p].row)] = 1;
+            fit->factors[a][fit->points.items[p].values[a]] = 1;
     }
     fit->seen = NEW(double, widest);
     fit->expected = NEW(double, widest);
@@ -144,7 +148,7 @@ KnownRows fit_table(const Spec *spec, Evidences evidences, CostTable *table) {
     for (const Evidence *e = evidences.items; e < evidences.items + evidences.count; e++) {
         total += e->added;
         for (size_t r = 0; r < e->rows.count; r++)
-            *LIST_ADD(fit.points) = (Point){.row = e->rows.items[r], .model = 1};
+            *LIST_ADD(fit.points) = point_new(spec, e->rows.items[r]);
     }
     if (total <= 0 || !fit.points.count)
         return known;

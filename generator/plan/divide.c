@@ -19,6 +19,10 @@
 #define FINE_SEARCH_ROWS 500000
 #define STEPS_PER_WAVE 32
 
+Bins bins_new(const Groups *groups) {
+    return (Bins){NEW(Bin, groups->list.count), 0, groups->list.count};
+}
+
 uint32_t bins_add(Bins *bins, const Groups *groups, uint32_t group) {
     Load empty = groups->prices->units[groups->list.items[group].context];
     *LIST_ADD(*bins) = (Bin){.load = empty, .group = group, .first = NONE};
@@ -207,7 +211,7 @@ static void fill_group(const Division *division, uint32_t g, Bins *bins) {
 
 /* Builds start units in the order of their numbers, so the longest get the lowest. */
 static Bins divide(const Division *division, uint32_t count) {
-    Bins bins = {0};
+    Bins bins = bins_new(division->groups);
     share_units(division, count);
     for (uint32_t g = 0; g < division->groups->list.count; g++)
         fill_group(division, g, &bins);

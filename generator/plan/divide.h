@@ -24,6 +24,8 @@ Bins divide_for(Plan *plan, Groups *groups, Machine machine, uint32_t most);
 /* How many units to make when costs are unknown. */
 uint32_t divide_by_guess(const Groups *groups, uint32_t jobs);
 
+/* No bins yet, with room for one in each group. There must be a group. */
+Bins bins_new(const Groups *groups);
 /* Adds an empty bin for a group, and returns its index. */
 uint32_t bins_add(Bins *bins, const Groups *groups, uint32_t group);
 /* Puts an instance into a bin. */

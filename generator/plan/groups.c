@@ -17,7 +17,7 @@ static void find_groups(Groups *groups, uint32_t split) {
     variable_lay_out(plan->spec, &values);
     /* Each cell of the split heads a chain of its groups, one for each context; 0 ends it. */
     uint32_t *heads = NEW(uint32_t, split ? values.cell_count : plan->contexts.list.count);
-    LIST(uint32_t) links = {0};
+    LIST(uint32_t) links = {NEW(uint32_t, 1), 0, 1};
     for (uint32_t i = 0; i < plan->instances.count; i++) {
         const Instance *instance = &plan->instances.items[i];
         groups->of_instance[i] = NONE;
@@ -29,7 +29,7 @@ static void find_groups(Groups *groups, uint32_t split) {
             head = &heads[variable_cell(&values, &row)];
         }
         uint32_t found = *head;
-        while (found && links.items && groups->list.items[found - 1].context != instance->context)
+        while (found && groups->list.items[found - 1].context != instance->context)
             found = links.items[found - 1];
         if (!found) {
             *LIST_ADD(groups->list) = (Group){.context = instance->context};
@@ -68,6 +68,7 @@ static void sort_by(Groups *groups, uint32_t (*key)(const Groups *, uint32_t), s
 Groups groups_new(const Prices *prices, uint32_t split) {
     size_t instances = prices->plan->instances.count;
     Groups groups = {.prices = prices,
+                     .list = {NEW(Group, 1), 0, 1},
                      .order = NEW(uint32_t, instances),
                      .of_instance = NEW(uint32_t, instances)};
     find_groups(&groups, split);

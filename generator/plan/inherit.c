@@ -47,7 +47,7 @@ static Bins restore(Plan *plan, const Groups *groups, const Layout *layout,
             *unit = (OldUnit){.group = groups->of_instance[i], .bin = NONE};
         unit->votes = unit->group == groups->of_instance[i] ? unit->votes + 1 : unit->votes - 1;
     }
-    Bins bins = {0};
+    Bins bins = bins_new(groups);
     for (uint32_t i = 0; i < plan->instances.count; i++) {
         if (owners[i] == NONE || units[owners[i]].group != groups->of_instance[i])
             continue;

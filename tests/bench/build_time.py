@@ -122,8 +122,9 @@ def unit_seconds(build: Path) -> list[float]:
 
 def layout_keywords(options: argparse.Namespace, layout: str) -> dict[str, str]:
     """The arguments of instgen_add() for a layout."""
-    named = {"rows": {"SPLIT": "rows"}, "default": {}, "jobs": {"JOBS": str(options.jobs)},
-             "costs": {"JOBS": str(options.jobs), "COSTS": str(options.costs)}}
+    jobs = {"JOBS": str(options.jobs)}
+    named: dict[str, dict[str, str]] = {"rows": {"SPLIT": "rows"}, "default": {}, "jobs": jobs,
+                                        "costs": jobs | {"COSTS": str(options.costs)}}
     keywords = {"ONLY": options.only} if options.only else {}
     for part in layout.split(","):
         key, _, value = part.partition("=")
