@@ -62,9 +62,9 @@ static void group_by_cause(Verdicts *verdicts) {
 }
 
 Verdicts verdicts_find(const Pipeline *pipeline, RowNumbers rows) {
-    Verdicts verdicts = {
-        .rows = rows,
-        .trials = {.device_only = pipeline->emit.device_mode, .progress = show_progress}};
+    Verdicts verdicts = {.rows = rows,
+                         .trials = {.device_only = pipeline->plan->spec->kind == KIND_KERNEL,
+                                    .progress = show_progress}};
     for (size_t i = 0; i < rows.count; i++)
         *LIST_ADD(verdicts.trials.list) = trial_of(pipeline->plan, rows.items[i]);
     const char *errors = trial_run(&pipeline->probe, &verdicts.trials);

@@ -86,11 +86,11 @@ static void add_values(Search *search, uint32_t a) {
                                                   : arena_format("'%s'", axis_label(axis, value));
     }
     if (listed.count && listed.count <= MOST_LISTED)
-        add_clue(search, (Clue){.holds = membership(axis, listed, list_failing),
-                                .negation = membership(axis, listed, !list_failing),
-                                .weight = axis_is_numeric(axis) && listed.count > 1
-                                              ? LIST_OF_NUMBERS
-                                              : ONE_AXIS});
+        add_clue(search,
+                 (Clue){.holds = membership(axis, listed, list_failing),
+                        .negation = membership(axis, listed, !list_failing),
+                        .weight = axis_is_numeric(axis) && listed.count > 1 ? LIST_OF_NUMBERS
+                                                                            : ONE_AXIS});
 }
 
 /* That `numbers` is past the nearest passing value, upwards or downwards. */

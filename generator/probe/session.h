@@ -28,7 +28,8 @@ Session *session_start(const ProbeOptions *options, const Context *context);
 void session_prepare(Session *session);
 /* Makes the cache depend on a file that was read, and on the absence of any that would hide it. */
 void session_depend(Session *session, const char *path);
-/* Makes the cache depend on the absence of headers that a text, which may be NULL, would include. */
+/* Makes the cache depend on the absence of headers that a text, which may be NULL, would include.
+ */
 void session_depend_on_text(Session *session, const char *text);
 /* A line to follow the session's errors, which names CUDA's side or architecture; or empty. */
 const char *session_where(const Session *session);

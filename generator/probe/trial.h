@@ -34,7 +34,7 @@ typedef struct {
 
 typedef struct {
     LIST(Trial) list;
-    bool device_only;                            /* no compiler will see CUDA's host side */
+    bool device_only;                            /* CUDA's host side instantiates nothing */
     void (*progress)(size_t done, size_t total); /* called as clang works */
 } Trials;
 

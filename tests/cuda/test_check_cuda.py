@@ -13,7 +13,7 @@ pytestmark = needs_nvcc
 
 CAUSES = Path(__file__).parent / "causes"
 SIZES = {"char": 1, "short": 2, "float": 4, "double": 8}
-ARCH = ("--arch", "75;80", "--mode", "device")
+ARCH = ("--arch", "75;80")
 
 # The conditions of causes/tile.cuh, by a part of their messages.
 MODEL = {
@@ -92,16 +92,32 @@ def test_pruning_takes_those_rows_with_the_message_as_the_reason(instgen, tile, 
     assert pruned["float", "sum", 128, 4, True]["reason"] == "wide copies need Ampere (on sm_75)"
 
 
-def test_the_host_side_counts_and_an_architectures_rule_spares_a_row(instgen, tmp_path):
-    write(tmp_path / "sides.cuh", """
+def test_the_host_side_counts_as_in_nvcc_and_an_architectures_rule_spares_a_row(instgen, tmp_path):
+    header = """
+        template <int N> struct traits {
+        #ifndef __CUDA_ARCH__
+            static_assert(N < 0, "only a kernel comes here");
+        #endif
+        };
+        template <int N> __global__ void kernel(int *out) {
+            *out = sizeof(traits<N>);
+        #ifndef __CUDA_ARCH__
+            static_assert(N < 0, "only a kernel comes here");
+        #endif
+        }
         template <int N> __host__ __device__ int sides() {
         #ifndef __CUDA_ARCH__
             static_assert(N != 1, "not on the host");
+            kernel<N><<<1, 1>>>(nullptr);
         #elif __CUDA_ARCH__ < 900
             static_assert(N < 3, "needs Hopper");
         #endif
             return N;
-        }""")
+        }"""
+    write(tmp_path / "sides.cuh", header)
+    both = write(tmp_path / "both.cu", header + "template int sides<2>(); template int sides<1>();")
+    messages = run("nvcc", "-cuda", "-arch=sm_80", both, cwd=tmp_path, status=None).stderr
+    assert "not on the host" in messages and "only a kernel" not in messages
     spec = write(tmp_path / "sides.json", {
         "version": 1, "name": "sides", "include": ["sides.cuh"], "function": "sides<@N@>",
         "prune_static_asserts": True, "axes": [{"name": "N", "range": [1, 4]}],

@@ -9,9 +9,8 @@
 
 #define SHOWN 20
 
-static const Option options[] = {{"--top", "N", "list this many includes (default: 20)"},
-                                 {"--json", NULL, "print JSON"},
-                                 {0}};
+static const Option options[] = {
+    {"--top", "N", "list this many includes (default: 20)"}, {"--json", NULL, "print JSON"}, {0}};
 
 /* A set of files. */
 typedef struct {
@@ -90,7 +89,8 @@ static void print_text(const Spec *spec, const Report *report, size_t most) {
         size_t others = include->file->places.count - 1;
         printf("  %8.1f  %4.0f%%  %5zu  %8.1f  %s from %s%s\n", 1e3 * include->saved.seconds,
                100 * include->saved.seconds / report->all.seconds, include->saved.files,
-               1e3 * include->reached.seconds, include->file->name, place_of(spec, include->file, 0),
+               1e3 * include->reached.seconds, include->file->name,
+               place_of(spec, include->file, 0),
                others ? arena_format(" and %zu more", others) : "");
     }
     if (report->includes.count > most)
@@ -164,12 +164,11 @@ static int run(const Arguments *arguments) {
     return EXIT_DONE;
 }
 
-const Command command_headers = {
-    .name = "headers",
-    .usage = "SPEC [--top N] [--json]",
-    .summary = "Show which includes make up a unit's fixed cost",
-    .examples = "instgen headers scan.json -I include --top 10\n",
-    .least = 1,
-    .most = 1,
-    .options = {options, SPEC_OPTIONS},
-    .run = run};
+const Command command_headers = {.name = "headers",
+                                 .usage = "SPEC [--top N] [--json]",
+                                 .summary = "Show which includes make up a unit's fixed cost",
+                                 .examples = "instgen headers scan.json -I include --top 10\n",
+                                 .least = 1,
+                                 .most = 1,
+                                 .options = {options, SPEC_OPTIONS},
+                                 .run = run};

@@ -53,8 +53,8 @@ static Outlines read_header(const Arguments *arguments, Context *context) {
                    context->headers.items[0], outlines.errors);
     const char *colon = strrchr(name, ':');
     if (!outlines.found.count)
-        diag_fatal(NOWHERE, "%s declares no template called '%s'%s", context->headers.items[0], name,
-                   text_suggest(colon ? colon + 1 : name, outlines.names));
+        diag_fatal(NOWHERE, "%s declares no template called '%s'%s", context->headers.items[0],
+                   name, text_suggest(colon ? colon + 1 : name, outlines.names));
     return outlines;
 }
 
@@ -76,11 +76,15 @@ static const Outline *choose(const Arguments *arguments, const Outlines *outline
         diag_warn(NOWHERE, "this is the first of %zu overloads; --overload N takes another:%s",
                   count, list.text);
     if (chosen->kind == OUTLINE_DEVICE_FUNCTION)
-        diag_fatal(NOWHERE, "%s is a __device__ function, which the host cannot call; name a kernel "
-                            "that calls it", chosen->name);
+        diag_fatal(NOWHERE,
+                   "%s is a __device__ function, which the host cannot call; name a kernel "
+                   "that calls it",
+                   chosen->name);
     if (chosen->kind == OUTLINE_METHOD)
-        diag_fatal(NOWHERE, "%s is a member function that is not static; name its class, or a "
-                            "function that calls it", chosen->name);
+        diag_fatal(NOWHERE,
+                   "%s is a member function that is not static; name its class, or a "
+                   "function that calls it",
+                   chosen->name);
     if (!chosen->parameters.count)
         diag_fatal(NOWHERE, "%s has no template parameter to make an axis of", chosen->name);
     return chosen;
@@ -163,13 +167,13 @@ static int run(const Arguments *arguments) {
     return EXIT_DONE;
 }
 
-const Command command_init = {
-    .name = "init",
-    .usage = "HEADER TEMPLATE",
-    .summary = "Print a first spec for a template",
-    .examples = "instgen init scan.cuh ann::scan > scan.json\n"
-                "instgen init cub/block/block_reduce.cuh cub::BlockReduce\n",
-    .least = 2,
-    .most = 2,
-    .options = {options, compiler_options},
-    .run = run};
+const Command command_init = {.name = "init",
+                              .usage = "HEADER TEMPLATE",
+                              .summary = "Print a first spec for a template",
+                              .examples =
+                                  "instgen init scan.cuh ann::scan > scan.json\n"
+                                  "instgen init cub/block/block_reduce.cuh cub::BlockReduce\n",
+                              .least = 2,
+                              .most = 2,
+                              .options = {options, compiler_options},
+                              .run = run};

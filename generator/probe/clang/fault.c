@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
+#include "probe/clang/cursor.h"
 #include "probe/trial.h"
 
 #include <string.h>
@@ -48,13 +49,31 @@ static bool blames_side(Errors notes) {
     return false;
 }
 
-Errors fault_errors(CXTranslationUnit unit) {
+static bool is_in_kernel(CXTranslationUnit unit, CXDiagnostic diagnostic) {
+    CXCursor cursor = CLANG(getCursor)(unit, CLANG(getDiagnosticLocation)(diagnostic));
+    for (; !CLANG(isInvalid)(cursor.kind) && cursor.kind != CXCursor_TranslationUnit;
+         cursor = CLANG(getCursorSemanticParent)(cursor))
+        if (cursor_has(cursor, CXCursor_CUDAGlobalAttr))
+            return true;
+    return false;
+}
+
+static bool comes_from_kernel(CXTranslationUnit unit, CXDiagnostic error) {
+    Errors notes = notes_of(error);
+    for (size_t i = 0; i < notes.count; i++)
+        if (is_in_kernel(unit, notes.items[i]))
+            return true;
+    return is_in_kernel(unit, error);
+}
+
+Errors fault_errors(CXTranslationUnit unit, bool on_host) {
     Errors errors = {0};
     CXDiagnosticSet set = CLANG(getDiagnosticSetFromTU)(unit);
     for (unsigned i = 0; i < CLANG(getNumDiagnosticsInSet)(set); i++) {
         CXDiagnostic diagnostic = CLANG(getDiagnosticInSet)(set, i);
         if (CLANG(getDiagnosticSeverity)(diagnostic) >= CXDiagnostic_Error &&
-            !text_starts_with(words(diagnostic), "duplicate explicit instantiation"))
+            !text_starts_with(words(diagnostic), "duplicate explicit instantiation") &&
+            !(on_host && comes_from_kernel(unit, diagnostic)))
             *LIST_ADD(errors) = diagnostic;
     }
     return errors;
@@ -177,7 +196,7 @@ bool fault_is_unexplained(const char *verdict) {
 }
 
 const char *fault_of_calls(CXTranslationUnit unit, size_t count) {
-    Errors errors = fault_errors(unit);
+    Errors errors = fault_errors(unit, false);
     const char *line = NULL;
     for (size_t i = 0; i < errors.count; i++) {
         if (!text_starts_with(words(errors.items[i]), "no matching "))

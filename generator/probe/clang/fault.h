@@ -7,8 +7,9 @@
 /* Valid until the unit is parsed again. */
 typedef LIST(CXDiagnostic) Errors;
 
-/* A unit's errors, but for those that only say that two rows are one entity. */
-Errors fault_errors(CXTranslationUnit unit);
+/* A unit's errors, but for those that only say that two rows are one entity, and on CUDA's host
+ * side those from the bodies of kernels, which nvcc does not instantiate there. */
+Errors fault_errors(CXTranslationUnit unit, bool on_host);
 /* Whether an explicit instantiation lacked the CUDA marks of its template. */
 bool fault_is_wrong_target(Errors errors);
 /* The verdict on a row that was parsed alone, as instantiate_rows gives it. */

@@ -99,12 +99,12 @@ static const char *write_rows(const Parser *parser, Item **items, size_t count) 
 /* clang wants an explicit instantiation to repeat the template's CUDA marks, and nvcc does not. */
 static Errors parse_rows(Parser *parser, Item **items, size_t count) {
     parse(parser, write_rows(parser, items, count));
-    Errors errors = fault_errors(parser->unit);
+    Errors errors = fault_errors(parser->unit, parser->session.on_host);
     if (!fault_is_wrong_target(errors))
         return errors;
     parser->on_both_sides = !parser->on_both_sides;
     parse(parser, write_rows(parser, items, count));
-    return fault_errors(parser->unit);
+    return fault_errors(parser->unit, parser->session.on_host);
 }
 
 /* clang does not say why a template-id names no function, but it does say why a call fails. */

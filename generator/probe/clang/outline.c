@@ -28,8 +28,9 @@ static enum CXChildVisitResult find_templates(CXCursor cursor, CXCursor parent, 
     if (is_template(cursor) ||
         (cursor.kind == CXCursor_CXXMethod && parent.kind == CXCursor_ClassTemplate))
         *LIST_ADD(*(Cursors *)data) = cursor;
-    bool is_plain_class = (cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_ClassDecl) &&
-                          CLANG(Cursor_isNull)(CLANG(getSpecializedCursorTemplate)(cursor));
+    bool is_plain_class =
+        (cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_ClassDecl) &&
+        CLANG(Cursor_isNull)(CLANG(getSpecializedCursorTemplate)(cursor));
     return is_plain_class || cursor.kind == CXCursor_ClassTemplate ||
                    cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec
                ? CXChildVisit_Recurse
@@ -65,7 +66,8 @@ static const char *translate(const Reader *reader, CXCursor cursor, const char *
     for (const char *c = text; *c;) {
         size_t length = text_word_length(c) ? text_word_length(c) : 1;
         const char *word = arena_copy(c, length);
-        size_t index = c > text && strchr(":.", c[-1]) ? NOT_FOUND : map_find(&glossary.words, word);
+        size_t index =
+            c > text && strchr(":.", c[-1]) ? NOT_FOUND : map_find(&glossary.words, word);
         buffer_add(&out, index < glossary.meanings.count ? glossary.meanings.items[index]
                          : *c == '@'                     ? "@@"
                                                          : word);

@@ -64,7 +64,8 @@ const char *unit_write_headers(const Session *session, bool needs_traits) {
 
 CXTranslationUnit unit_parse(const Session *session, const char *text, unsigned options) {
     /* A saved unit becomes part of others, so it needs a name of its own. */
-    const char *name = options & CXTranslationUnit_ForSerialization ? MAIN_FILE "-saved" : MAIN_FILE;
+    const char *name =
+        options & CXTranslationUnit_ForSerialization ? MAIN_FILE "-saved" : MAIN_FILE;
     Unsaved unsaved = unsaved_of(session, name, text);
     CXTranslationUnit unit = NULL;
     CLANG(parseTranslationUnit2)
