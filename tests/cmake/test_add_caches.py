@@ -12,7 +12,14 @@ from support import needs_nvcc, needs_program, run
 
 pytestmark = needs_nvcc
 
-KERNELS = "template <int N> __global__ void fill(int *out) { *out = N + %d; }\n"
+KERNELS = """\
+template <int N> __global__ void fill(int *out) {
+    *out = N;
+#if __CUDA_ARCH__ >= 900
+    *out += %d;
+#endif
+}
+"""
 MODES = ("objects", "device")
 
 BODY = """
@@ -60,11 +67,11 @@ def own_settings(monkeypatch, tmp_path):
     monkeypatch.setenv("SCCACHE_CONF", str(tmp_path / "empty.conf"))
 
 
-def checkout(folder, instgen, launcher):
+def checkout(folder, instgen, launcher, architectures):
     project = Project(folder, instgen)
     project.write({"kernels.cuh": KERNELS % 0, "fill.json": kernel_spec("fill")})
     project.configure(BODY, f"-DCMAKE_CUDA_COMPILER_LAUNCHER={launcher}", "-DINSTGEN_NO_CLANG=ON",
-                      "-DCMAKE_CUDA_ARCHITECTURES=80-real", languages="C CUDA")
+                      f"-DCMAKE_CUDA_ARCHITECTURES={architectures}", languages="C CUDA")
     return project
 
 
@@ -89,13 +96,14 @@ def test_a_second_checkout_gets_every_unit_from_redis_in_both_modes(serve, instg
     port = free_port()
     serve(["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""], port)
     monkeypatch.setenv("CCACHE_REMOTE_STORAGE", f"redis://127.0.0.1:{port}|connect-timeout=10000")
+    monkeypatch.setenv("CCACHE_DEPEND", "1")  # or it would not see an edit for sm_90 alone
 
     def build(folder):
         monkeypatch.setenv("CCACHE_BASEDIR", str(folder))
         monkeypatch.setenv("CCACHE_DIR", str(folder / "ccache"))
-        project = checkout(folder, instgen_path, "ccache")
+        project = checkout(folder, instgen_path, "ccache", "80-real;90-real")
         project.build()
-        counts = dict(line.split("\t") for line in run("ccache", "--print-stats").stdout.splitlines())
+        counts = dict(map(str.split, run("ccache", "--print-stats").stdout.splitlines()))
         hits = int(counts["direct_cache_hit"]) + int(counts["preprocessed_cache_hit"])
         return project, hits, int(counts["cache_miss"])
 
@@ -117,7 +125,7 @@ def test_sccache_serves_a_clean_build_in_both_modes(serve, instgen_path, tmp_pat
         return next(int(line.split()[-1]) for line in run("sccache", "-s").stdout.splitlines()
                     if line.startswith("Cache hits"))
 
-    project = checkout(tmp_path, instgen_path, "sccache")
+    project = checkout(tmp_path, instgen_path, "sccache", "90-real")
     project.build()
     compiled = objects(project)
     assert hits() == 0

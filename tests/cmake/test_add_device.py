@@ -29,12 +29,12 @@ OK_OR_LOAD_FAILED = ("0", "5")
 LOGGER = '#!/bin/sh\necho "$@" >> "$0.log"\nexec "$@"\n'
 
 
-def configure(project, body, *options, **settings):
+def configure(project, body, *options, languages="C CUDA", **settings):
     project.write({"kernels.cuh": KERNELS, "bias.h": "#define BIAS 0\n", "main.c": MAIN,
                    "fill.json": kernel_spec("fill"), "logger": LOGGER})
     (project.source / "logger").chmod(0o755)
     return project.configure(body, "-DCMAKE_CUDA_ARCHITECTURES=80-real", "-DINSTGEN_NO_CLANG=ON",
-                             *options, languages="C CUDA", **settings)
+                             *options, languages=languages, **settings)
 
 
 def launched(project):
@@ -54,7 +54,8 @@ def test_a_shared_library_links_and_each_edit_compiles_only_what_it_must(project
     assert "fill<" not in run("nm", "-C", project.binary / "liblib.so").stdout
     commands = launched(project)
     assert len(commands) == 2
-    assert all(line.split()[0].endswith("nvcc") and " -fatbin " in line for line in commands)
+    for words in map(str.split, commands):  # sccache needs this order
+        assert words[0].endswith("nvcc") and words.index("-c") < words.index("-fatbin")
 
     project.reconfigure()
     assert project.compiled() == []
@@ -102,6 +103,16 @@ def test_rules_for_architectures_hold_and_ptx_alone_will_do(project):
 def test_a_separable_target_is_refused(project, setting):
     body = f"add_executable(app main.c)\ninstgen_add(app SPEC fill.json MODE device)\n{setting}"
     assert "MODE device has no device link" in configure(project, body, status=1)
+
+
+def test_a_project_with_no_language_but_cuda(project):
+    project.write({"main.cu": MAIN.replace(".N = 1", "1")})
+    configure(project, """
+        add_executable(app main.cu)
+        instgen_add(app SPEC fill.json MODE device UNITS 1 PRIVATE_VARIABLES MEMORY 8G)""",
+              languages="CUDA")
+    assert "warning" not in project.build()
+    assert run(project.binary / "app").stdout in OK_OR_LOAD_FAILED
 
 
 def test_a_cross_build_makes_objects_for_the_targets_processor(project):

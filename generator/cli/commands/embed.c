@@ -25,12 +25,27 @@ static const char *output_of(Strings command) {
     diag_fatal(NOWHERE, "embed needs -o FILE, as its own option or in the command after --");
 }
 
+/* The command for exec. Of -fatbin and -c, newer releases of sccache keep only the later one, and
+ * CMake puts -c after all flags. So the two change places. */
+static char **command_words(Strings command) {
+    const char **words = NEW(const char *, command.count + 1);
+    memcpy((void *)words, (const void *)command.items, command.count * sizeof *words);
+    size_t fatbin = text_index(command, "-fatbin");
+    for (size_t i = command.count; i-- > 0 && i > fatbin;) {
+        if (text_equal(words[i], "-c")) {
+            words[fatbin] = "-c";
+            words[i] = "-fatbin";
+            break;
+        }
+    }
+    return (char **)words;
+}
+
 /* Runs the compiler with this program's own input and outputs, and gives its status as a shell
  * would. */
 static int compile(Strings command) {
     enum { KILLED = 128 };
-    char **words = NEW(char *, command.count + 1);
-    memcpy((void *)words, (const void *)command.items, command.count * sizeof *words);
+    char **words = command_words(command);
     pid_t child;
     int status = 0, error = posix_spawnp(&child, command.items[0], NULL, NULL, words, environ);
     while (!error && waitpid(child, &status, 0) < 0)
