@@ -1,5 +1,6 @@
 """--mode device without CMake: the Makefile of the manual, instgen embed, and the loader."""
 
+import json
 import re
 import shutil
 
@@ -160,6 +161,12 @@ def test_cubins_and_ptx_give_the_same_names_in_every_compression(instgen, object
             instgen("embed", fatbin, "-o", tmp_path / "unit.o")
             assert slots_of(tmp_path / "unit.o") == slots_of(objects[0])
         assert sizes[0] > sizes[1] > sizes[2]
+
+
+def test_the_audit_sees_the_kernels_of_the_linked_program(instgen, built):
+    report = json.loads(instgen("audit", built / "app", "--json").stdout)
+    assert {"sm_80": 6}.items() <= {arch["name"]: arch["kernels"]
+                                    for arch in report["architectures"]}.items()
 
 
 @pytest.mark.parametrize("linker", ["bfd", pytest.param("gold", marks=needs_program("ld.gold")),
