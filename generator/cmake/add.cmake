@@ -8,6 +8,8 @@
 #   output_dir   where the output goes      memory_mib  MEMORY as a number
 #   arg_KEYWORD  the arguments, packed, with absolute paths
 
+include("${CMAKE_CURRENT_LIST_DIR}/calibrate.cmake")
+
 # Sets the lists of keywords. Each of `flags` and `values` is also an option of the generator:
 # NO_CLANG is --no-clang.
 macro(_instgen_add_keywords)
@@ -223,7 +225,9 @@ function(_instgen_add_generate call)
   list(APPEND options --cache "${CMAKE_BINARY_DIR}/CMakeFiles/instgen-cache")
 
   _instgen_jit_options()
+  _instgen_prune_options()
   _instgen_generator_run(summary "${title}" "generate;${arg_SPEC};-o;${output_dir};${options}")
+  _instgen_prune_add()
   message(STATUS "instgen: ${target}: ${summary}")
   _instgen_text_unpack(inputs "${arg_COSTS};${arg_PROFILE};${arg_LAYOUT}")
   _instgen_configure_depends(${inputs})
@@ -231,4 +235,5 @@ function(_instgen_add_generate call)
   include("${output_dir}/${name}.cmake")
   _instgen_jit_add()
   _instgen_audit_add()
+  _instgen_calibrate_add("${options}")
 endfunction()
