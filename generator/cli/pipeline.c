@@ -11,11 +11,16 @@
 
 /* PROBE_A_SAMPLE starts above this many instances. */
 #define SAMPLE_ABOVE 8192
+/* Each of these is put to the compiler, and named in the table. */
+#define MAX_JIT_ROWS (UINT32_C(1) << 20)
 
 const Option pipeline_options[] = {
     {"--only", "EXPR", "build just the rows where this is true, and their targets"},
     {"--profile", "FILE", "build just the rows that were recorded here; may be repeated"},
     {"--coverage", "SHARE", "of those, just the fewest that take this share of the calls: 99%"},
+    {"--jit", NULL, "compile the other valid rows at run time, with NVRTC"},
+    {"--jit-flag", "FLAG", "an nvcc flag that NVRTC must have too: --jit-flag=--use_fast_math"},
+    {"--bundle-toolkit", NULL, "embed the CUDA toolkit's headers too, if your licence allows"},
     {"--mode", "objects|device", "compile units whole (default), or only their device code"},
     {"--export", NULL, "make the generated symbols visible outside a shared library"},
     {"--no-clang", NULL, "do without libclang: only equal spellings merge"},
@@ -35,10 +40,24 @@ static bool read_device_mode(const Arguments *arguments, const Spec *spec) {
     return true;
 }
 
+static bool read_jit(const Arguments *arguments, const Spec *spec) {
+    static const char *const dependents[] = {"--jit-flag", "--bundle-toolkit", "--bundle-list"};
+    bool jit = option_flag(arguments, "--jit");
+    for (size_t i = 0; i < COUNT_OF(dependents); i++)
+        if (!jit && option_flag(arguments, dependents[i]))
+            diag_fatal(NOWHERE, "%s needs --jit", dependents[i]);
+    if (jit && spec->kind != KIND_KERNEL)
+        diag_fatal(spec->instance.at,
+                   "--jit needs a \"kernel\" spec, and this one has a \"%s\", whose host code "
+                   "NVRTC cannot compile",
+                   spec_kind_name(spec->kind));
+    return jit;
+}
+
 static Selection read_selection(const Arguments *arguments, Spec *spec) {
     Selection selection = {.only_text = option_text(arguments, "--only"),
                            .share = profiles_share(arguments),
-                           .jit = option_flag(arguments, "--jit")};
+                           .jit = read_jit(arguments, spec)};
     if (selection.only_text)
         selection.only =
             expr_parse(spec, selection.only_text, source_start("--only", selection.only_text));
@@ -75,6 +94,9 @@ static void check_size(const Plan *plan) {
                    "%s built rows are past the limit of %s; add rules, or select some "
                    "with --only",
                    text_count(tally.states[ROW_BUILT]), text_count(MAX_BUILT_ROWS));
+    if (tally.states[ROW_JIT] > MAX_JIT_ROWS)
+        diag_fatal(plan->spec->at, "%s rows for --jit are past the limit of %s; add rules",
+                   text_count(tally.states[ROW_JIT]), text_count(MAX_JIT_ROWS));
 }
 
 static Pipeline *decide_spec(const Arguments *arguments, Spec *spec, Depth depth) {
@@ -85,6 +107,7 @@ static Pipeline *decide_spec(const Arguments *arguments, Spec *spec, Depth depth
                                     .exported = option_flag(arguments, "--export")}};
     Archs architectures = spec->is_cuda ? compiler_architectures(arguments) : (Archs){0};
     Selection selection = read_selection(arguments, spec);
+    pipeline->emit.jit = selection.jit;
     pipeline->usage = profiles_read(arguments, spec);
     pipeline->plan = plan_new(spec, probe_values(pipeline, spec, architectures), architectures);
     decide(pipeline, &selection);

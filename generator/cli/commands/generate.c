@@ -1,9 +1,12 @@
 /* instgen generate */
 #include "base/text.h"
+#include "cli/bundling.h"
 #include "cli/folder.h"
 #include "cli/pipeline.h"
+#include "cli/receipt.h"
 #include "cli/report.h"
 #include "emit/emit.h"
+#include "emit/jit.h"
 #include "emit/record.h"
 
 #include <errno.h>
@@ -15,11 +18,17 @@ static const Option options[] = {
     {"-o", "DIR", "the output folder"},
     {"--check", NULL, "write nothing, and exit 1 if the folder is out of date"},
     {"--depfile", "FILE", "write a Make rule: NAME.sources depends on the spec and its headers"},
+    {"--bundle-list", "FILE", "with --jit, list the headers that are embedded, one a line"},
     {0}};
 
-static Files emit_files(const Pipeline *pipeline, const char *folder) {
+/* `*bundled` gets the headers that --jit embeds. */
+static Files emit_files(const Pipeline *pipeline, const char *folder, Strings *bundled) {
     Output *output = output_new(pipeline->plan, &pipeline->emit);
     emit_recorder(output);
+    if (pipeline->emit.jit) {
+        Bundle bundle = bundling_run(pipeline, bundled);
+        emit_jit(output, &bundle);
+    }
     emit_core(output);
     for (size_t i = 0; i < output->files.count; i++)
         output->files.items[i].path = file_join(folder, output->files.items[i].path);
@@ -34,26 +43,39 @@ static void add_make_path(Buffer *rule, const char *path) {
     }
 }
 
-/* Each input also gets an empty rule, so that Make survives its removal. */
-static File depfile(const Pipeline *pipeline, const char *folder, const char *path) {
-    const Spec *spec = pipeline->plan->spec;
-    Strings lists[] = {spec->files, option_list(pipeline->arguments, "--costs"),
+/* The paths that the output depends on, some of them by their absence. */
+static Strings inputs_of(const Pipeline *pipeline) {
+    Strings lists[] = {pipeline->plan->spec->files, option_list(pipeline->arguments, "--costs"),
                        option_list(pipeline->arguments, "--profile"), pipeline->probe.inputs->keys};
+    Strings inputs = {0};
+    for (const Strings *list = lists; list < lists + COUNT_OF(lists); list++)
+        for (size_t i = 0; i < list->count; i++)
+            *LIST_ADD(inputs) = list->items[i];
+    return inputs;
+}
+
+/* Each input also gets an empty rule, so that Make survives its removal. */
+static File depfile(const Spec *spec, Strings inputs, const char *folder, const char *path) {
     File file = {.path = path};
     Buffer empty_rules = {0};
     add_make_path(&file.content, file_join(folder, arena_format("%s.sources", spec->name)));
     buffer_add_char(&file.content, ':');
-    for (const Strings *list = lists; list < lists + COUNT_OF(lists); list++) {
-        for (size_t i = 0; i < list->count; i++) {
-            if (!file_exists(list->items[i]))
-                continue;
-            buffer_add(&file.content, " \\\n  ");
-            add_make_path(&file.content, list->items[i]);
-            add_make_path(&empty_rules, list->items[i]);
-            buffer_add(&empty_rules, ":\n");
-        }
+    for (size_t i = 0; i < inputs.count; i++) {
+        if (!file_exists(inputs.items[i]))
+            continue;
+        buffer_add(&file.content, " \\\n  ");
+        add_make_path(&file.content, inputs.items[i]);
+        add_make_path(&empty_rules, inputs.items[i]);
+        buffer_add(&empty_rules, ":\n");
     }
     buffer_format(&file.content, "\n\n%s", buffer_text(&empty_rules));
+    return file;
+}
+
+static File line_file(const char *path, Strings lines) {
+    File file = {.path = path};
+    for (size_t i = 0; i < lines.count; i++)
+        buffer_format(&file.content, "%s\n", lines.items[i]);
     return file;
 }
 
@@ -76,6 +98,11 @@ static int check(const Spec *spec, const char *folder, Files files) {
     return faults ? EXIT_CHECK_FAILED : EXIT_DONE;
 }
 
+static const char *summary_of(const Plan *plan) {
+    return arena_format("%s: %s in %s", plan->spec->name, report_counts(plan),
+                        text_plural(plan->units.count, "unit"));
+}
+
 static void write_files(const Pipeline *pipeline, const char *folder, Files files) {
     const Plan *plan = pipeline->plan;
     file_lock_folder(folder);
@@ -85,8 +112,7 @@ static void write_files(const Pipeline *pipeline, const char *folder, Files file
     for (size_t i = 0; i < stale.count; i++)
         if (unlink(stale.items[i]) != 0 && errno != ENOENT)
             diag_fatal(NOWHERE, "cannot remove %s: %s", stale.items[i], strerror(errno));
-    printf("%s: %s in %s; %s written%s\n", plan->spec->name, report_counts(plan),
-           text_plural(plan->units.count, "unit"), text_plural(written, "file"),
+    printf("%s; %s written%s\n", summary_of(plan), text_plural(written, "file"),
            stale.count ? arena_format(", %zu removed", stale.count) : "");
 }
 
@@ -94,14 +120,24 @@ static int run(const Arguments *arguments) {
     const char *folder = option_text(arguments, "-o");
     if (!folder || !*folder)
         diag_fatal(NOWHERE, "generate needs an output folder: -o DIR");
+    Receipt *receipt = option_flag(arguments, "--check") ? NULL : receipt_open(arguments);
+    if (receipt && receipt_replay(receipt))
+        return EXIT_DONE;
     const Pipeline *pipeline = pipeline_run(arguments, arguments->operands.items[0], PROBE_ALL);
-    Files files = emit_files(pipeline, folder);
+    Strings bundled = {0};
+    Files files = emit_files(pipeline, folder, &bundled);
     packing_add_layout(&pipeline->packing, pipeline->plan, &files);
     if (option_flag(arguments, "--check"))
         return check(pipeline->plan->spec, folder, files);
+    Strings inputs = inputs_of(pipeline);
     if (option_flag(arguments, "--depfile"))
-        *LIST_ADD(files) = depfile(pipeline, folder, option_text(arguments, "--depfile"));
+        *LIST_ADD(files) =
+            depfile(pipeline->plan->spec, inputs, folder, option_text(arguments, "--depfile"));
+    if (option_flag(arguments, "--bundle-list"))
+        *LIST_ADD(files) = line_file(option_text(arguments, "--bundle-list"), bundled);
     write_files(pipeline, folder, files);
+    receipt_save(receipt, inputs, folder, files,
+                 arena_format("%s; 0 files written", summary_of(pipeline->plan)));
     return EXIT_DONE;
 }
 

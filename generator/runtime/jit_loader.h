@@ -1,0 +1,125 @@
+/* Joins run-time compilation to a table and to the GPU in use. */
+#ifndef INSTGEN_RUNTIME_JIT_LOADER_H
+#define INSTGEN_RUNTIME_JIT_LOADER_H
+
+#include "runtime/jit_batch.h"
+#include "runtime/jit_timing.h"
+#include "runtime/module.h"
+
+/* The stricter of what the program and INSTGEN_JIT allow. A word that is not known forbids all. */
+INSTGEN_COLD instgen_jit_mode instgen_allowed(instgen_jit *jit) {
+    instgen_jit_mode own = __atomic_load_n(&jit->limit, __ATOMIC_RELAXED), set = INSTGEN_JIT_OFF;
+    if (!instgen_setting("INSTGEN_JIT") || instgen_setting_is("INSTGEN_JIT", INSTGEN_YES))
+        set = INSTGEN_JIT_ON;
+    else if (instgen_setting_is("INSTGEN_JIT", " cache "))
+        set = INSTGEN_JIT_CACHE;
+    return own > set ? own : set;
+}
+
+/* The library is never unloaded, since callers keep entries. */
+INSTGEN_COLD void instgen_load_task(instgen_workshop *shop, instgen_task *task) {
+    uint64_t start = instgen_now();
+    /* The code follows the symbol, and the driver needs it aligned. */
+    const char *symbol = task->binary.bytes;
+    size_t skip = strlen(symbol) + 1, size = task->binary.size - skip;
+    void *code = skip < task->binary.size ? malloc(size) : NULL, *library = NULL, *kernel = NULL;
+    if (!code) {
+        instgen_conclude(task, INSTGEN_LOAD_FAILED, NULL);
+        return;
+    }
+    int error = instgen_module_open(&library, memcpy(code, symbol + skip, size), NULL, NULL, 0,
+                                    NULL, NULL, 0);
+    if (!error)
+        error = instgen_module_kernel(&kernel, library, symbol);
+    free(code);
+    if (error) {
+        instgen_module_clear_error(); /* or the caller would blame its next launch */
+        instgen_conclude(task, INSTGEN_LOAD_FAILED,
+                         instgen_format("its code did not load: %s (CUDA error %d)",
+                                        instgen_module_error_text(error), error));
+        return;
+    }
+    task->kernel = kernel;
+    task->lasting = true;
+    for (int device = instgen_device_count(); device-- > 0;)
+        task->lasting = task->lasting && instgen_capability(device) == task->capability;
+    instgen_drop_binary(task);
+    instgen_count(&shop->stats.load, start);
+}
+
+INSTGEN_COLD void instgen_attempt(instgen_jit *jit, instgen_task *task, instgen_jit_mode mode) {
+    if (task->capability) {
+        if (instgen_supply(jit, task, mode == INSTGEN_JIT_ON))
+            instgen_load_task(jit->workshop, task);
+    } else if (!*jit->workshop->toolkit.nvrtc) {
+        instgen_blame_missing_nvrtc(jit->workshop, task);
+    } else {
+        instgen_conclude(task, INSTGEN_LOAD_FAILED,
+                         instgen_format("there is no GPU to compile it for"));
+    }
+}
+
+/* The table's `compile` step, for the instance that is number `order` of those not built. */
+INSTGEN_LOCAL instgen_status instgen_jit_load(instgen_jit *jit, uint32_t order,
+                                              instgen_code *code) {
+    INSTGEN_THREAD_LOCAL char error[4096];
+    instgen_task *task = instgen_claim(jit, order, instgen_current_capability());
+    code->error = "there is not enough memory to compile it";
+    if (!task)
+        return INSTGEN_JIT_UNAVAILABLE;
+    instgen_jit_mode mode = task->kernel ? INSTGEN_JIT_ON : instgen_allowed(jit);
+    if (!task->kernel && !code->peek && mode != INSTGEN_JIT_OFF)
+        instgen_attempt(jit, task, mode);
+    instgen_status status = mode == INSTGEN_JIT_OFF ? INSTGEN_JIT_UNAVAILABLE : task->status;
+    code->address = task->kernel;
+    code->lasting = task->lasting;
+    if (mode == INSTGEN_JIT_OFF) {
+        code->error = "run-time compilation is forbidden, by INSTGEN_JIT or by the program";
+    } else if (task->error) {
+        snprintf(error, sizeof error, "%.4095s", task->error);
+        code->error = error;
+    }
+    instgen_release(jit, task);
+    return status;
+}
+
+/* Marks the instance of a request in `wanted`, if it is one that is compiled at run time. */
+INSTGEN_COLD instgen_status instgen_want(const instgen_table *table, const int64_t *request,
+                                         bool *wanted) {
+    uint32_t row =
+        instgen_locate(table->axes, table->axis_count, request, instgen_row_is_valid, table);
+    if (row == INSTGEN_NONE)
+        return INSTGEN_UNKNOWN_VALUE;
+    if (!instgen_is_usable(table, row))
+        return instgen_row_is_valid(table, row) ? INSTGEN_OMITTED : INSTGEN_INVALID;
+    if (instgen_instance_of(table, row) >= table->built_count)
+        wanted[instgen_instance_of(table, row) - table->built_count] = true;
+    return INSTGEN_OK;
+}
+
+INSTGEN_COLD instgen_status instgen_precompile(instgen_jit *jit, const instgen_table *table,
+                                               const bool *wanted, int capability) {
+    instgen_jit_mode mode = instgen_allowed(jit);
+    instgen_batch batch = {jit,
+                           wanted,
+                           table->instance_count - table->built_count,
+                           capability ? capability : instgen_current_capability(),
+                           mode == INSTGEN_JIT_ON,
+                           0,
+                           INSTGEN_OK};
+    if (mode == INSTGEN_JIT_OFF)
+        return INSTGEN_JIT_UNAVAILABLE;
+    return batch.capability > 0 ? instgen_run_batch(&batch, 0) : INSTGEN_LOAD_FAILED;
+}
+
+/* At exit: prints the timing table if INSTGEN_JIT_TIMING asks for it. */
+INSTGEN_COLD void instgen_print_timing(instgen_jit *jit, const char *name) {
+    char text[1024];
+    if (!instgen_setting("INSTGEN_JIT_TIMING") ||
+        instgen_setting_is("INSTGEN_JIT_TIMING", INSTGEN_NO))
+        return;
+    instgen_report_timing(jit, name, text, sizeof text);
+    fputs(text, stderr);
+}
+
+#endif

@@ -1,0 +1,49 @@
+/* Under NVRTC a few of the toolkit's headers declare int64_t and its kin themselves, as long long.
+ * That clashes with <stdint.h>, and differs from what nvcc compiles, so they are read without those
+ * lines. */
+#ifndef INSTGEN_RUNTIME_JIT_MEND_H
+#define INSTGEN_RUNTIME_JIT_MEND_H
+
+#include "runtime/jit_base.h"
+
+/* In a bundle, the text of such a header starts with this. If no more follows, it is on disk. */
+#define INSTGEN_MEND_MARK '\001'
+
+/* Whether a line declares one of the types or macros of <stdint.h>. */
+INSTGEN_COLD bool instgen_declares_integer(const char *line, size_t length) {
+    const char *name = line + strspn(line, "# ");
+    if (strncmp(name, "define ", strlen("define ")) == 0) {
+        name += strlen("define ");
+        return strncmp(name + (*name == 'U'), "INT", 3) == 0;
+    }
+    if (strncmp(line, "typedef ", strlen("typedef ")) == 0)
+        name = (const char *)memrchr(line, ' ', length) + 1;
+    else if (strncmp(line, "using ", strlen("using ")) == 0)
+        name = line + strlen("using ");
+    else
+        return false;
+    name += *name == 'u';
+    size_t word = strcspn(name, " =;\n");
+    return strncmp(name, "int", 3) == 0 && strncmp(name + word - 2, "_t", 2) == 0;
+}
+
+/* The text for NVRTC, which the caller frees; NULL if the header cannot be read. */
+INSTGEN_COLD char *instgen_mend(const char *name, const char *marked, const char *include) {
+    char path[INSTGEN_PATH_SIZE], *stored = NULL;
+    size_t length, whole;
+    for (int in_cccl = 0; !marked[1] && !stored && in_cccl < 2; in_cccl++)
+        stored = instgen_read(instgen_path(path, "%s/%s%s", include, in_cccl ? "cccl/" : "", name),
+                              1 << 24, &length, &whole);
+    char *text = stored || marked[1] ? instgen_format("#include <stdint.h>\n#line 1\n%s",
+                                                      stored ? stored : marked + 1)
+                                     : NULL;
+    free(stored);
+    for (char *line = text; line && *line; line += length + (line[length] == '\n')) {
+        length = strcspn(line, "\n");
+        if (instgen_declares_integer(line, length))
+            memset(line, ' ', length);
+    }
+    return text;
+}
+
+#endif

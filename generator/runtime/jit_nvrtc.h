@@ -1,0 +1,178 @@
+/* Opens NVRTC, and runs one compile. Its functions are declared here, so no header is needed. */
+#ifndef INSTGEN_RUNTIME_JIT_NVRTC_H
+#define INSTGEN_RUNTIME_JIT_NVRTC_H
+
+#include "runtime/jit_bundle.h"
+#include "runtime/jit_mend.h"
+#include "runtime/jit_toolkit.h"
+
+/* Each function returns 0 for success. */
+typedef struct {
+    int (*version)(int *major, int *minor);
+    int (*arch_count)(int *count);
+    int (*archs)(int *numbers);
+    int (*create)(void **program, const char *source, const char *name, int count,
+                  const char *const *texts, const char *const *names);
+    int (*destroy)(void **program);
+    int (*add_name)(void *program, const char *expression);
+    int (*compile)(void *program, int count, const char *const *options);
+    int (*lowered_name)(void *program, const char *expression, const char **name);
+    int (*log_size)(void *program, size_t *size);
+    int (*log)(void *program, char *text);
+    int (*cubin_size)(void *program, size_t *size);
+    int (*cubin)(void *program, char *bytes);
+    int (*ptx_size)(void *program, size_t *size);
+    int (*ptx)(void *program, char *text);
+} instgen_nvrtc_calls;
+
+typedef struct {
+    instgen_nvrtc_calls call;
+    int newest;   /* the last architecture that it knows; 0 until it is open */
+    bool has_pch; /* it can precompile headers */
+} instgen_nvrtc;
+
+/* A compiled kernel: its symbol, a NUL, and then its code. */
+typedef struct {
+    char *bytes; /* the owner frees them */
+    size_t size;
+} instgen_binary;
+
+/* One compile. */
+typedef struct {
+    const instgen_pairs *headers;
+    const char *include; /* the toolkit's headers; may be empty */
+    const instgen_recipe *recipe;
+    instgen_target target;
+    const char *prologue;
+    const char *const *addresses; /* the kernels to instantiate */
+    size_t address_count;
+    const char *extra; /* one more option, or NULL */
+} instgen_compilation;
+
+/* Returns NULL, or the reason for a failure. The library stays open for good. */
+INSTGEN_COLD const char *instgen_open_nvrtc(instgen_nvrtc *nvrtc, const char *file) {
+    static const char names[] = /* in the order of instgen_nvrtc_calls */
+        "Version\0GetNumSupportedArchs\0GetSupportedArchs\0CreateProgram\0DestroyProgram\0"
+        "AddNameExpression\0CompileProgram\0GetLoweredName\0GetProgramLogSize\0GetProgramLog\0"
+        "GetCUBINSize\0GetCUBIN\0GetPTXSize\0GetPTX\0";
+    char text[INSTGEN_PATH_SIZE], *slot = (char *)&nvrtc->call;
+    void *library = dlopen(file, RTLD_LAZY | RTLD_LOCAL);
+    if (!library)
+        return dlerror();
+    for (const char *name = names; *name; name += strlen(name) + 1, slot += sizeof library) {
+        void *function = dlsym(library, instgen_path(text, "nvrtc%s", name));
+        if (!function)
+            return dlerror();
+        memcpy(slot, (const void *)&function, sizeof function);
+    }
+    int major = 0, minor = 0, count = 0, numbers[256];
+    if (nvrtc->call.version(&major, &minor) || nvrtc->call.arch_count(&count) || count < 1 ||
+        count > 256 || nvrtc->call.archs(numbers))
+        return "it names no version or no architectures";
+    /* NVRTC opens this by its bare name, which fails outside the loader's path. */
+    dlopen(instgen_path(text, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(strrchr(file, '/') - file),
+                        file, major, minor),
+           RTLD_LAZY | RTLD_LOCAL);
+    nvrtc->has_pch = dlsym(library, "nvrtcGetPCHCreateStatus") != NULL;
+    nvrtc->newest = numbers[count - 1];
+    return NULL;
+}
+
+/* A GPU that is newer than NVRTC gets PTX, which its driver compiles. */
+INSTGEN_COLD bool instgen_needs_ptx(const instgen_nvrtc *nvrtc, instgen_target target) {
+    return target.number > nvrtc->newest && !*target.suffix;
+}
+
+/* NULL on failure. NVRTC copies the texts. */
+INSTGEN_COLD void *instgen_create_program(const instgen_nvrtc *nvrtc,
+                                          const instgen_compilation *job, const char *source) {
+    const instgen_pairs *headers = job->headers;
+    const char **texts = (const char **)calloc(2 * (size_t)headers->count + 1, sizeof *texts);
+    if (!texts)
+        return NULL;
+    const char **mended = texts + headers->count;
+    for (uint32_t i = 0; i < headers->count; i++) {
+        texts[i] = headers->values[i];
+        if (*texts[i] != INSTGEN_MEND_MARK)
+            continue;
+        mended[i] = instgen_mend(headers->names[i], texts[i], job->include);
+        texts[i] = mended[i] ? mended[i] : "#error this header of the toolkit was not found\n";
+    }
+    void *program = NULL;
+    if (nvrtc->call.create(&program, source, "instgen.cu", (int)headers->count, texts,
+                           headers->names))
+        program = NULL;
+    for (uint32_t i = 0; i < headers->count; i++)
+        free((void *)mended[i]);
+    free((void *)texts);
+    return program;
+}
+
+INSTGEN_COLD int instgen_run_nvrtc(const instgen_nvrtc *nvrtc, const instgen_compilation *job,
+                                   void *program) {
+    bool ptx = instgen_needs_ptx(nvrtc, job->target);
+    char *lines = instgen_format("%s\n-arch=%s_%d%s", job->recipe->options, ptx ? "compute" : "sm",
+                                 ptx ? nvrtc->newest : job->target.number, job->target.suffix);
+    const char **options = lines ? (const char **)calloc(strlen(lines) + 4, sizeof *options) : NULL;
+    char include[INSTGEN_PATH_SIZE], cccl[INSTGEN_PATH_SIZE], *rest = NULL;
+    int count = 0, error = 1;
+    if (options) {
+        for (char *line = strtok_r(lines, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
+            options[count++] = line;
+        if (*job->include) {
+            options[count++] = instgen_path(include, "-I%s", job->include);
+            options[count++] = instgen_path(cccl, "-I%s/cccl", job->include);
+        }
+        if (job->extra)
+            options[count++] = job->extra;
+        error = nvrtc->call.compile(program, count, options);
+    }
+    free((void *)options);
+    free(lines);
+    return error;
+}
+
+INSTGEN_COLD bool instgen_take_binary(const instgen_nvrtc *nvrtc, const instgen_compilation *job,
+                                      void *program, instgen_binary *binary) {
+    const instgen_nvrtc_calls *call = &nvrtc->call;
+    bool ptx = instgen_needs_ptx(nvrtc, job->target);
+    const char *symbol = NULL;
+    size_t size = 0;
+    if (call->lowered_name(program, job->addresses[0], &symbol) ||
+        (ptx ? call->ptx_size : call->cubin_size)(program, &size) || !size)
+        return false;
+    size_t start = strlen(symbol) + 1;
+    char *bytes = (char *)malloc(start + size);
+    if (!bytes || (ptx ? call->ptx : call->cubin)(program, bytes + start)) {
+        free(bytes);
+        return false;
+    }
+    memcpy(bytes, symbol, start);
+    binary->bytes = bytes;
+    binary->size = start + size;
+    return true;
+}
+
+/* Sets `*binary`, if that is not NULL, to the first kernel. After a failure `*log` is NULL or holds
+ * NVRTC's messages, which the caller frees. */
+INSTGEN_COLD bool instgen_compile(const instgen_nvrtc *nvrtc, const instgen_compilation *job,
+                                  instgen_binary *binary, char **log) {
+    const instgen_nvrtc_calls *call = &nvrtc->call;
+    char *source = instgen_format("%s%s\n", job->recipe->source, job->prologue);
+    void *program = source ? instgen_create_program(nvrtc, job, source) : NULL;
+    bool done = program != NULL;
+    for (size_t i = 0; done && i < job->address_count; i++)
+        done = !call->add_name(program, job->addresses[i]);
+    done = done && !instgen_run_nvrtc(nvrtc, job, program) &&
+           (!binary || instgen_take_binary(nvrtc, job, program, binary));
+    size_t size = 0;
+    *log = !done && program && !call->log_size(program, &size) ? (char *)calloc(size + 1, 1) : NULL;
+    if (*log)
+        call->log(program, *log);
+    if (program)
+        call->destroy(&program);
+    free(source);
+    return done;
+}
+
+#endif

@@ -1,0 +1,39 @@
+/* Shows where run-time compilation has spent its time. */
+#ifndef INSTGEN_RUNTIME_JIT_TIMING_H
+#define INSTGEN_RUNTIME_JIT_TIMING_H
+
+#include "runtime/jit_supply.h"
+
+/* A copy of the counters, which other threads may be changing. */
+INSTGEN_COLD instgen_jit_stats instgen_read_stats(instgen_jit *jit) {
+    const instgen_workshop *shop = __atomic_load_n(&jit->workshop, __ATOMIC_ACQUIRE);
+    uint64_t words[sizeof(instgen_jit_stats) / sizeof(uint64_t)] = {0};
+    for (size_t i = 0; shop && i < sizeof words / sizeof *words; i++)
+        words[i] =
+            __atomic_load_n((const uint64_t *)(const void *)&shop->stats + i, __ATOMIC_RELAXED);
+    instgen_jit_stats stats;
+    memcpy(&stats, words, sizeof stats);
+    return stats;
+}
+
+/* Writes the timing table as snprintf would. */
+INSTGEN_COLD size_t instgen_report_timing(instgen_jit *jit, const char *name, char *text,
+                                          size_t size) {
+    static const char names[][8] = {"bundle",  "search", "hits",  "nvrtc",
+                                    "compile", "failed", "store", "load"};
+    const instgen_jit_stats stats = instgen_read_stats(jit);
+    const instgen_jit_step steps[] = {stats.bundle,  stats.search, stats.hits,  stats.nvrtc,
+                                      stats.compile, stats.failed, stats.store, stats.load};
+    instgen_text out = {text, text ? size : 0, 0};
+    instgen_say(&out, "%s: run-time compilation\n  step       count    total ms     each ms\n",
+                name);
+    for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
+        double milliseconds = (double)steps[i].nanoseconds / 1000000;
+        instgen_say(&out, "  %-8s %7llu %11.3f %11.3f\n", names[i],
+                    (unsigned long long)steps[i].count, milliseconds,
+                    steps[i].count ? milliseconds / (double)steps[i].count : 0);
+    }
+    return out.length;
+}
+
+#endif

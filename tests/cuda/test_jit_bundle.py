@@ -1,0 +1,186 @@
+"""Which headers go into a bundle, and that NVRTC reads them as nvcc would."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import jit_program as jit
+from support import needs_nvcc, run, write
+
+pytestmark = needs_nvcc
+
+SPEC = {"version": 1, "name": "demo", "include": ["kernel.cuh"], "kernel": "fill<@N@>",
+        "axes": [{"name": "N", "values": [1]}]}
+STANDARD = {"limits.h", "stddef.h", "stdint.h", "cstdint"}
+
+
+def kernel(includes, value):
+    return f"{includes}\ntemplate <int N> __global__ void fill(int *out) {{ *out = {value}; }}\n"
+
+
+def compile_all(instgen, folder, arch="990", status=0, **env):
+    """Compiles from the table alone. A GPU that NVRTC does not know gets PTX, which tests can read."""
+    return instgen("precompile", jit.table_object(folder), "--arch", arch, "--timing", status=status,
+                   env={"INSTGEN_JIT_CACHE": folder / "cache", "ASAN_OPTIONS": "detect_leaks=0",
+                        **env})
+
+
+def counts(result):
+    return dict(line.split()[:2] for line in result.stdout.splitlines())
+
+
+TREE = {
+    "demo.json": {**SPEC, "include": ["src/kernel.cuh"]},
+    "src/kernel.cuh": kernel('''\ufeff#include "a/one.hpp"
+#  include /* spaced */ "./b/../b/two.hpp"
+#include \\
+    <lib/detail/x.hpp>
+#include "../link/detail/x.hpp"
+#include <cstdint>
+#include "limits"
+// #include "commented.hpp"
+/*
+#include "commented.hpp" */
+#define QUOTE '"'
+constexpr const char *text = R"x(
+#include "commented.hpp"
+)x";
+#ifndef __CUDACC_RTC__
+#include "host.hpp"
+#elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 1000
+#include "new_gpus.hpp"
+#endif
+#if 0 || !defined(__CUDACC_RTC__) && defined(ANYTHING)
+#include "host.hpp"
+#endif
+#if __has_include("optional.hpp") && !__has_include(<absent.hpp>)
+#define FOUND 1'0000
+#endif
+static_assert(__LINE__ == 26, "lines keep their numbers");
+#if __CUDA_ARCH__ < 1000
+#define NEW 0
+#endif''', "x::value + ONE + TWO + OWN + FOUND + NEW + NEXT"),
+    "src/a/one.hpp": '#include "same.hpp"\n#include "../../inc/lib/detail/x.hpp"\n',
+    "src/a/same.hpp": "#define ONE 20\n",
+    "src/b/two.hpp": '#include "same.hpp"\n#include <wrapped.hpp>\n',
+    "src/b/same.hpp": "#define TWO 300\n",
+    "src/limits": "#define OWN 4000\n",
+    "src/optional.hpp": "",
+    "src/new_gpus.hpp": "#define NEW 600000\n",
+    "src/commented.hpp": "#error\n",
+    "src/host.hpp": "",
+    "inc/lib/detail/x.hpp": "#pragma once\nstruct x { enum { value = 1 }; };\n",
+    "inc/wrapped.hpp": "#include_next <wrapped.hpp>\n",
+    "later/wrapped.hpp": "#define NEXT 7000000\n",
+}
+
+
+@pytest.mark.parametrize("options", [[], ["--no-clang"]])
+def test_each_file_is_stored_once_and_found_as_nvcc_finds_it(instgen, tmp_path, options):
+    def generate(folder):
+        folder.mkdir()
+        (folder / "link").symlink_to("inc/lib")
+        jit.generate(instgen, folder, TREE, "-I", folder / "inc", "-I", folder / "later", *options,
+                     "--bundle-list", folder / "list")
+        return (folder / "out/demo_table.c").read_text()
+
+    tree = tmp_path / "tree"
+    assert generate(tree) == generate(tmp_path / "another place")
+    listed = [str(Path(line).relative_to(tree)) for line in (tree / "list").read_text().split()]
+    assert sorted(listed) == sorted(set(TREE) - {"demo.json", "src/commented.hpp", "src/host.hpp"})
+    assert {name for name in jit.bundled(tree) if not name.startswith("bundle/")} == STANDARD
+    for sources in ("src", "inc", "later"):
+        shutil.rmtree(tree / sources)
+    compile_all(instgen, tree, INSTGEN_CUDA_PATH=tree, INSTGEN_NVRTC=next(
+        jit.toolkit().glob("lib*/libnvrtc.so")))
+    assert ", 7614321;" in jit.code(tree / "cache")
+
+
+def test_rules_macros_and_overloads_reach_nvrtc(instgen, tmp_path):
+    spec = {**SPEC, "include": ["kernel.cuh"], "signature": "void(int *)",
+            "axes": [{"name": "N", "values": [1, 2]}],
+            "rules": [{"name": "own", "when": "N == 2",
+                       "flags": ["-D", 'PART="parts/two.h"', "-O3", "-Xcompiler", "-Wall",
+                                 "--maxrregcount", "40"]}]}
+    header = kernel('#ifndef PART\n#define PART "parts/one.h"\n#endif\n#include PART\n'
+                    "template <int N> __global__ void fill(float *) {}", "VALUE + FORCED")
+    jit.generate(instgen, tmp_path, {
+        "demo.json": spec, "kernel.cuh": header, "parts/one.h": "#define VALUE 111\n",
+        "parts/two.h": "#define VALUE 222\n", "forced.h": "#define FORCED 5000\n"},
+        "--clang-arg=-include", f"--clang-arg={tmp_path}/forced.h")
+    assert str(tmp_path).encode() not in jit.table_object(tmp_path).read_bytes()
+    compile_all(instgen, tmp_path)
+    code = jit.code(tmp_path / "cache")
+    assert ", 5111;" in code and ", 5222;" in code and code.count("--maxrregcount=40") == 1
+
+
+def test_the_standard_headers_agree_with_the_hosts(instgen, tmp_path):
+    claims = (jit.SOURCES / "standard.cuh").read_text()
+    run("c++", "-std=c++17", "-fsyntax-only", "-x", "c++", jit.SOURCES / "standard.cuh")
+    jit.generate(instgen, tmp_path, {"demo.json": SPEC, "kernel.cuh": kernel(claims, "N")},
+                 "--no-clang")
+
+
+def test_the_common_headers_need_no_toolkit_in_any_standard(instgen, tmp_path):
+    includes = "".join(f"#include <{name}>\n"
+                       for name in ("cstdint", "stdint.h", "type_traits", "limits", "cmath"))
+    files = {"demo.json": SPEC, "kernel.cuh": kernel(
+        includes, "std::numeric_limits<std::make_signed<uint16_t>::type>::max()")}
+    for standard in ("11", "20"):
+        jit.generate(instgen, tmp_path, files, "--no-clang", "--std", standard)
+    compile_all(instgen, tmp_path, INSTGEN_CUDA_PATH=tmp_path, INSTGEN_NVRTC=next(
+        jit.toolkit().glob("lib*/libnvrtc.so")))
+    assert ", 32767;" in jit.code(tmp_path / "cache")
+
+
+def test_toolkit_headers_are_embedded_only_on_request(instgen, tmp_path):
+    files = {"demo.json": SPEC, "kernel.cuh": kernel("#include <cuda_fp16.h>", "sizeof(__half)")}
+    bare = {"INSTGEN_CUDA_PATH": tmp_path,
+            "INSTGEN_NVRTC": next(jit.toolkit().glob("lib*/libnvrtc.so"))}
+    jit.generate(instgen, tmp_path, files, "--no-clang")
+    assert [name for name in jit.bundled(tmp_path) if "bundle/" in name] == ["bundle/kernel.cuh"]
+    assert "--bundle-toolkit" in compile_all(instgen, tmp_path, status=2, **bare).stderr
+    assert counts(compile_all(instgen, tmp_path))["compile"] == "1"
+
+    # Another toolkit's header is another key.
+    write(tmp_path / "other/include/cuda_runtime_api.h", "")
+    write(tmp_path / "other/include/cuda_fp16.h", "struct __half { char bytes[4321]; };")
+    compile_all(instgen, tmp_path, **{**bare, "INSTGEN_CUDA_PATH": tmp_path / "other"})
+    assert ", 4321;" in jit.code(tmp_path / "cache")
+
+    jit.generate(instgen, tmp_path, files, "--no-clang", "--bundle-toolkit")
+    assert "bundle/cuda_fp16.hpp" in jit.bundled(tmp_path)
+    assert counts(compile_all(instgen, tmp_path, **bare))["compile"] == "1"
+
+
+@pytest.mark.skipif(not Path("/usr/include/glm").is_dir(), reason="no libglm-dev")
+def test_glm_compiles_in_one_pass(instgen, tmp_path):
+    header = kernel("#include <glm/glm.hpp>\n#include <glm/gtc/matrix_transform.hpp>",
+                    "(glm::ivec3(1, 2, 3) * glm::ivec3(400) + glm::ivec3(4, 5, 2000)).z")
+    jit.generate(instgen, tmp_path, {"demo.json": SPEC, "kernel.cuh": header})
+    names = [name for name in jit.bundled(tmp_path) if name.startswith("bundle/")]
+    assert len(names) > 100 and all(name.startswith("bundle/glm/") for name in names[1:])
+    assert {"compile": "1", "failed": "0"}.items() <= counts(compile_all(instgen, tmp_path)).items()
+    assert ", 3200;" in jit.code(tmp_path / "cache")
+
+
+@pytest.mark.parametrize("text, options, message", [
+    ("#include <unistd.h>", [], 'source file "unistd.h"'),
+    ("#include <vector>\ninline std::vector<int> host();", [], "kernel.cuh(2): error"),
+    ("#if __CUDA_ARCH__ < 900\n#error old\n#endif", ["--arch", "80,90"], "for sm_80"),
+    ("", ["--jit-flag=--no-such-flag"], "--no-such-flag"),
+    ("// \0", [], "NUL byte"),
+    ("", ["--cuda-path", "/nowhere"], "needs a CUDA toolkit"),
+])
+def test_what_nvrtc_cannot_take_stops_the_build(instgen, tmp_path, text, options, message):
+    result = jit.generate(instgen, tmp_path, {"demo.json": SPEC, "kernel.cuh": kernel(text, "N")},
+                          "--no-clang", *options, status=2)
+    assert message in result.stderr
+    assert not (tmp_path / "out/demo_table.c").exists()
+
+
+def test_without_nvrtc_the_build_warns(instgen, tmp_path):
+    result = jit.generate(instgen, tmp_path, {"demo.json": SPEC, "kernel.cuh": kernel("", "N")},
+                          "--no-clang", env={"INSTGEN_NVRTC": "/nowhere"})
+    assert "warning: NVRTC was not found" in result.stderr
