@@ -6,6 +6,7 @@
 #include "spec/row.h"
 
 #include <ctype.h>
+#include <string.h>
 
 #define NAME_WORDS 4
 #define MOST_SIZES 256
@@ -70,9 +71,11 @@ static const char *good_architectures(const Failure *failure) {
     return list.text;
 }
 
-/* The first words of the message, made to differ from the names in `taken`. */
+/* The first words of a static_assert's message, made to differ from the names in `taken`. */
 static const char *rule_name(const Fault *fault, Map *taken) {
-    Strings words = text_split(text_to_word(fault->message), "_");
+    const char *message = fault->kind == FAULT_ASSERTION ? fault->message : "";
+    message += text_starts_with(message, "static_assert") ? strlen("static_assert") : 0;
+    Strings words = text_split(text_to_word(message), "_");
     words.count = words.count < NAME_WORDS ? words.count : NAME_WORDS;
     char *stem = arena_format("%s", words.count ? text_join(words, "-") : "compiles");
     for (char *c = stem; *c; c++)

@@ -182,14 +182,14 @@ static void restart(Parser *parser, unsigned options) {
 
 /* In CUDA the end of a unit reads every function of the precompiled header, which is most of a
  * small parse. An incomplete unit skips that, but also virtual functions and CUDA's late errors.
- * So it only sifts out the rows that can be pruned, and the others get a whole parse. */
+ * So it only sifts out rows to prune and rows whose own text is wrong; others get a whole parse. */
 static void sift(Parser *parser, Item *items, size_t count) {
     restart(parser, CXTranslationUnit_Incomplete);
     judge_all(parser, items, count);
     for (size_t i = 0; i < count; i++) {
-        items[i].blamed = false;
-        if (!*items[i].verdict || *items[i].verdict == '0' + FAULT_OTHER)
-            items[i].verdict = NULL;
+        const char *verdict = items[i].verdict;
+        if (!*verdict || (*verdict == '0' + FAULT_OTHER && !fault_is_unexplained(verdict)))
+            items[i] = (Item){.trial = items[i].trial};
     }
     restart(parser, 0);
 }
