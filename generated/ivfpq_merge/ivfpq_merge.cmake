@@ -2,6 +2,7 @@
 # File names are relative to this folder.
 set(instgen_format 1)
 set(instgen_outputs
+  ivfpq_merge.hpp
   ivfpq_merge_u000.cu
   ivfpq_merge.h
   ivfpq_merge_table.c

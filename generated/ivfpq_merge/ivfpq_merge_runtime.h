@@ -727,3 +727,450 @@ static __attribute__((destructor, cold)) void instgen_record_end(void) {
 }
 
 #endif
+
+/* Why the calling thread's last call failed. */
+#ifndef INSTGEN_RUNTIME_FAILURE_H
+#define INSTGEN_RUNTIME_FAILURE_H
+
+/* For code that runs seldom: it is compiled for size, which is also quicker to compile. */
+#define INSTGEN_COLD __attribute__((cold, noinline))
+
+static __thread char instgen_failure[1024];
+
+/* Starts the message anew, with the spec's name. */
+INSTGEN_COLD INSTGEN_LOCAL instgen_text instgen_fail(const instgen_table *table) {
+    instgen_text out = {instgen_failure, sizeof instgen_failure, 0};
+    instgen_say(&out, "%s: ", table->name);
+    return out;
+}
+
+#endif
+
+/* Requests as text: "IdxT=int64_t, PqBits=8". */
+#ifndef INSTGEN_RUNTIME_LABELS_H
+#define INSTGEN_RUNTIME_LABELS_H
+
+#include <errno.h>
+#include <stdlib.h>
+
+#define INSTGEN_SEPARATORS ",; \t\r\n"
+
+/* What else an axis and its values are called. */
+typedef struct {
+    const char *key;              /* the variable that callers ask by, or NULL */
+    const char *const *spellings; /* per value; NULL if they are its labels */
+} instgen_synonyms;
+
+/* The text of one value, and the best reading of it so far. */
+typedef struct {
+    const char *text;
+    const char *ends; /* what may follow the value, beside the end of the text */
+    size_t length;    /* 0 if there is no reading */
+    int64_t value;
+} instgen_reading;
+
+/* The longest reading wins, since a label may hold a separator. */
+INSTGEN_COLD INSTGEN_LOCAL void instgen_try_word(instgen_reading *reading, const char *word,
+                                                 size_t length, int64_t value) {
+    if (length > reading->length && strncmp(reading->text, word, length) == 0 &&
+        strchr(reading->ends, reading->text[length])) {
+        reading->length = length;
+        reading->value = value;
+    }
+}
+
+INSTGEN_COLD INSTGEN_LOCAL void instgen_try_number(instgen_reading *reading,
+                                                   const instgen_axis *axis) {
+    const char *text = reading->text, *digits = text + (*text == '-');
+    char *end;
+    errno = 0;
+    int64_t value = strtoll(text, &end, 10);
+    if (*digits >= '0' && *digits <= '9' && !errno &&
+        instgen_best_match(axis, value) != INSTGEN_NONE)
+        instgen_try_word(reading, text, (size_t)(end - text), value);
+}
+
+/* Reads a label, a spelling, or a number that the axis matches. */
+INSTGEN_COLD INSTGEN_LOCAL bool instgen_read_value(const instgen_table *table, uint32_t a,
+                                                   const instgen_synonyms *synonyms,
+                                                   instgen_reading *reading) {
+    const instgen_axis *axis = &table->axes[a];
+    const char *const *lists[] = {axis->labels, synonyms[a].spellings};
+    for (int list = 0; list < 2; list++)
+        for (uint32_t i = 0; lists[list] && i < axis->count; i++)
+            instgen_try_word(reading, lists[list][i], strlen(lists[list][i]),
+                             instgen_value(axis, i));
+    for (uint32_t i = 0; axis->asked_by == INSTGEN_BY_BOOLEAN && i < axis->count; i++) {
+        int64_t value = instgen_value(axis, i);
+        instgen_try_word(reading, value ? "true" : "false", value ? 4 : 5, value);
+    }
+    if (axis->asked_by != INSTGEN_BY_CONSTANT)
+        instgen_try_number(reading, axis);
+    if (reading->length)
+        return true;
+    instgen_text out = instgen_fail(table);
+    instgen_say(&out, "'%.*s' matches no value of %s; available: ",
+                (int)strcspn(reading->text, reading->ends), reading->text, axis->name);
+    for (uint32_t i = 0; i < axis->count && i <= INSTGEN_LIST_LIMIT; i++) {
+        instgen_say(&out, "%s", i ? ", " : "");
+        if (i == INSTGEN_LIST_LIMIT && i + 1 < axis->count)
+            instgen_say(&out, "..., ");
+        instgen_say_label(&out, axis, i < INSTGEN_LIST_LIMIT ? i : axis->count - 1);
+    }
+    return false;
+}
+
+/* The index of the axis with a name of this length, or INSTGEN_NONE. */
+INSTGEN_COLD INSTGEN_LOCAL uint32_t instgen_read_axis(const instgen_table *table,
+                                                      const instgen_synonyms *synonyms,
+                                                      const char *name, size_t length) {
+    for (uint32_t i = 0; i < 2 * table->axis_count; i++) {
+        const char *own = i % 2 ? synonyms[i / 2].key : table->axes[i / 2].name;
+        if (own && strncmp(own, name, length) == 0 && !own[length])
+            return i / 2;
+    }
+    instgen_text out = instgen_fail(table);
+    instgen_say(&out, "no axis is called '%.*s'; the axes are ", (int)length, name);
+    for (uint32_t a = 0; a < table->axis_count; a++)
+        instgen_say(&out, "%s%s", a ? ", " : "", table->axes[a].name);
+    return INSTGEN_NONE;
+}
+
+INSTGEN_COLD INSTGEN_LOCAL bool instgen_refuse_axis(const instgen_table *table, uint32_t a,
+                                                    const char *fault) {
+    instgen_text out = instgen_fail(table);
+    instgen_say(&out, "%s %s", table->axes[a].name, fault);
+    return false;
+}
+
+/* Reads Axis=value for every axis, in any order. */
+INSTGEN_COLD INSTGEN_LOCAL bool instgen_read_request(const instgen_table *table,
+                                                     const instgen_synonyms *synonyms,
+                                                     const char *text, int64_t *request) {
+    uint32_t seen = 0;
+    while (*(text += strspn(text, INSTGEN_SEPARATORS))) {
+        size_t length = strcspn(text, "=" INSTGEN_SEPARATORS);
+        uint32_t a = instgen_read_axis(table, synonyms, text, length);
+        if (a == INSTGEN_NONE)
+            return false;
+        text += length + strspn(text + length, " \t");
+        if (*text != '=')
+            return instgen_refuse_axis(table, a, "needs '=' and a value");
+        if (seen >> a & 1)
+            return instgen_refuse_axis(table, a, "is given twice");
+        instgen_reading reading = {text + 1 + strspn(text + 1, " \t"), INSTGEN_SEPARATORS, 0, 0};
+        if (!instgen_read_value(table, a, synonyms, &reading))
+            return false;
+        seen |= 1U << a;
+        request[a] = reading.value;
+        text = reading.text + reading.length;
+    }
+    for (uint32_t a = 0; a < table->axis_count; a++)
+        if (!(seen >> a & 1))
+            return instgen_refuse_axis(table, a, "is not given");
+    return true;
+}
+
+/* A listed value by its label, and any other as a number. */
+INSTGEN_COLD INSTGEN_LOCAL void instgen_say_request(instgen_text *out, const instgen_axis *axis,
+                                                    int64_t value) {
+    uint32_t rank = instgen_rank(axis, value);
+    if (rank < axis->count && instgen_value(axis, instgen_ranked(axis, rank)) == value)
+        instgen_say_label(out, axis, instgen_ranked(axis, rank));
+    else
+        instgen_say(out, "%lld", (long long)value);
+}
+
+/* An empty text in a caller's buffer, which may be NULL. */
+INSTGEN_LOCAL instgen_text instgen_open_text(char *text, size_t size) {
+    instgen_text out = {text, text ? size : 0, 0};
+    if (out.size)
+        *text = '\0';
+    return out;
+}
+
+#endif
+
+/* The types that all launchers share. A release that changes them gives them a new guard. */
+#ifndef INSTGEN_CALL_TYPES_V1
+#define INSTGEN_CALL_TYPES_V1
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* What stands between <<< and >>>. A second or third dimension of 0 means 1. */
+typedef struct {
+    int64_t grid[3];
+    int64_t block[3];
+    size_t shared_bytes;
+    void *stream; /* a cudaStream_t */
+} instgen_config;
+
+static inline instgen_config instgen_config_1d(int64_t blocks, int64_t threads, size_t shared_bytes,
+                                               void *stream) {
+    instgen_config config = {{blocks, 1, 1}, {threads, 1, 1}, shared_bytes, stream};
+    return config;
+}
+
+/* A value whose type C cannot name for every row. It is checked against the row that runs. */
+typedef struct {
+    void *data;
+    size_t size;
+    int type_class; /* what __builtin_classify_type says of it, or 0 if that is not known */
+} instgen_bytes;
+
+static inline instgen_bytes instgen_bytes_at(const void *data, size_t size, int type_class) {
+    union {
+        const void *given;
+        void *kept;
+    } address = {data};
+    instgen_bytes bytes = {address.kept, size, type_class};
+    return bytes;
+}
+
+/* The bytes of a variable. */
+#define INSTGEN_BYTES(variable)                                                                    \
+    instgen_bytes_at(&(variable), sizeof(variable), __builtin_classify_type(variable))
+
+#endif
+
+/* A parameter, as far as passing it goes. */
+#ifndef INSTGEN_RUNTIME_PARAMETER_H
+#define INSTGEN_RUNTIME_PARAMETER_H
+
+#include <stdint.h>
+
+typedef enum {
+    INSTGEN_AS_VOID,
+    INSTGEN_AS_BOOL,
+    INSTGEN_AS_SIGNED,
+    INSTGEN_AS_UNSIGNED,
+    INSTGEN_AS_ENUM,
+    INSTGEN_AS_FLOATING,
+    INSTGEN_AS_POINTER,
+    INSTGEN_AS_REFERENCE,
+    INSTGEN_AS_OBJECT /* a class, or anything else that C has no type for */
+} instgen_kind;
+
+typedef struct {
+    instgen_kind kind;
+    uint32_t size; /* in bytes; 0 if it is not known */
+} instgen_parameter;
+
+#endif
+
+/* Checks a caller's arguments against the parameters of the row that will run. */
+#ifndef INSTGEN_RUNTIME_ARGUMENTS_H
+#define INSTGEN_RUNTIME_ARGUMENTS_H
+
+#include <float.h>
+
+/* A call whose row was found. */
+typedef struct {
+    const instgen_table *table;
+    const char *const *names;       /* for messages: the result, then the parameters */
+    const instgen_parameter *shape; /* the row's, in the same order */
+    instgen_entry entry;
+    instgen_status status; /* of the first argument that did not fit */
+} instgen_call;
+
+/* An argument in the row's own type. */
+typedef union {
+    uint8_t uint8;
+    uint16_t uint16;
+    uint32_t uint32;
+    uint64_t uint64;
+    int8_t int8;
+    int16_t int16;
+    int32_t int32;
+    int64_t int64;
+    bool boolean;
+    float single;
+    double real;
+    long double extended;
+    void *pointer;
+} instgen_scalar;
+
+INSTGEN_COLD __attribute__((format(printf, 3, 4))) INSTGEN_LOCAL void *
+instgen_misfit(instgen_call *call, size_t position, const char *format, ...) {
+    static const char *const kinds[] = {"void",
+                                        "a bool",
+                                        "a signed integer",
+                                        "an unsigned integer",
+                                        "an enum",
+                                        "a floating-point number",
+                                        "a pointer",
+                                        "a reference",
+                                        "an object"};
+    if (call->status != INSTGEN_OK)
+        return NULL;
+    char fault[96];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fault, sizeof fault, format, arguments);
+    va_end(arguments);
+    const instgen_parameter *parameter = &call->shape[position];
+    instgen_text out = instgen_fail(call->table);
+    instgen_say(&out, "%s %s; in %s it is %s of %u byte%s", call->names[position], fault,
+                call->entry.name, kinds[parameter->kind], (unsigned)parameter->size,
+                parameter->size == 1 ? "" : "s");
+    call->status = INSTGEN_BAD_ARGUMENT;
+    return NULL;
+}
+
+/* Each instgen_take_* returns the argument's bytes, or NULL after it has set the call's status. */
+
+/* `bits` is a uint64_t, or with `negative` a negative int64_t. An enum may be of either sign. */
+INSTGEN_INLINE void *instgen_take_integer(instgen_call *call, size_t position, uint64_t bits,
+                                          bool negative, instgen_scalar *scalar) {
+    instgen_parameter parameter = call->shape[position];
+    uint64_t ones = parameter.kind == INSTGEN_AS_BOOL ? 1 : UINT64_MAX >> (64 - 8 * parameter.size);
+    bool has_sign = parameter.kind == INSTGEN_AS_SIGNED || parameter.kind == INSTGEN_AS_ENUM;
+    if (negative ? !has_sign || ~bits > ones >> 1
+                 : bits > (parameter.kind == INSTGEN_AS_SIGNED ? ones >> 1 : ones))
+        return instgen_misfit(call, position, "is %s%llu, which does not fit", negative ? "-" : "",
+                              (unsigned long long)(negative ? ~bits + 1 : bits));
+    if (parameter.size == 1)
+        scalar->uint8 = (uint8_t)bits;
+    else if (parameter.size == 2)
+        scalar->uint16 = (uint16_t)bits;
+    else if (parameter.size == 4)
+        scalar->uint32 = (uint32_t)bits;
+    else
+        scalar->uint64 = bits;
+    return scalar;
+}
+
+INSTGEN_INLINE void *instgen_take_signed(instgen_call *call, size_t position, int64_t value,
+                                         instgen_scalar *scalar) {
+    return instgen_take_integer(call, position, (uint64_t)value, value < 0, scalar);
+}
+
+INSTGEN_INLINE void *instgen_take_unsigned(instgen_call *call, size_t position, uint64_t value,
+                                           instgen_scalar *scalar) {
+    return instgen_take_integer(call, position, value, false, scalar);
+}
+
+INSTGEN_INLINE void *instgen_take_real(instgen_call *call, size_t position, double value,
+                                       instgen_scalar *scalar) {
+    double magnitude = value < 0 ? -value : value;
+    if (call->shape[position].size == sizeof value)
+        scalar->real = value;
+    else if (magnitude > (double)FLT_MAX && magnitude <= DBL_MAX)
+        return instgen_misfit(call, position, "is %g, which does not fit", value);
+    else
+        scalar->single = (float)value;
+    return scalar;
+}
+
+INSTGEN_INLINE void *instgen_take_reference(instgen_call *call, size_t position,
+                                            const void *address, instgen_scalar *scalar) {
+    memcpy(&scalar->pointer, &address, sizeof address);
+    return address || call->shape[position].kind != INSTGEN_AS_REFERENCE
+               ? scalar
+               : instgen_misfit(call, position, "is NULL");
+}
+
+/* What a value is, if that is wrong for the parameter; else NULL. C has no classes, so for one it
+ * may give an integer or a struct with the same bytes, but a float is a mistake. */
+INSTGEN_LOCAL const char *instgen_wrong_class(const instgen_parameter *parameter, int type_class) {
+    enum { LAST_INTEGER = 4, POINTER = 5, REAL = 8 }; /* of __builtin_classify_type */
+    instgen_kind kind = parameter->kind;
+    if (!type_class || (kind == INSTGEN_AS_OBJECT && (type_class != REAL || parameter->size < 4)))
+        return NULL;
+    if (type_class == REAL)
+        return kind == INSTGEN_AS_FLOATING ? NULL : "a floating-point number";
+    if (type_class == POINTER)
+        return kind == INSTGEN_AS_POINTER || kind == INSTGEN_AS_REFERENCE ? NULL : "a pointer";
+    if (type_class > 0 && type_class <= LAST_INTEGER)
+        return kind <= INSTGEN_AS_ENUM ? NULL : "an integer";
+    return "an object";
+}
+
+INSTGEN_LOCAL void *instgen_take_bytes(instgen_call *call, size_t position, instgen_bytes bytes,
+                                       instgen_scalar *scalar) {
+    const instgen_parameter *parameter = &call->shape[position];
+    const char *wrong = instgen_wrong_class(parameter, bytes.type_class);
+    if (!bytes.data) /* a result may be dropped */
+        return position ? instgen_misfit(call, position, "has no data") : NULL;
+    if (bytes.size != parameter->size)
+        return instgen_misfit(call, position, "has a size of %zu", bytes.size);
+    if (wrong)
+        return instgen_misfit(call, position, "is %s", wrong);
+    if (!position || parameter->kind == INSTGEN_AS_OBJECT)
+        return bytes.data;
+    memcpy(scalar, bytes.data, bytes.size);
+    if (parameter->kind == INSTGEN_AS_BOOL && scalar->uint8 > 1)
+        return instgen_misfit(call, position, "is neither 0 nor 1");
+    if (parameter->kind == INSTGEN_AS_REFERENCE && !scalar->pointer)
+        return instgen_misfit(call, position, "is NULL");
+    return scalar;
+}
+
+#endif
+
+/* Launches a kernel. The CUDA runtime's functions are declared under other names, so that a table
+ * needs no toolkit header, and weakly, so that it links wherever its units do. */
+#ifndef INSTGEN_RUNTIME_LAUNCH_H
+#define INSTGEN_RUNTIME_LAUNCH_H
+
+/* Passed as dim3 is. */
+typedef struct {
+    unsigned x, y, z;
+} instgen_extent;
+
+#define INSTGEN_WEAK_CUDA(name) __asm__(#name) __attribute__((weak, visibility("default")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+extern int instgen_weak_launch(const void *kernel, instgen_extent grid, instgen_extent block,
+                               void **arguments, size_t shared_bytes, void *stream)
+    INSTGEN_WEAK_CUDA(cudaLaunchKernel);
+extern const char *instgen_weak_error_text(int error) INSTGEN_WEAK_CUDA(cudaGetErrorString);
+#ifdef __cplusplus
+}
+#endif
+
+/* False if a dimension is negative or too large for any GPU. */
+INSTGEN_INLINE bool instgen_read_extent(const int64_t *given, instgen_extent *extent) {
+    extent->x = (unsigned)given[0];
+    extent->y = given[1] ? (unsigned)given[1] : 1;
+    extent->z = given[2] ? (unsigned)given[2] : 1;
+    return ((uint64_t)given[0] | (uint64_t)given[1] | (uint64_t)given[2]) <= INT32_MAX;
+}
+
+INSTGEN_COLD INSTGEN_LOCAL void instgen_blame_launch(const instgen_table *table,
+                                                     const instgen_entry *entry,
+                                                     const instgen_config *config,
+                                                     const char *fault) {
+    instgen_text out = instgen_fail(table);
+    instgen_say(&out, "cannot launch %s on", entry->name);
+    for (int i = 0; i < 2; i++) {
+        const int64_t *size = i ? config->block : config->grid;
+        instgen_say(&out, " %lld x %lld x %lld %s", (long long)size[0],
+                    (long long)(size[1] ? size[1] : 1), (long long)(size[2] ? size[2] : 1),
+                    i ? "threads" : "blocks of");
+    }
+    instgen_say(&out, " with %zu bytes of shared memory: %s", config->shared_bytes, fault);
+}
+
+INSTGEN_LOCAL instgen_status instgen_launch(const instgen_table *table, const instgen_entry *entry,
+                                            const instgen_config *config, void **arguments) {
+    instgen_extent grid, block;
+    if (!instgen_read_extent(config->grid, &grid) || !instgen_read_extent(config->block, &block)) {
+        instgen_blame_launch(table, entry, config, "a dimension is out of range");
+        return INSTGEN_BAD_ARGUMENT;
+    }
+    int error = instgen_weak_launch ? instgen_weak_launch(entry->kernel, grid, block, arguments,
+                                                          config->shared_bytes, config->stream)
+                                    : -1;
+    if (!error)
+        return INSTGEN_OK;
+    instgen_blame_launch(table, entry, config,
+                         instgen_weak_error_text ? instgen_weak_error_text(error)
+                                                 : "the CUDA runtime is not linked");
+    return INSTGEN_LAUNCH_FAILED;
+}
+
+#endif

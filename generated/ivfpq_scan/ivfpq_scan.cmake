@@ -2,6 +2,7 @@
 # File names are relative to this folder.
 set(instgen_format 1)
 set(instgen_outputs
+  ivfpq_scan.hpp
   ivfpq_scan_u000.cu
   ivfpq_scan_u001.cu
   ivfpq_scan_u002.cu

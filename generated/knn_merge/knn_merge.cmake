@@ -2,6 +2,7 @@
 # File names are relative to this folder.
 set(instgen_format 1)
 set(instgen_outputs
+  knn_merge.hpp
   knn_merge_u000.cu
   knn_merge.h
   knn_merge_table.c

@@ -2,6 +2,7 @@
 # File names are relative to this folder.
 set(instgen_format 1)
 set(instgen_outputs
+  knn_scan.hpp
   knn_scan_u000.cu
   knn_scan_u001.cu
   knn_scan_u002.cu

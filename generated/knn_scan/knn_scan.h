@@ -93,6 +93,82 @@ knn_scan_API size_t knn_scan_explain(const knn_scan_key *key, char *text, size_t
 /* Gives the keys of the built rows, for an `index` from 0 on, and false after the last. */
 knn_scan_API bool knn_scan_list(size_t index, knn_scan_key *key);
 
+/* Why this thread's last call of one of the functions below failed. */
+knn_scan_API const char *knn_scan_last_error(void);
+
+/* Reads "Axis=value, ..." with every axis once. A value is a label, a spelling or a number.
+ * Unless it returns INSTGEN_OK, `key` stays as it was. */
+knn_scan_API instgen_status knn_scan_key_parse(knn_scan_key *key, const char *text);
+
+/* Sets one field, likewise. */
+knn_scan_API instgen_status knn_scan_key_set(knn_scan_key *key, const char *axis, const char *value);
+
+/* Write text as snprintf does: the whole key, as knn_scan_key_parse reads it; one of its fields; and
+ * the label of an axis's value, for an `index` from 0 on. They return 0 if there is no such thing. */
+knn_scan_API size_t knn_scan_key_format(const knn_scan_key *key, char *text, size_t size);
+knn_scan_API size_t knn_scan_key_get(const knn_scan_key *key, const char *axis, char *text, size_t size);
+knn_scan_API size_t knn_scan_key_label(const char *axis, size_t index, char *text, size_t size);
+
+/* The names of the axes, for an `index` from 0 on, and NULL after the last. */
+knn_scan_API const char *knn_scan_key_axis(size_t index);
+
+/* The types that all launchers share. A release that changes them gives them a new guard. */
+#ifndef INSTGEN_CALL_TYPES_V1
+#define INSTGEN_CALL_TYPES_V1
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* What stands between <<< and >>>. A second or third dimension of 0 means 1. */
+typedef struct {
+    int64_t grid[3];
+    int64_t block[3];
+    size_t shared_bytes;
+    void *stream; /* a cudaStream_t */
+} instgen_config;
+
+static inline instgen_config instgen_config_1d(int64_t blocks, int64_t threads, size_t shared_bytes,
+                                               void *stream) {
+    instgen_config config = {{blocks, 1, 1}, {threads, 1, 1}, shared_bytes, stream};
+    return config;
+}
+
+/* A value whose type C cannot name for every row. It is checked against the row that runs. */
+typedef struct {
+    void *data;
+    size_t size;
+    int type_class; /* what __builtin_classify_type says of it, or 0 if that is not known */
+} instgen_bytes;
+
+static inline instgen_bytes instgen_bytes_at(const void *data, size_t size, int type_class) {
+    union {
+        const void *given;
+        void *kept;
+    } address = {data};
+    instgen_bytes bytes = {address.kept, size, type_class};
+    return bytes;
+}
+
+/* The bytes of a variable. */
+#define INSTGEN_BYTES(variable)                                                                    \
+    instgen_bytes_at(&(variable), sizeof(variable), __builtin_classify_type(variable))
+
+#endif
+
+/* Finds a request's code, checks the arguments against it, and launches it. */
+knn_scan_API instgen_status knn_scan_launch(
+    const knn_scan_key *key,
+    instgen_config config,
+    instgen_bytes /* args: ann_distance_args */,
+    instgen_bytes /* knn: ann_knn_args */);
+
+/* Finds a request's kernel and launches it, with `arguments` as cudaLaunchKernel takes them. */
+knn_scan_API instgen_status knn_scan_launch_unchecked(const knn_scan_key *key, instgen_config config, void **arguments);
+
+/* For knn_scan.hpp only: the row that a request reaches, or -1; and the report of a failed call. */
+knn_scan_API int64_t knn_scan_hpp_locate(const knn_scan_key *key);
+knn_scan_API instgen_status knn_scan_hpp_fail(const knn_scan_key *key, instgen_status status, size_t argument);
+
 #ifdef __cplusplus
 }
 #endif

@@ -13,6 +13,30 @@ struct instgen_same_parameters<Loose, R(A, As...), R(B, Bs...)>
                                        instgen_same_parameters<(Loose >> 1), R(As...), R(Bs...)>::value> {};
 template <unsigned long long Loose, class R, class... As, class S, class... Bs>
 instgen_same_parameters<Loose, R(As...), S(Bs...)> instgen_same_call(R (*)(As...), S (*)(Bs...));
+
+#ifndef INSTGEN_SIGNATURE_V1
+#define INSTGEN_SIGNATURE_V1
+/* Whether a function has this result and these parameters. */
+struct instgen_any_pointer;
+struct instgen_any_reference;
+template <unsigned Size> struct instgen_any_value;
+template <bool...> struct instgen_flags;
+template <bool Value> struct instgen_truth { static constexpr bool value = Value; };
+template <class Wanted, class T> struct instgen_is : instgen_truth<false> {};
+template <class T> struct instgen_is<T, T> : instgen_truth<true> {};
+template <class T> struct instgen_is<instgen_any_pointer, T *> : instgen_truth<true> {};
+template <class T> struct instgen_is<instgen_any_reference, T &> : instgen_truth<true> {};
+template <class T> struct instgen_is<instgen_any_reference, T &&> : instgen_truth<true> {};
+template <unsigned Size, class T> struct instgen_is<instgen_any_value<Size>, T> : instgen_truth<!Size || sizeof(T) == Size> {};
+template <class Result, class... Wanted> struct instgen_has_signature {
+    template <class R, class... P>
+    static instgen_is<instgen_flags<instgen_is<Result, R>::value, instgen_is<Wanted, P>::value...>,
+                      instgen_flags<true, instgen_is<P, P>::value...>> of(R (*)(P...));
+    static instgen_truth<false> of(...);
+};
+#endif
+static_assert(decltype(instgen_has_signature<void, instgen_any_value<64>, instgen_any_value<32>>::of(&ann::knn_scan<ann::canberra, __half, float, ann::tuned_shape<128>, 1>))::value,
+              "instgen: a signature has changed since knn_scan was generated. Run CMake's configure step, or instgen generate, again.");
 static_assert(decltype(instgen_same_call<0x0>(&ann::knn_scan<ann::l1, __half, float, ann::tuned_shape<128>, 2>, &ann::knn_scan<ann::l1, __half, float, ann::tuned_shape<128>, 1>))::value,
               "instgen: a use rule of knn_scan changes the signature of the row metric=l1, dtype=f16, Vec=2");
 static_assert(decltype(instgen_same_call<0x0>(&ann::knn_scan<ann::l1, __half, float, ann::tuned_shape<128>, 4>, &ann::knn_scan<ann::l1, __half, float, ann::tuned_shape<128>, 1>))::value,

@@ -298,3 +298,128 @@ bool matvec_list(size_t index, matvec_key *key) {
     write_key(instances[index].row, key);
     return true;
 }
+
+/* Keys as text. */
+static const char *const spellings_0[] = { "float", "double" };
+static const instgen_synonyms synonyms[] = {
+    { NULL, spellings_0 },
+    { NULL, NULL },
+    { NULL, NULL },
+};
+
+const char *matvec_last_error(void) {
+    return instgen_failure;
+}
+
+INSTGEN_COLD instgen_status matvec_key_parse(matvec_key *key, const char *text) {
+    int64_t request[INSTGEN_MAX_AXES];
+    if (!instgen_read_request(&table, synonyms, text ? text : "", request))
+        return INSTGEN_UNKNOWN_VALUE;
+    memset(key, 0, sizeof *key);
+    key->T = (int32_t)request[0];
+    key->Size = (int64_t)request[1];
+    key->Planar = (bool)request[2];
+    return INSTGEN_OK;
+}
+
+static INSTGEN_COLD uint32_t axis_called(const char *name) {
+    return instgen_read_axis(&table, synonyms, name ? name : "", name ? strlen(name) : 0);
+}
+
+INSTGEN_COLD instgen_status matvec_key_set(matvec_key *key, const char *axis, const char *value) {
+    uint32_t a = axis_called(axis);
+    instgen_reading reading = {value ? value : "", "", 0, 0};
+    if (a == INSTGEN_NONE || !instgen_read_value(&table, a, synonyms, &reading))
+        return INSTGEN_UNKNOWN_VALUE;
+    if (a == 0)
+        key->T = (int32_t)reading.value;
+    if (a == 1)
+        key->Size = (int64_t)reading.value;
+    if (a == 2)
+        key->Planar = (bool)reading.value;
+    return INSTGEN_OK;
+}
+
+INSTGEN_COLD size_t matvec_key_format(const matvec_key *key, char *text, size_t size) {
+    const int64_t request[] = REQUEST(key);
+    instgen_text out = instgen_open_text(text, size);
+    for (uint32_t a = 0; a < table.axis_count; a++) {
+        instgen_say(&out, "%s%s=", a ? ", " : "", axes[a].name);
+        instgen_say_request(&out, &axes[a], request[a]);
+    }
+    return out.length;
+}
+
+INSTGEN_COLD size_t matvec_key_get(const matvec_key *key, const char *axis, char *text, size_t size) {
+    const int64_t request[] = REQUEST(key);
+    instgen_text out = instgen_open_text(text, size);
+    uint32_t a = axis_called(axis);
+    if (a < table.axis_count)
+        instgen_say_request(&out, &axes[a], request[a]);
+    return out.length;
+}
+
+INSTGEN_COLD size_t matvec_key_label(const char *axis, size_t index, char *text, size_t size) {
+    instgen_text out = instgen_open_text(text, size);
+    uint32_t a = axis_called(axis);
+    if (a < table.axis_count && index < axes[a].count)
+        instgen_say_label(&out, &axes[a], (uint32_t)index);
+    return out.length;
+}
+
+const char *matvec_key_axis(size_t index) {
+    return index < table.axis_count ? axes[index].name : NULL;
+}
+
+/* Calls. */
+int64_t matvec_hpp_locate(const matvec_key *key) {
+    const int64_t request[] = REQUEST(key);
+    uint32_t row = instgen_locate(axes, table.axis_count, request, instgen_row_is_valid, &table);
+    return row == INSTGEN_NONE ? -1 : (int64_t)row;
+}
+
+static INSTGEN_COLD instgen_status missed(const matvec_key *key, instgen_status status) {
+    matvec_explain(key, instgen_failure, sizeof instgen_failure);
+    return status;
+}
+
+INSTGEN_COLD instgen_status matvec_hpp_fail(const matvec_key *key, instgen_status status, size_t argument) {
+    matvec_key actual;
+    if (status == INSTGEN_OK)
+        status = matvec_resolve(key, &actual);
+    if (status != INSTGEN_OK)
+        return missed(key, status);
+    instgen_text out = instgen_fail(&table);
+    if (argument)
+        instgen_say(&out, "argument %zu does not fit its parameter in the row ", argument);
+    else
+        instgen_say(&out, "the arguments have the wrong types for the row ");
+    instgen_say_row(&out, &table, (uint32_t)matvec_hpp_locate(key));
+    return INSTGEN_BAD_ARGUMENT;
+}
+
+instgen_status matvec_launch_unchecked(const matvec_key *key, instgen_config config, void **arguments) {
+    instgen_entry entry;
+    instgen_status status = matvec_find(key, &entry);
+    return status == INSTGEN_OK ? instgen_launch(&table, &entry, &config, arguments) : missed(key, status);
+}
+
+static const char *const place_names[] = {"the result", "args"};
+
+/* The ways in which instances give the result and take the parameters. */
+static const instgen_parameter shapes[][2] = {
+    { {INSTGEN_AS_VOID, 0}, {INSTGEN_AS_OBJECT, 40} },
+};
+
+instgen_status matvec_launch(const matvec_key *key, instgen_config config, instgen_bytes a1) {
+    instgen_call call = {&table, place_names, NULL, {NULL, NULL, NULL, INSTGEN_ORIGIN_NONE}, INSTGEN_OK};
+    instgen_status status = matvec_find(key, &call.entry);
+    if (status != INSTGEN_OK)
+        return missed(key, status);
+    size_t shape = 0;
+    call.shape = shapes[shape];
+    instgen_scalar scalars[2] __attribute__((unused));
+    void *arguments[2] = {NULL};
+    arguments[1] = instgen_take_bytes(&call, 1, a1, &scalars[1]);
+    return call.status == INSTGEN_OK ? instgen_launch(&table, &call.entry, &config, arguments + 1) : call.status;
+}

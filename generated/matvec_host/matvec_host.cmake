@@ -2,6 +2,7 @@
 # File names are relative to this folder.
 set(instgen_format 1)
 set(instgen_outputs
+  matvec_host.hpp
   matvec_host_u000.cpp
   matvec_host_extern.hpp
   matvec_host.h

@@ -2,6 +2,7 @@
 # File names are relative to this folder.
 set(instgen_format 1)
 set(instgen_outputs
+  pairwise.hpp
   pairwise_u000.cu
   pairwise_u001.cu
   pairwise_u002.cu
