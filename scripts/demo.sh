@@ -16,20 +16,20 @@ if has_gpu; then
     architecture=native
 fi
 
-# Configures the project in $1 and builds it in $build/$2, with the options that follow.
+# Configures the project in $1 and builds its target $3 in $build/$2, with the options that follow.
 make_project() {
-    cmake -S "$1" -B "$build/$2" -G Ninja -DCMAKE_BUILD_TYPE=Release "${@:3}" | sed -n '/instgen:/p'
-    cmake --build "$build/$2" --parallel "$(nproc)"
+    cmake -S "$1" -B "$build/$2" -G Ninja -DCMAKE_BUILD_TYPE=Release "${@:4}" | sed -n '/instgen:/p'
+    cmake --build "$build/$2" --parallel "$(nproc)" --target "$3"
 }
 
 step "Building instgen"
-make_project generator generator >/dev/null
+make_project generator generator instgen >/dev/null
 
 step "The plan for specs/ivfpq_scan.json, with --only '$selection'"
 "$instgen" plan specs/ivfpq_scan.json --only "$selection" --cache "$build/cache"
 
 step "Generating and compiling those rows"
-make_project . kernels -DINSTGEN_BUILD_KERNELS=ON "-DINSTGEN_EXECUTABLE=$instgen" \
+make_project . kernels ivfpq_scan_test -DINSTGEN_BUILD_KERNELS=ON "-DINSTGEN_EXECUTABLE=$instgen" \
     -DCMAKE_CUDA_ARCHITECTURES=$architecture "-DINSTGEN_ONLY_ivfpq_scan=$selection"
 
 if has_gpu; then
@@ -37,7 +37,7 @@ if has_gpu; then
     "$build/kernels/tests/gpu/ivfpq_scan_test"
 else
     step "There is no GPU, so the kernels were built but not run. Running specs/examples/host instead"
-    make_project specs/examples/host host "-DINSTGEN_EXECUTABLE=$instgen"
+    make_project specs/examples/host host host_example "-DINSTGEN_EXECUTABLE=$instgen"
     "$build/host/host_example"
 fi
 step "Done in $((SECONDS - start)) s. The generated code is under build/demo/, in the *.instgen folders"
