@@ -241,7 +241,7 @@ void entities_apply(Plan *plan, const Entities *entities) {
         instance->identity = identity ? identity->identity : NULL;
         instance->signature = entry ? entry->signature : NULL;
         size_t first = map_intern(&keys, entity_key(plan, instance));
-        if (first == firsts.count)
+        if (first >= firsts.count)
             *LIST_ADD(firsts) = instance;
         else
             merge(plan, entities, firsts.items[first], instance);

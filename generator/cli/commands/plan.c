@@ -1,18 +1,25 @@
 /* instgen plan */
 #include "base/text.h"
-#include "cli/pipeline.h"
+#include "cli/comparison.h"
+#include "cli/diff_report.h"
+#include "cli/profiles.h"
 #include "cli/report.h"
 #include "spec/row.h"
 
 #include <stdio.h>
 
 static const Option options[] = {
-    {"--json", NULL, "print JSON"}, {"--rows", NULL, "list every row as well"}, {0}};
+    {"--json", NULL, "print JSON"},
+    {"--rows", NULL, "list every row as well"},
+    {"--diff", "OLD", "show what has changed since this older spec or manifest"},
+    {"--markdown", NULL, "print that as Markdown, for a pull request"},
+    {0}};
 
 static void print_json(const Pipeline *pipeline, bool with_rows) {
     const Plan *plan = pipeline->plan;
     printf("{\"version\": 1,\n \"name\": \"%s\"", plan->spec->name);
     report_funnel_json(plan);
+    profiles_print_json(pipeline->usage, plan);
     packing_print_json(&pipeline->packing, plan);
     Buffer line = {0};
     for (uint32_t row = 0; with_rows && row < plan->spec->row_count; row++) {
@@ -26,6 +33,7 @@ static void print_json(const Pipeline *pipeline, bool with_rows) {
 static void print_text(const Pipeline *pipeline, bool with_rows) {
     const Plan *plan = pipeline->plan;
     report_funnel(plan);
+    profiles_print(pipeline->usage, plan);
     packing_print(&pipeline->packing, plan);
     for (uint32_t row = 0; with_rows && row < plan->spec->row_count; row++) {
         const char *why = plan_why(plan, row);
@@ -35,20 +43,32 @@ static void print_text(const Pipeline *pipeline, bool with_rows) {
 }
 
 static int run(const Arguments *arguments) {
-    const Pipeline *pipeline =
-        pipeline_run(arguments, arguments->operands.items[0], PROBE_A_SAMPLE);
-    (option_flag(arguments, "--json") ? print_json : print_text)(pipeline,
-                                                                 option_flag(arguments, "--rows"));
+    const char *older = option_text(arguments, "--diff");
+    bool json = option_flag(arguments, "--json"), with_rows = option_flag(arguments, "--rows");
+    bool markdown = option_flag(arguments, "--markdown");
+    if (markdown && (json || !older))
+        diag_fatal(NOWHERE, "--markdown needs --diff OLD, and cannot go with --json");
+    Pipeline *pipeline = pipeline_run(arguments, arguments->operands.items[0], PROBE_A_SAMPLE);
+    if (!older) {
+        (json ? print_json : print_text)(pipeline, with_rows);
+        return EXIT_DONE;
+    }
+    Diff diff = comparison_run(pipeline, older);
+    if (json)
+        diff_report_json(&diff, &pipeline->packing);
+    else
+        diff_report(&diff, &pipeline->packing, markdown, with_rows);
     return EXIT_DONE;
 }
 
-const Command command_plan = {.name = "plan",
-                              .usage = "SPEC [--json] [--rows]",
-                              .summary = "Show what each rule removes, and the units",
-                              .examples =
-                                  "instgen plan scan.json\n"
-                                  "instgen plan scan.json --only 'PqBits == 8' --json --rows\n",
-                              .least = 1,
-                              .most = 1,
-                              .options = {options, SPEC_OPTIONS},
-                              .run = run};
+const Command command_plan = {
+    .name = "plan",
+    .usage = "SPEC [--json] [--rows]",
+    .summary = "Show what each rule removes, and the units",
+    .examples = "instgen plan scan.json\n"
+                "instgen plan scan.json --only 'PqBits == 8' --json --rows\n"
+                "instgen plan scan.json --diff generated/scan.manifest.json --markdown\n",
+    .least = 1,
+    .most = 1,
+    .options = {options, SPEC_OPTIONS},
+    .run = run};
