@@ -1,5 +1,6 @@
 #include "cli/bundling.h"
 
+#include "base/template.h"
 #include "base/text.h"
 #include "plan/recipes.h"
 #include "probe/gather.h"
@@ -18,6 +19,7 @@ typedef struct {
     const Context *context;
     Map values; /* of the axes, that the sample has */
     Trial sample;
+    Scope *sizes; /* of the sample's parameters, for rtc_sizes.hpp */
 } Family;
 
 typedef struct {
@@ -53,6 +55,21 @@ static instgen_recipe make_recipe(const Bundling *bundling, const Context *conte
         text_join(flags.options, "\n")};
 }
 
+/* A header that hides a member from NVRTC would make a kernel misread its arguments. */
+static void expect_sizes(Scope *scope, const Instance *instance) {
+    Buffer sizes = {0};
+    for (size_t i = 0; i < instance->signature->parameters.count; i++) {
+        const Parameter *parameter = &instance->signature->parameters.items[i];
+        if (parameter->size < 0 || parameter->type_class == TYPE_REFERENCE)
+            return;
+        buffer_add(&sizes, i ? ", " : "");
+        buffer_add_number(&sizes, parameter->size);
+    }
+    Scope *kernel = scope_add(scope, "kernels");
+    scope_set(kernel, "address", instance->spelling->address);
+    scope_set(kernel, "sizes", sizes.text);
+}
+
 /* The sample has the first instance with each value of each axis. */
 static void offer_for_sample(Family *family, const Spec *spec, const Instance *instance) {
     if (family->sample.addresses.keys.count == SAMPLE_LIMIT)
@@ -63,6 +80,8 @@ static void offer_for_sample(Family *family, const Spec *spec, const Instance *i
         is_new |= map_add(&family->values, arena_format("%u %u", a, row.at[a]));
     if (!is_new)
         return;
+    if (instance->signature)
+        expect_sizes(family->sizes, instance);
     map_add(&family->sample.addresses, instance->spelling->address);
     for (size_t i = 0; i < instance->spelling->aliases.count; i++)
         map_add(&family->sample.prologues, instance->spelling->aliases.items[i]);
@@ -76,7 +95,9 @@ static void add_order(Bundling *bundling, const Instance *instance) {
                                            arena_format("%u %s", instance->context, targets));
     if (recipe == bundling->families.count) {
         *LIST_ADD(bundling->bundle.recipes) = make_recipe(bundling, context, targets);
-        *LIST_ADD(bundling->families) = (Family){context, .sample.recipe = recipe};
+        *LIST_ADD(bundling->families) =
+            (Family){context, .sample.recipe = recipe, .sizes = scope_new(NULL)};
+        scope_set(bundling->families.items[recipe].sizes, "kernels", NULL);
     }
     *LIST_ADD(bundling->bundle.orders) = (instgen_order){
         recipe, instance->spelling->address, text_join(instance->spelling->aliases, "\n")};
@@ -124,6 +145,9 @@ static void try_on_nvrtc(const Bundling *bundling) {
     for (size_t f = 0; f < bundling->families.count; f++) {
         const instgen_recipe *recipe = &bundling->bundle.recipes.items[f];
         Trial trial = bundling->families.items[f].sample;
+        Buffer sizes = {0};
+        template_render(&sizes, "rtc_sizes.hpp", bundling->families.items[f].sizes);
+        map_add(&trial.prologues, sizes.text);
         Archs archs = session_architectures(bundling->families.items[f].context);
         int ends[] = {archs.items[0].number, archs.items[archs.count - 1].number};
         for (size_t i = 0; i < (ends[0] == ends[1] ? 1 : COUNT_OF(ends)); i++) {

@@ -73,6 +73,12 @@ INSTGEN_COLD bool instgen_cache_is_safe(const instgen_cache *cache) {
            !(status.st_mode & (S_IWGRP | S_IWOTH));
 }
 
+/* Why instgen_cache_put failed. */
+INSTGEN_COLD const char *instgen_cache_fault(int error) {
+    return error == EPERM ? "the folder must be yours, and not writable by others"
+                          : strerror(error);
+}
+
 INSTGEN_COLD char *instgen_cache_path(char *path, const instgen_cache *cache, const char *key) {
     return instgen_path(path, "%s/%016llx" INSTGEN_CACHE_SUFFIX, cache->folder,
                         (unsigned long long)instgen_hash(0, key, strlen(key)));

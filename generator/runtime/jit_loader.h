@@ -114,7 +114,7 @@ INSTGEN_COLD instgen_status instgen_precompile(instgen_jit *jit, const instgen_t
 
 /* At exit: prints the timing table if INSTGEN_JIT_TIMING asks for it. */
 INSTGEN_COLD void instgen_print_timing(instgen_jit *jit, const char *name) {
-    char text[1024];
+    char text[3 * INSTGEN_PATH_SIZE];
     if (!instgen_setting("INSTGEN_JIT_TIMING") ||
         instgen_setting_is("INSTGEN_JIT_TIMING", INSTGEN_NO))
         return;

@@ -32,6 +32,7 @@ typedef struct {
     instgen_cache cache;
     instgen_task **tasks; /* per instance */
     instgen_pch *pchs;
+    int store_error; /* of the last write to the cache */
     instgen_jit_stats stats;
 } instgen_workshop;
 
@@ -172,6 +173,7 @@ INSTGEN_COLD void instgen_store(instgen_workshop *shop, instgen_task *task) {
     task->store_error =
         key ? instgen_cache_put(&shop->cache, key, task->binary.bytes, task->binary.size) : ENOMEM;
     free(key);
+    __atomic_store_n(&shop->store_error, task->store_error, __ATOMIC_RELAXED);
     if (task->store_error)
         return;
     instgen_cache_put(&shop->cache, shop->index.digest, stamp, strlen(stamp));

@@ -33,6 +33,14 @@ INSTGEN_COLD size_t instgen_report_timing(instgen_jit *jit, const char *name, ch
                     (unsigned long long)steps[i].count, milliseconds,
                     steps[i].count ? milliseconds / (double)steps[i].count : 0);
     }
+    const instgen_workshop *shop = __atomic_load_n(&jit->workshop, __ATOMIC_ACQUIRE);
+    if (!shop)
+        return out.length;
+    int error = *shop->cache.folder ? __atomic_load_n(&shop->store_error, __ATOMIC_RELAXED) : 0;
+    instgen_say(&out, "  NVRTC: %s\n  cache: %s%s%s\n",
+                *shop->toolkit.nvrtc ? shop->toolkit.nvrtc : "not found",
+                *shop->cache.folder ? shop->cache.folder : "off", error ? "; cannot write: " : "",
+                error ? instgen_cache_fault(error) : "");
     return out.length;
 }
 

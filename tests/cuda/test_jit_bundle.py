@@ -180,6 +180,13 @@ def test_what_nvrtc_cannot_take_stops_the_build(instgen, tmp_path, text, options
     assert not (tmp_path / "out/demo_table.c").exists()
 
 
+def test_a_parameter_that_differs_under_nvrtc_stops_the_build(instgen, tmp_path):
+    header = ("struct args {\n#ifndef __CUDACC_RTC__\n    void *stream;\n#endif\n    int *out;\n};\n"
+              "template <int N> __global__ void fill(args a) { *a.out = N; }\n")
+    result = jit.generate(instgen, tmp_path, {"demo.json": SPEC, "kernel.cuh": header}, status=2)
+    assert "a parameter has another size under NVRTC" in result.stderr
+
+
 def test_without_nvrtc_the_build_warns(instgen, tmp_path):
     result = jit.generate(instgen, tmp_path, {"demo.json": SPEC, "kernel.cuh": kernel("", "N")},
                           "--no-clang", env={"INSTGEN_NVRTC": "/nowhere"})

@@ -139,7 +139,8 @@ def test_a_folder_that_others_can_write_is_not_trusted(steps, cache):
     steps("find=1")
     cache.chmod(0o777)
     before = sorted(cache.iterdir())
-    assert steps("find=1 find=2 stats")[2] == stats(compiled=2, loads=2)
+    lines = steps("find=1 find=2 stats report")
+    assert lines[2] == stats(compiled=2, loads=2) and "not writable by others" in lines[3]
     assert sorted(cache.iterdir()) == before
 
 

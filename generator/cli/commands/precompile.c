@@ -93,10 +93,8 @@ static bool report(const instgen_batch *batch, instgen_jit_stats before) {
         if (task->status == INSTGEN_JIT_UNAVAILABLE)
             diag_fatal(NOWHERE, "%s", error);
         if (task->store_error)
-            diag_fatal(NOWHERE, "cannot write to the cache %s: %s%s", shop->cache.folder,
-                       strerror(task->store_error),
-                       task->store_error == EPERM ? "; it must be yours, and closed to others"
-                                                  : "");
+            diag_fatal(NOWHERE, "cannot write to the cache %s: %s", shop->cache.folder,
+                       instgen_cache_fault(task->store_error));
         if (task->status == INSTGEN_JIT_FAILED)
             fprintf(stderr, "%s: %s\n", shop->index.orders[order].address,
                     failed++ ? "NVRTC failed" : text_trim(error));

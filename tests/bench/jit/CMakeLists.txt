@@ -1,0 +1,31 @@
+# The IVF-PQ scan as a shared library, and the programs that ../jit_targets.py times.
+cmake_minimum_required(VERSION 3.25)
+project(jit_bench LANGUAGES C CXX CUDA)
+set(root "${PROJECT_SOURCE_DIR}/../../..")
+set(SCAN_OPTIONS "" CACHE STRING "Arguments of instgen_add(); empty to configure nothing yet")
+set(WHOLE "" CACHE PATH "A build with every row, which the programs compare this one with")
+set(CMAKE_CUDA_RUNTIME_LIBRARY Shared) # so that the library's size is its own
+set(CMAKE_CXX_STANDARD 17)
+find_package(CUDAToolkit REQUIRED)
+add_subdirectory("${root}" instgen)
+
+if(SCAN_OPTIONS)
+  add_library(scan SHARED)
+  target_link_options(scan PRIVATE LINKER:-Bsymbolic LINKER:--strip-all)
+  instgen_add(scan SPEC "${root}/specs/ivfpq_scan.json" EXPORT ${SCAN_OPTIONS})
+endif()
+
+if(WHOLE)
+  add_executable(calls calls.cpp)
+  add_executable(twins twins.cpp "${root}/tests/gpu/scan_problem.cpp")
+  target_compile_definitions(twins PRIVATE WHOLE_LIBRARY="${WHOLE}/libscan.so")
+  target_link_options(twins PRIVATE LINKER:--wrap=cudaLaunchKernel)
+  foreach(program calls twins)
+    target_include_directories(${program} PRIVATE "${root}/tests/gpu" "${root}/templates/kernels")
+    target_link_libraries(${program} PRIVATE scan CUDA::cudart ${CMAKE_DL_LIBS})
+  endforeach()
+  add_executable(bare bare.cpp)
+  target_link_libraries(bare PRIVATE CUDA::nvrtc)
+  target_compile_definitions(bare PRIVATE KERNELS="${root}/templates/kernels"
+                                          TOOLKIT="${CUDAToolkit_TARGET_DIR}/include")
+endif()
