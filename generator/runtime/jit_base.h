@@ -10,11 +10,11 @@
 #include <unistd.h>
 
 /* Code that runs once a row is compiled for size. */
-#define INSTGEN_COLD static __attribute__((unused, cold))
+#define INSTGEN_RARE static __attribute__((unused, cold))
 #define INSTGEN_PATH_SIZE 4096
 
 /* Formats into INSTGEN_PATH_SIZE bytes. A path that does not fit is left empty. */
-__attribute__((format(printf, 2, 3))) INSTGEN_COLD char *instgen_path(char *path,
+__attribute__((format(printf, 2, 3))) INSTGEN_RARE char *instgen_path(char *path,
                                                                       const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -26,7 +26,7 @@ __attribute__((format(printf, 2, 3))) INSTGEN_COLD char *instgen_path(char *path
 }
 
 /* Formats into memory that the caller frees; NULL if there is none. */
-__attribute__((format(printf, 1, 2))) INSTGEN_COLD char *instgen_format(const char *format, ...) {
+__attribute__((format(printf, 1, 2))) INSTGEN_RARE char *instgen_format(const char *format, ...) {
     char *text;
     va_list arguments;
     va_start(arguments, format);
@@ -36,13 +36,13 @@ __attribute__((format(printf, 1, 2))) INSTGEN_COLD char *instgen_format(const ch
 }
 
 /* A variable of the environment; NULL if it is empty, or the program runs with more privilege. */
-INSTGEN_COLD const char *instgen_setting(const char *name) {
+INSTGEN_RARE const char *instgen_setting(const char *name) {
     const char *value = secure_getenv(name);
     return value && *value ? value : NULL;
 }
 
 /* Whether a setting is one of some words, each of which stands between spaces. */
-INSTGEN_COLD bool instgen_setting_is(const char *name, const char *words) {
+INSTGEN_RARE bool instgen_setting_is(const char *name, const char *words) {
     const char *value = instgen_setting(name);
     char word[INSTGEN_PATH_SIZE];
     return value && *instgen_path(word, " %s ", value) && strcasestr(words, word);
@@ -53,7 +53,7 @@ INSTGEN_COLD bool instgen_setting_is(const char *name, const char *words) {
 
 /* Reads at most `limit` bytes of a plain file into memory that the caller frees, and terminates
  * them. Sets the length read, and that of the file. NULL on failure. */
-INSTGEN_COLD char *instgen_read(const char *path, size_t limit, size_t *length, size_t *whole) {
+INSTGEN_RARE char *instgen_read(const char *path, size_t limit, size_t *length, size_t *whole) {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     struct stat status;
     char *bytes = NULL;

@@ -20,7 +20,7 @@ typedef struct {
     instgen_status status; /* of some instance that failed, or INSTGEN_OK */
 } instgen_batch;
 
-INSTGEN_COLD void *instgen_work_on_batch(void *context) {
+INSTGEN_RARE void *instgen_work_on_batch(void *context) {
     instgen_batch *batch = (instgen_batch *)context;
     for (uint32_t order;
          (order = __atomic_fetch_add(&batch->next, 1, __ATOMIC_RELAXED)) < batch->count;) {
@@ -42,7 +42,7 @@ INSTGEN_COLD void *instgen_work_on_batch(void *context) {
 }
 
 /* `threads` is 0 for one on each core that the process may use. */
-INSTGEN_COLD instgen_status instgen_run_batch(instgen_batch *batch, unsigned threads) {
+INSTGEN_RARE instgen_status instgen_run_batch(instgen_batch *batch, unsigned threads) {
     cpu_set_t cores;
     if (!threads)
         threads = sched_getaffinity(0, sizeof cores, &cores) == 0

@@ -55,7 +55,7 @@ typedef struct {
 } instgen_strings;
 
 /* The size of a part, packed or not. */
-INSTGEN_COLD size_t instgen_part_size(const unsigned char *bundle, int part, bool unpacked) {
+INSTGEN_RARE size_t instgen_part_size(const unsigned char *bundle, int part, bool unpacked) {
     const unsigned char *at =
         bundle + INSTGEN_BUNDLE_MAGIC_SIZE + (size_t)(8 * part + 4 * unpacked);
     return at[0] | (size_t)at[1] << 8 | (size_t)at[2] << 16 | (size_t)at[3] << 24;
@@ -95,7 +95,7 @@ INSTGEN_LOCAL bool instgen_lz4_decode(const unsigned char *in, size_t packed, ch
 }
 
 /* Unpacks a part into memory that the caller frees. NULL on failure. */
-INSTGEN_COLD char *instgen_unpack(const unsigned char *bundle, int part, instgen_strings *strings) {
+INSTGEN_RARE char *instgen_unpack(const unsigned char *bundle, int part, instgen_strings *strings) {
     const unsigned char *packed = bundle + INSTGEN_BUNDLE_HEAD_SIZE;
     for (int before = 0; before < part; before++)
         packed += instgen_part_size(bundle, before, false);
@@ -110,31 +110,31 @@ INSTGEN_COLD char *instgen_unpack(const unsigned char *bundle, int part, instgen
     return text;
 }
 
-INSTGEN_COLD const char *instgen_next_string(instgen_strings *strings) {
+INSTGEN_RARE const char *instgen_next_string(instgen_strings *strings) {
     const char *string = strings->next;
     size_t length = strlen(string);
     strings->next += length + (string + length < strings->end);
     return string;
 }
 
-INSTGEN_COLD uint32_t instgen_next_number(instgen_strings *strings) {
+INSTGEN_RARE uint32_t instgen_next_number(instgen_strings *strings) {
     return (uint32_t)strtoul(instgen_next_string(strings), NULL, 10);
 }
 
 /* A count of things that follow, each of which takes at least a byte. */
-INSTGEN_COLD uint32_t instgen_next_count(instgen_strings *strings) {
+INSTGEN_RARE uint32_t instgen_next_count(instgen_strings *strings) {
     uint32_t count = instgen_next_number(strings);
     return count <= (size_t)(strings->end - strings->next) ? count : 0;
 }
 
-INSTGEN_COLD void instgen_free_index(instgen_index_part *index) {
+INSTGEN_RARE void instgen_free_index(instgen_index_part *index) {
     free(index->text);
     free(index->recipes);
     free(index->orders);
     memset(index, 0, sizeof *index);
 }
 
-INSTGEN_COLD bool instgen_read_index(const unsigned char *bundle, instgen_index_part *index) {
+INSTGEN_RARE bool instgen_read_index(const unsigned char *bundle, instgen_index_part *index) {
     instgen_strings strings;
     if (!(index->text = instgen_unpack(bundle, INSTGEN_PART_INDEX, &strings)))
         return false;
@@ -163,13 +163,13 @@ INSTGEN_COLD bool instgen_read_index(const unsigned char *bundle, instgen_index_
     return whole;
 }
 
-INSTGEN_COLD void instgen_free_pairs(instgen_pairs *pairs) {
+INSTGEN_RARE void instgen_free_pairs(instgen_pairs *pairs) {
     free(pairs->text);
     free((void *)pairs->names);
     memset(pairs, 0, sizeof *pairs);
 }
 
-INSTGEN_COLD bool instgen_read_pairs(const unsigned char *bundle, int part, instgen_pairs *pairs) {
+INSTGEN_RARE bool instgen_read_pairs(const unsigned char *bundle, int part, instgen_pairs *pairs) {
     instgen_strings strings;
     if (!(pairs->text = instgen_unpack(bundle, part, &strings)))
         return false;
@@ -194,7 +194,7 @@ typedef struct {
 } instgen_target;
 
 /* The first of a recipe's targets whose code runs on a GPU. "80+" stands for the GPU's own. */
-INSTGEN_COLD instgen_target instgen_pick_target(const instgen_recipe *recipe, int capability) {
+INSTGEN_RARE instgen_target instgen_pick_target(const instgen_recipe *recipe, int capability) {
     instgen_target target = {0, ""};
     const char *next = recipe->targets;
     for (char *rest; *next && !target.number; next = rest + strcspn(rest, " ")) {

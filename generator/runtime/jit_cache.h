@@ -30,7 +30,7 @@ typedef struct {
     uint64_t size, used;
 } instgen_cached;
 
-INSTGEN_COLD uint64_t instgen_cache_limit(void) {
+INSTGEN_RARE uint64_t instgen_cache_limit(void) {
     const char *text = instgen_setting("INSTGEN_JIT_CACHE_SIZE"), *units = "KMGT";
     char *unit = NULL;
     uint64_t count = text ? strtoull(text, &unit, 10) : 0;
@@ -46,7 +46,7 @@ INSTGEN_COLD uint64_t instgen_cache_limit(void) {
 }
 
 /* Fills a zeroed `cache`. Creates nothing. */
-INSTGEN_COLD void instgen_find_cache(instgen_cache *cache) {
+INSTGEN_RARE void instgen_find_cache(instgen_cache *cache) {
     const char *chosen = instgen_setting("INSTGEN_JIT_CACHE"), *home = instgen_setting("HOME");
     const char *xdg = instgen_setting("XDG_CACHE_HOME");
     char here[INSTGEN_PATH_SIZE];
@@ -64,7 +64,7 @@ INSTGEN_COLD void instgen_find_cache(instgen_cache *cache) {
 }
 
 /* Whether the folder exists, and nobody else could have put code there. Sets errno if not. */
-INSTGEN_COLD bool instgen_cache_is_safe(const instgen_cache *cache) {
+INSTGEN_RARE bool instgen_cache_is_safe(const instgen_cache *cache) {
     struct stat status;
     if (stat(cache->folder, &status) != 0)
         return false;
@@ -74,18 +74,18 @@ INSTGEN_COLD bool instgen_cache_is_safe(const instgen_cache *cache) {
 }
 
 /* Why instgen_cache_put failed. */
-INSTGEN_COLD const char *instgen_cache_fault(int error) {
+INSTGEN_RARE const char *instgen_cache_fault(int error) {
     return error == EPERM ? "the folder must be yours, and not writable by others"
                           : strerror(error);
 }
 
-INSTGEN_COLD char *instgen_cache_path(char *path, const instgen_cache *cache, const char *key) {
+INSTGEN_RARE char *instgen_cache_path(char *path, const instgen_cache *cache, const char *key) {
     return instgen_path(path, "%s/%016llx" INSTGEN_CACHE_SUFFIX, cache->folder,
                         (unsigned long long)instgen_hash(0, key, strlen(key)));
 }
 
 /* The data of a key, terminated, in memory that the caller frees; NULL if absent or damaged. */
-INSTGEN_COLD char *instgen_cache_get(const instgen_cache *cache, const char *key, size_t *size) {
+INSTGEN_RARE char *instgen_cache_get(const instgen_cache *cache, const char *key, size_t *size) {
     char path[INSTGEN_PATH_SIZE];
     size_t length, whole, start = INSTGEN_CACHE_HEAD + strlen(key) + 1;
     char *bytes = instgen_cache_is_safe(cache)
@@ -105,13 +105,13 @@ INSTGEN_COLD char *instgen_cache_get(const instgen_cache *cache, const char *key
     return NULL;
 }
 
-INSTGEN_COLD int instgen_compare_cached(const void *a, const void *b) {
+INSTGEN_RARE int instgen_compare_cached(const void *a, const void *b) {
     uint64_t first = ((const instgen_cached *)a)->used, second = ((const instgen_cached *)b)->used;
     return (first > second) - (first < second);
 }
 
 /* Removes entries until they fit the limit, and abandoned temporary files. Other files stay. */
-INSTGEN_COLD void instgen_cache_trim(const instgen_cache *cache) {
+INSTGEN_RARE void instgen_cache_trim(const instgen_cache *cache) {
     DIR *folder = opendir(cache->folder);
     if (!folder)
         return;
@@ -149,7 +149,7 @@ INSTGEN_COLD void instgen_cache_trim(const instgen_cache *cache) {
 }
 
 /* Writes a file that only its owner can read, whole or not at all. Returns 0 or an errno. */
-INSTGEN_COLD int instgen_write_atomically(const char *path, const char *bytes, size_t size) {
+INSTGEN_RARE int instgen_write_atomically(const char *path, const char *bytes, size_t size) {
     char temporary[INSTGEN_PATH_SIZE];
     int file = mkostemp(instgen_path(temporary, "%s.XXXXXX", path), O_CLOEXEC);
     if (file < 0)
@@ -164,7 +164,7 @@ INSTGEN_COLD int instgen_write_atomically(const char *path, const char *bytes, s
 }
 
 /* Returns 0 or an errno. */
-INSTGEN_COLD int instgen_cache_put(const instgen_cache *cache, const char *key, const char *data,
+INSTGEN_RARE int instgen_cache_put(const instgen_cache *cache, const char *key, const char *data,
                                    size_t size) {
     char path[INSTGEN_PATH_SIZE];
     size_t start = INSTGEN_CACHE_HEAD + strlen(key) + 1;

@@ -7,7 +7,7 @@
 #include "runtime/module.h"
 
 /* The stricter of what the program and INSTGEN_JIT allow. A word that is not known forbids all. */
-INSTGEN_COLD instgen_jit_mode instgen_allowed(instgen_jit *jit) {
+INSTGEN_RARE instgen_jit_mode instgen_allowed(instgen_jit *jit) {
     instgen_jit_mode own = __atomic_load_n(&jit->limit, __ATOMIC_RELAXED), set = INSTGEN_JIT_OFF;
     if (!instgen_setting("INSTGEN_JIT") || instgen_setting_is("INSTGEN_JIT", INSTGEN_YES))
         set = INSTGEN_JIT_ON;
@@ -17,7 +17,7 @@ INSTGEN_COLD instgen_jit_mode instgen_allowed(instgen_jit *jit) {
 }
 
 /* The library is never unloaded, since callers keep entries. */
-INSTGEN_COLD void instgen_load_task(instgen_workshop *shop, instgen_task *task) {
+INSTGEN_RARE void instgen_load_task(instgen_workshop *shop, instgen_task *task) {
     uint64_t start = instgen_now();
     /* The code follows the symbol, and the driver needs it aligned. */
     const char *symbol = task->binary.bytes;
@@ -47,7 +47,7 @@ INSTGEN_COLD void instgen_load_task(instgen_workshop *shop, instgen_task *task) 
     instgen_count(&shop->stats.load, start);
 }
 
-INSTGEN_COLD void instgen_attempt(instgen_jit *jit, instgen_task *task, instgen_jit_mode mode) {
+INSTGEN_RARE void instgen_attempt(instgen_jit *jit, instgen_task *task, instgen_jit_mode mode) {
     if (task->capability) {
         if (instgen_supply(jit, task, mode == INSTGEN_JIT_ON))
             instgen_load_task(jit->workshop, task);
@@ -84,7 +84,7 @@ INSTGEN_LOCAL instgen_status instgen_jit_load(instgen_jit *jit, uint32_t order,
 }
 
 /* Marks the instance of a request in `wanted`, if it is one that is compiled at run time. */
-INSTGEN_COLD instgen_status instgen_want(const instgen_table *table, const int64_t *request,
+INSTGEN_RARE instgen_status instgen_want(const instgen_table *table, const int64_t *request,
                                          bool *wanted) {
     uint32_t row =
         instgen_locate(table->axes, table->axis_count, request, instgen_row_is_valid, table);
@@ -97,7 +97,7 @@ INSTGEN_COLD instgen_status instgen_want(const instgen_table *table, const int64
     return INSTGEN_OK;
 }
 
-INSTGEN_COLD instgen_status instgen_precompile(instgen_jit *jit, const instgen_table *table,
+INSTGEN_RARE instgen_status instgen_precompile(instgen_jit *jit, const instgen_table *table,
                                                const bool *wanted, int capability) {
     instgen_jit_mode mode = instgen_allowed(jit);
     instgen_batch batch = {jit,
@@ -113,7 +113,7 @@ INSTGEN_COLD instgen_status instgen_precompile(instgen_jit *jit, const instgen_t
 }
 
 /* At exit: prints the timing table if INSTGEN_JIT_TIMING asks for it. */
-INSTGEN_COLD void instgen_print_timing(instgen_jit *jit, const char *name) {
+INSTGEN_RARE void instgen_print_timing(instgen_jit *jit, const char *name) {
     char text[3 * INSTGEN_PATH_SIZE];
     if (!instgen_setting("INSTGEN_JIT_TIMING") ||
         instgen_setting_is("INSTGEN_JIT_TIMING", INSTGEN_NO))

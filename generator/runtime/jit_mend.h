@@ -10,7 +10,7 @@
 #define INSTGEN_MEND_MARK '\001'
 
 /* Whether a line declares one of the types or macros of <stdint.h>. */
-INSTGEN_COLD bool instgen_declares_integer(const char *line, size_t length) {
+INSTGEN_RARE bool instgen_declares_integer(const char *line, size_t length) {
     const char *name = line + strspn(line, "# ");
     if (strncmp(name, "define ", strlen("define ")) == 0) {
         name += strlen("define ");
@@ -28,7 +28,7 @@ INSTGEN_COLD bool instgen_declares_integer(const char *line, size_t length) {
 }
 
 /* The text for NVRTC, which the caller frees; NULL if the header cannot be read. */
-INSTGEN_COLD char *instgen_mend(const char *name, const char *marked, const char *include) {
+INSTGEN_RARE char *instgen_mend(const char *name, const char *marked, const char *include) {
     char path[INSTGEN_PATH_SIZE], *stored = NULL;
     size_t length, whole;
     for (int in_cccl = 0; !marked[1] && !stored && in_cccl < 2; in_cccl++)

@@ -50,7 +50,7 @@ typedef struct {
 } instgen_compilation;
 
 /* Returns NULL, or the reason for a failure. The library stays open for good. */
-INSTGEN_COLD const char *instgen_open_nvrtc(instgen_nvrtc *nvrtc, const char *file) {
+INSTGEN_RARE const char *instgen_open_nvrtc(instgen_nvrtc *nvrtc, const char *file) {
     static const char names[] = /* in the order of instgen_nvrtc_calls */
         "Version\0GetNumSupportedArchs\0GetSupportedArchs\0CreateProgram\0DestroyProgram\0"
         "AddNameExpression\0CompileProgram\0GetLoweredName\0GetProgramLogSize\0GetProgramLog\0"
@@ -79,12 +79,12 @@ INSTGEN_COLD const char *instgen_open_nvrtc(instgen_nvrtc *nvrtc, const char *fi
 }
 
 /* A GPU that is newer than NVRTC gets PTX, which its driver compiles. */
-INSTGEN_COLD bool instgen_needs_ptx(const instgen_nvrtc *nvrtc, instgen_target target) {
+INSTGEN_RARE bool instgen_needs_ptx(const instgen_nvrtc *nvrtc, instgen_target target) {
     return target.number > nvrtc->newest && !*target.suffix;
 }
 
 /* NULL on failure. NVRTC copies the texts. */
-INSTGEN_COLD void *instgen_create_program(const instgen_nvrtc *nvrtc,
+INSTGEN_RARE void *instgen_create_program(const instgen_nvrtc *nvrtc,
                                           const instgen_compilation *job, const char *source) {
     const instgen_pairs *headers = job->headers;
     const char **texts = (const char **)calloc(2 * (size_t)headers->count + 1, sizeof *texts);
@@ -108,7 +108,7 @@ INSTGEN_COLD void *instgen_create_program(const instgen_nvrtc *nvrtc,
     return program;
 }
 
-INSTGEN_COLD int instgen_run_nvrtc(const instgen_nvrtc *nvrtc, const instgen_compilation *job,
+INSTGEN_RARE int instgen_run_nvrtc(const instgen_nvrtc *nvrtc, const instgen_compilation *job,
                                    void *program) {
     bool ptx = instgen_needs_ptx(nvrtc, job->target);
     char *lines = instgen_format("%s\n-arch=%s_%d%s", job->recipe->options, ptx ? "compute" : "sm",
@@ -132,7 +132,7 @@ INSTGEN_COLD int instgen_run_nvrtc(const instgen_nvrtc *nvrtc, const instgen_com
     return error;
 }
 
-INSTGEN_COLD bool instgen_take_binary(const instgen_nvrtc *nvrtc, const instgen_compilation *job,
+INSTGEN_RARE bool instgen_take_binary(const instgen_nvrtc *nvrtc, const instgen_compilation *job,
                                       void *program, instgen_binary *binary) {
     const instgen_nvrtc_calls *call = &nvrtc->call;
     bool ptx = instgen_needs_ptx(nvrtc, job->target);
@@ -155,7 +155,7 @@ INSTGEN_COLD bool instgen_take_binary(const instgen_nvrtc *nvrtc, const instgen_
 
 /* Sets `*binary`, if that is not NULL, to the first kernel. After a failure `*log` is NULL or holds
  * NVRTC's messages, which the caller frees. */
-INSTGEN_COLD bool instgen_compile(const instgen_nvrtc *nvrtc, const instgen_compilation *job,
+INSTGEN_RARE bool instgen_compile(const instgen_nvrtc *nvrtc, const instgen_compilation *job,
                                   instgen_binary *binary, char **log) {
     const instgen_nvrtc_calls *call = &nvrtc->call;
     char *source = instgen_format("%s%s\n", job->recipe->source, job->prologue);

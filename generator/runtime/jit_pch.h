@@ -15,7 +15,7 @@ typedef struct instgen_pch {
 } instgen_pch;
 
 /* Finds or adds one; NULL if there is no memory. The caller guards the list. */
-INSTGEN_COLD instgen_pch *instgen_find_pch(instgen_pch **list, uint32_t recipe, int capability) {
+INSTGEN_RARE instgen_pch *instgen_find_pch(instgen_pch **list, uint32_t recipe, int capability) {
     while (*list && ((*list)->recipe != recipe || (*list)->capability != capability))
         list = &(*list)->next;
     if (!*list && (*list = (instgen_pch *)calloc(1, sizeof **list))) {
@@ -28,7 +28,7 @@ INSTGEN_COLD instgen_pch *instgen_find_pch(instgen_pch **list, uint32_t recipe, 
 
 /* As instgen_compile. Sets `*suspect` if the compile made or used a precompiled header, which
  * may then be the cause of a failure. */
-INSTGEN_COLD bool instgen_compile_with_pch(const instgen_nvrtc *nvrtc, instgen_pch *pch,
+INSTGEN_RARE bool instgen_compile_with_pch(const instgen_nvrtc *nvrtc, instgen_pch *pch,
                                            const instgen_compilation *job, instgen_binary *binary,
                                            char **log, bool *suspect) {
     char folder[INSTGEN_PATH_SIZE], option[INSTGEN_PATH_SIZE];

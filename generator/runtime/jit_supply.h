@@ -48,20 +48,20 @@ typedef struct {
 #define INSTGEN_JIT_INITIALIZER(bundle)                                                            \
     { bundle, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, INSTGEN_JIT_ON, NULL }
 
-INSTGEN_COLD uint64_t instgen_now(void) {
+INSTGEN_RARE uint64_t instgen_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 /* Counts a step that began at `start`. */
-INSTGEN_COLD void instgen_count(instgen_jit_step *step, uint64_t start) {
+INSTGEN_RARE void instgen_count(instgen_jit_step *step, uint64_t start) {
     __atomic_fetch_add(&step->count, 1, __ATOMIC_RELAXED);
     __atomic_fetch_add(&step->nanoseconds, instgen_now() - start, __ATOMIC_RELAXED);
 }
 
 /* Call it with the lock held. NULL if the bundle cannot be unpacked. */
-INSTGEN_COLD instgen_workshop *instgen_open_workshop(instgen_jit *jit) {
+INSTGEN_RARE instgen_workshop *instgen_open_workshop(instgen_jit *jit) {
     if (jit->workshop)
         return jit->workshop;
     uint64_t start = instgen_now();
@@ -84,7 +84,7 @@ INSTGEN_COLD instgen_workshop *instgen_open_workshop(instgen_jit *jit) {
 }
 
 /* Waits until no other thread works on the task, and takes it. NULL if there is no memory. */
-INSTGEN_COLD instgen_task *instgen_claim(instgen_jit *jit, uint32_t order, int capability) {
+INSTGEN_RARE instgen_task *instgen_claim(instgen_jit *jit, uint32_t order, int capability) {
     pthread_mutex_lock(&jit->lock);
     instgen_workshop *shop = instgen_open_workshop(jit);
     instgen_task *task = shop ? shop->tasks[order] : NULL;
@@ -104,7 +104,7 @@ INSTGEN_COLD instgen_task *instgen_claim(instgen_jit *jit, uint32_t order, int c
     return task;
 }
 
-INSTGEN_COLD void instgen_release(instgen_jit *jit, instgen_task *task) {
+INSTGEN_RARE void instgen_release(instgen_jit *jit, instgen_task *task) {
     pthread_mutex_lock(&jit->lock);
     task->claimed = false;
     pthread_cond_broadcast(&jit->released);
@@ -112,23 +112,23 @@ INSTGEN_COLD void instgen_release(instgen_jit *jit, instgen_task *task) {
 }
 
 /* Notes how an attempt ended, and takes over `error`. Returns whether it succeeded. */
-INSTGEN_COLD bool instgen_conclude(instgen_task *task, instgen_status status, char *error) {
+INSTGEN_RARE bool instgen_conclude(instgen_task *task, instgen_status status, char *error) {
     free(task->error);
     task->error = error;
     task->status = status;
     return status == INSTGEN_OK;
 }
 
-INSTGEN_COLD void instgen_drop_binary(instgen_task *task) {
+INSTGEN_RARE void instgen_drop_binary(instgen_task *task) {
     free(task->binary.bytes);
     task->binary.bytes = NULL;
 }
 
-INSTGEN_COLD bool instgen_lacks_headers(const instgen_workshop *shop) {
+INSTGEN_RARE bool instgen_lacks_headers(const instgen_workshop *shop) {
     return *shop->index.toolkit_headers && !*shop->toolkit.include;
 }
 
-INSTGEN_COLD bool instgen_blame_missing_nvrtc(const instgen_workshop *shop, instgen_task *task) {
+INSTGEN_RARE bool instgen_blame_missing_nvrtc(const instgen_workshop *shop, instgen_task *task) {
     const char *chosen = instgen_setting("INSTGEN_NVRTC");
     return instgen_conclude(
         task, INSTGEN_JIT_UNAVAILABLE,
@@ -137,7 +137,7 @@ INSTGEN_COLD bool instgen_blame_missing_nvrtc(const instgen_workshop *shop, inst
 }
 
 /* Everything that decides a kernel's code. */
-INSTGEN_COLD char *instgen_task_key(const instgen_workshop *shop, const instgen_task *task,
+INSTGEN_RARE char *instgen_task_key(const instgen_workshop *shop, const instgen_task *task,
                                     const char *stamp) {
     const instgen_order *order = &shop->index.orders[task->order];
     const instgen_recipe *recipe = &shop->index.recipes[order->recipe];
@@ -149,7 +149,7 @@ INSTGEN_COLD char *instgen_task_key(const instgen_workshop *shop, const instgen_
 
 /* A machine that lacks the toolkit takes the kernels of the one that last filled the cache. The
  * entry under the headers' digest names that toolkit. */
-INSTGEN_COLD bool instgen_fetch(instgen_workshop *shop, instgen_task *task) {
+INSTGEN_RARE bool instgen_fetch(instgen_workshop *shop, instgen_task *task) {
     uint64_t start = instgen_now();
     size_t size;
     char *stamp = !*shop->toolkit.nvrtc || instgen_lacks_headers(shop)
@@ -166,7 +166,7 @@ INSTGEN_COLD bool instgen_fetch(instgen_workshop *shop, instgen_task *task) {
     return task->binary.bytes != NULL;
 }
 
-INSTGEN_COLD void instgen_store(instgen_workshop *shop, instgen_task *task) {
+INSTGEN_RARE void instgen_store(instgen_workshop *shop, instgen_task *task) {
     uint64_t start = instgen_now();
     const char *stamp = shop->toolkit.stamp;
     char *key = instgen_task_key(shop, task, stamp);
@@ -182,7 +182,7 @@ INSTGEN_COLD void instgen_store(instgen_workshop *shop, instgen_task *task) {
 }
 
 /* Opens NVRTC and unpacks the headers, the first time. Call it with the lock held. */
-INSTGEN_COLD bool instgen_equip(instgen_jit *jit, instgen_task *task) {
+INSTGEN_RARE bool instgen_equip(instgen_jit *jit, instgen_task *task) {
     instgen_workshop *shop = jit->workshop;
     uint64_t start = instgen_now();
     if (!*shop->toolkit.nvrtc)
@@ -205,7 +205,7 @@ INSTGEN_COLD bool instgen_equip(instgen_jit *jit, instgen_task *task) {
     return true;
 }
 
-INSTGEN_COLD bool instgen_blame_compile(const instgen_workshop *shop, instgen_task *task,
+INSTGEN_RARE bool instgen_blame_compile(const instgen_workshop *shop, instgen_task *task,
                                         const char *log) {
     if (!instgen_lacks_headers(shop))
         return instgen_conclude(task, INSTGEN_JIT_FAILED,
@@ -217,7 +217,7 @@ INSTGEN_COLD bool instgen_blame_compile(const instgen_workshop *shop, instgen_ta
                        log ? log : ""));
 }
 
-INSTGEN_COLD bool instgen_make(instgen_jit *jit, instgen_task *task) {
+INSTGEN_RARE bool instgen_make(instgen_jit *jit, instgen_task *task) {
     instgen_workshop *shop = jit->workshop;
     const instgen_order *order = &shop->index.orders[task->order];
     const instgen_recipe *recipe = &shop->index.recipes[order->recipe];
@@ -257,7 +257,7 @@ INSTGEN_COLD bool instgen_make(instgen_jit *jit, instgen_task *task) {
 
 /* Gives a claimed task its binary, or notes why it cannot. A row that NVRTC refused is not tried
  * again. */
-INSTGEN_COLD bool instgen_supply(instgen_jit *jit, instgen_task *task, bool may_compile) {
+INSTGEN_RARE bool instgen_supply(instgen_jit *jit, instgen_task *task, bool may_compile) {
     instgen_workshop *shop = jit->workshop;
     const instgen_recipe *recipe = &shop->index.recipes[shop->index.orders[task->order].recipe];
     if (task->status == INSTGEN_JIT_FAILED)

@@ -5,7 +5,7 @@
 #include "runtime/jit_supply.h"
 
 /* A copy of the counters, which other threads may be changing. */
-INSTGEN_COLD instgen_jit_stats instgen_read_stats(instgen_jit *jit) {
+INSTGEN_RARE instgen_jit_stats instgen_read_stats(instgen_jit *jit) {
     const instgen_workshop *shop = __atomic_load_n(&jit->workshop, __ATOMIC_ACQUIRE);
     uint64_t words[sizeof(instgen_jit_stats) / sizeof(uint64_t)] = {0};
     for (size_t i = 0; shop && i < sizeof words / sizeof *words; i++)
@@ -17,7 +17,7 @@ INSTGEN_COLD instgen_jit_stats instgen_read_stats(instgen_jit *jit) {
 }
 
 /* Writes the timing table as snprintf would. */
-INSTGEN_COLD size_t instgen_report_timing(instgen_jit *jit, const char *name, char *text,
+INSTGEN_RARE size_t instgen_report_timing(instgen_jit *jit, const char *name, char *text,
                                           size_t size) {
     static const char names[][8] = {"bundle",  "search", "hits",  "nvrtc",
                                     "compile", "failed", "store", "load"};

@@ -17,18 +17,18 @@ typedef struct {
 } instgen_toolkit;
 
 /* Takes the file as NVRTC, unless that is known already. */
-INSTGEN_COLD void instgen_try_nvrtc(instgen_toolkit *toolkit, const char *path) {
+INSTGEN_RARE void instgen_try_nvrtc(instgen_toolkit *toolkit, const char *path) {
     if (!*toolkit->nvrtc && (access(path, R_OK) != 0 || !realpath(path, toolkit->nvrtc)))
         *toolkit->nvrtc = '\0';
 }
 
-INSTGEN_COLD void instgen_try_library_root(instgen_toolkit *toolkit, const char *root) {
+INSTGEN_RARE void instgen_try_library_root(instgen_toolkit *toolkit, const char *root) {
     char path[INSTGEN_PATH_SIZE];
     instgen_try_nvrtc(toolkit, instgen_path(path, "%s/lib64/%s", root, toolkit->soname));
     instgen_try_nvrtc(toolkit, instgen_path(path, "%s/lib/%s", root, toolkit->soname));
 }
 
-INSTGEN_COLD void instgen_try_header_root(instgen_toolkit *toolkit, const char *root) {
+INSTGEN_RARE void instgen_try_header_root(instgen_toolkit *toolkit, const char *root) {
     char path[INSTGEN_PATH_SIZE];
     if (!*toolkit->include &&
         access(instgen_path(path, "%s/include/cuda_runtime_api.h", root), R_OK) == 0)
@@ -36,7 +36,7 @@ INSTGEN_COLD void instgen_try_header_root(instgen_toolkit *toolkit, const char *
 }
 
 /* Offers each place where a toolkit may be installed. */
-INSTGEN_COLD void instgen_try_roots(instgen_toolkit *toolkit,
+INSTGEN_RARE void instgen_try_roots(instgen_toolkit *toolkit,
                                     void (*try_root)(instgen_toolkit *, const char *)) {
     static const char *const variables[] = {"CUDA_PATH", "CUDA_HOME", "CONDA_PREFIX"};
     char path[INSTGEN_PATH_SIZE];
@@ -53,7 +53,7 @@ INSTGEN_COLD void instgen_try_roots(instgen_toolkit *toolkit,
 }
 
 /* The copy that the program has loaded for some other use. */
-INSTGEN_COLD void instgen_try_loaded(instgen_toolkit *toolkit) {
+INSTGEN_RARE void instgen_try_loaded(instgen_toolkit *toolkit) {
     void *library = dlopen(toolkit->soname, RTLD_LAZY | RTLD_NOLOAD);
     Dl_info info;
     if (library && dladdr(dlsym(library, "nvrtcVersion"), &info))
@@ -63,7 +63,7 @@ INSTGEN_COLD void instgen_try_loaded(instgen_toolkit *toolkit) {
 }
 
 /* The folders that the dynamic loader would search from here, and then its cache. */
-INSTGEN_COLD void instgen_try_loader(instgen_toolkit *toolkit) {
+INSTGEN_RARE void instgen_try_loader(instgen_toolkit *toolkit) {
     char path[INSTGEN_PATH_SIZE];
 #ifdef __GLIBC__
     static const char here = 0;
@@ -98,7 +98,7 @@ INSTGEN_COLD void instgen_try_loader(instgen_toolkit *toolkit) {
 }
 
 /* Adds a file's size and its first bytes to a hash. False if it cannot be read. */
-INSTGEN_COLD bool instgen_stamp_file(uint64_t *hash, const char *path, size_t limit) {
+INSTGEN_RARE bool instgen_stamp_file(uint64_t *hash, const char *path, size_t limit) {
     size_t length, whole;
     char *bytes = instgen_read(path, limit, &length, &whole);
     if (!bytes)
@@ -109,7 +109,7 @@ INSTGEN_COLD bool instgen_stamp_file(uint64_t *hash, const char *path, size_t li
 }
 
 /* Adds the headers that are named, one a line, to a hash. */
-INSTGEN_COLD void instgen_stamp_headers(uint64_t *hash, const char *folder, const char *names) {
+INSTGEN_RARE void instgen_stamp_headers(uint64_t *hash, const char *folder, const char *names) {
     char path[INSTGEN_PATH_SIZE];
     for (int length; *names; names += length + (names[length] == '\n')) {
         length = (int)strcspn(names, "\n");
@@ -120,7 +120,7 @@ INSTGEN_COLD void instgen_stamp_headers(uint64_t *hash, const char *folder, cons
     }
 }
 
-INSTGEN_COLD void instgen_find_headers(instgen_toolkit *toolkit) {
+INSTGEN_RARE void instgen_find_headers(instgen_toolkit *toolkit) {
     char root[INSTGEN_PATH_SIZE];
     const char *slash = strrchr(toolkit->nvrtc, '/');
     int folder = slash ? (int)(slash - toolkit->nvrtc) : 0;
@@ -135,7 +135,7 @@ INSTGEN_COLD void instgen_find_headers(instgen_toolkit *toolkit) {
 
 /* Fills a zeroed `toolkit`. `headers` names those that are needed, one a line. `root` is the
  * toolkit to prefer, or NULL. */
-INSTGEN_COLD void instgen_find_toolkit(instgen_toolkit *toolkit, int major, const char *headers,
+INSTGEN_RARE void instgen_find_toolkit(instgen_toolkit *toolkit, int major, const char *headers,
                                        const char *root) {
     const char *library = instgen_setting("INSTGEN_NVRTC");
     const char *chosen = instgen_setting("INSTGEN_CUDA_PATH");
