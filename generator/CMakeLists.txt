@@ -61,7 +61,7 @@ else()
   target_sources(instgen_core PRIVATE ${audit_sources})
   set_property(SOURCE ${audit_sources} PROPERTY INCLUDE_DIRECTORIES
     "${INSTGEN_LIBELF_INCLUDE_DIR}" "${INSTGEN_IBERTY_INCLUDE_DIR}")
-  target_link_libraries(instgen_core PUBLIC "${INSTGEN_IBERTY_LIBRARY}" pthread)
+  target_link_libraries(instgen_core PUBLIC "${INSTGEN_IBERTY_LIBRARY}")
 endif()
 
 set_target_properties(instgen_core PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
@@ -71,7 +71,7 @@ target_include_directories(instgen_core SYSTEM PUBLIC
 target_compile_definitions(instgen_core PUBLIC _GNU_SOURCE INSTGEN_VERSION="${PROJECT_VERSION}")
 target_compile_options(instgen_core PUBLIC -Wall -Wextra -Wpedantic
   $<$<BOOL:${INSTGEN_WERROR}>:-Werror>)
-target_link_libraries(instgen_core PUBLIC "${INSTGEN_JANSSON_LIBRARY}" ${CMAKE_DL_LIBS} m)
+target_link_libraries(instgen_core PUBLIC "${INSTGEN_JANSSON_LIBRARY}" ${CMAKE_DL_LIBS} m -pthread)
 if(INSTGEN_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   target_compile_options(instgen_core PUBLIC ${sanitizers})

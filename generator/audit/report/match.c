@@ -12,6 +12,7 @@ typedef struct {
 } Index;
 
 typedef struct {
+    const Manifest *manifest;
     bool is_class;
     Map templates;
     Index by_symbol;
@@ -38,7 +39,7 @@ static const char *key_of(size_t template, Strings arguments, size_t count, bool
 }
 
 static Rows index_rows(const Manifest *manifest) {
-    Rows rows = {.is_class = text_equal(manifest->kind, "class")};
+    Rows rows = {.manifest = manifest, .is_class = text_equal(manifest->kind, "class")};
     for (size_t row = 0; row < manifest->instances.count; row++) {
         const ManifestInstance *instance = &manifest->instances.items[row];
         Name name = name_of_text(instance->name);
@@ -63,7 +64,8 @@ static size_t find_row(const Rows *rows, size_t template, const Name *name) {
         for (size_t count = name->arguments.count + 1; count-- > 0;) {
             size_t row = index_find(&rows->by_arguments[normalize],
                                     key_of(template, name->arguments, count, normalize));
-            if (row != NOT_FOUND)
+            if (row != NOT_FOUND && (count == name->arguments.count || rows->is_class ||
+                                     !rows->manifest->instances.items[row].mangled))
                 return row;
         }
     return ROW_UNLISTED;

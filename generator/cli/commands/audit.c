@@ -20,8 +20,10 @@ static int run(const Arguments *arguments) {
 #include "base/text.h"
 #include "spec/arch.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define LARGEST_BASELINE ((size_t)256 << 20)
 #define DEFAULT_ROWS 10
@@ -113,22 +115,34 @@ static void check_outputs(const Arguments *arguments) {
     }
 }
 
+/* A pipe or a device cannot be replaced by a rename, so it is written in place. */
+static void write_file(const File *file) {
+    struct stat status;
+    if (lstat(file->path, &status) != 0 || S_ISREG(status.st_mode)) {
+        file_write_all(file, 1);
+        return;
+    }
+    FILE *stream = fopen(file->path, "w");
+    if (!stream || fputs(buffer_text(&file->content), stream) < 0 || fclose(stream) != 0)
+        diag_fatal(NOWHERE, "cannot write %s: %s", file->path, strerror(errno));
+}
+
 static void write_outputs(const Arguments *arguments, const json_t *report, Extent extent) {
-    Files files = {0};
+
     Buffer printed = {0};
     for (size_t i = 0; i < COUNT_OF(outputs); i++) {
         const char *path = option_text(arguments, outputs[i].option);
         bool is_incomplete = document_number(json_object_get(report, "totals"), "unreadable") > 0;
         if (!path || (is_incomplete && outputs[i].show == show_baseline))
             continue;
+        File file = {.path = path};
+        outputs[i].show(is_standard_output(path) ? &printed : &file.content, report, extent);
         if (!is_standard_output(path))
-            LIST_ADD(files)->path = path;
-        outputs[i].show(is_standard_output(path) ? &printed : &files.items[files.count - 1].content,
-                        report, extent);
+            write_file(&file);
     }
     if (!printed.length)
         show_terminal(&printed, report, extent);
-    file_write_all(files.items, files.count);
+
     fputs(buffer_text(&printed), stdout);
     fflush(stdout);
 }

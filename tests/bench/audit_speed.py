@@ -1,0 +1,49 @@
+#!/usr/bin/env python3
+"""Times `instgen audit` on a library against extracting its cubins and running nm and c++filt.
+
+Both read every architecture. The other route needs cuobjdump on PATH, and runs its tools on all
+cores, with many cubins to a call.
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+ROUTE = 'cuobjdump -xelf all "$0" && ls | xargs -P "$(nproc)" -n 64 sh -c \'nm -S "$@" | c++filt\' nm'
+
+
+def measure(command: list[str]) -> tuple[float, float, float]:
+    """Wall seconds, the peak memory in MB, and the MB that the command leaves in its folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.perf_counter()
+        child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, env={**os.environ, "TMPDIR": folder})
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - start
+        if status:
+            raise SystemExit(f"{' '.join(command)} failed")
+        return seconds, usage.ru_maxrss * 1024 / 1e6, sum(f.stat().st_size for f in Path(folder).iterdir()) / 1e6
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("instgen", type=Path)
+    parser.add_argument("library", type=Path)
+    parser.add_argument("--runs", type=int, default=5)
+    arguments = parser.parse_args()
+    audit = [str(arguments.instgen.resolve()), "audit", str(arguments.library.resolve())]
+    commands = {"cuobjdump, nm, c++filt": ["sh", "-c", ROUTE, audit[-1]], "instgen audit": audit,
+                "instgen audit --arch 90": [*audit, "--arch", "90"]}
+    rounds = [[measure(command) for command in commands.values()] for _ in range(arguments.runs)]
+    route_seconds = statistics.median(results[0][0] for results in rounds)
+    print(f"{'medians':26}{'wall s':>8}{'speedup':>9}{'memory MB':>11}{'files MB':>10}")
+    for name, results in zip(commands, zip(*rounds)):
+        seconds, memory, files = map(statistics.median, zip(*results))
+        print(f"{name:26}{seconds:8.2f}{route_seconds / seconds:9.1f}{memory:11.0f}{files:10.0f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,164 @@
+"""The audit on what nvcc and NVIDIA really ship, checked against cuobjdump where there is one."""
+
+import json
+import re
+import shutil
+import struct
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from support import ROOT, needs_nvcc, needs_program, run, write
+
+pytestmark = needs_nvcc
+
+SOURCE = """\
+extern "C" __device__ int printf(const char *, ...);
+namespace ns {
+template <class T, int N> __global__ void shift(T *p) {
+    if (N == 1) __trap();
+    if (N == 2) { printf("not built"); __trap(); }
+    if (N > 2) p[threadIdx.x] += N;
+}
+void *table[] = {(void *)shift<int, 0>, (void *)shift<int, 1>, (void *)shift<int, 2>,
+                 (void *)shift<int, 3>, (void *)shift<unsigned, 3>, (void *)shift<float, 3>};
+}
+static __global__ void store(int *p) { *p = 1; }
+void launch() { store<<<1, 1>>>(nullptr); }
+"""
+
+
+@pytest.fixture
+def audit(instgen):
+    return lambda *arguments: json.loads(instgen("audit", *arguments, "--json").stdout)
+
+
+def sizes(report):
+    return {arch["name"]: (arch["kernels"], arch["code_bytes"]) for arch in report["architectures"]}
+
+
+def library(name):
+    toolkit = Path(shutil.which("nvcc")).resolve().parent.parent
+    found = [*toolkit.glob(f"lib*/{name}"), *toolkit.glob(f"targets/*/lib/{name}")]
+    if not found:
+        pytest.skip(f"the toolkit has no {name}")
+    return found[0]
+
+
+def sizes_by_cuobjdump(file, folder, *options):
+    """Extracts the cubins, and counts the entry points that cuobjdump lists in each."""
+    folder.mkdir()
+    run("cuobjdump", "-xelf", "all", *options, file, cwd=folder)
+    kernels, code = Counter(), Counter()
+    for cubin in folder.iterdir():
+        arch = re.search(r"sm_\w+", cubin.name)[0]
+        entries = set(re.findall(r"STO_ENTRY +(\S+)", run("cuobjdump", "-symbols", cubin).stdout))
+        data = cubin.read_bytes()
+        start, count, names = struct.unpack_from("<Q12xHH", data, 40)
+        sections = [struct.unpack_from("<I20xQQ", data, start + 64 * index) for index in range(count)]
+        for name, _, size in sections:
+            at = sections[names][1] + name
+            text = data[at:data.index(0, at)].decode()
+            code[arch] += size * (text.startswith(".text.") and text.removeprefix(".text.") in entries)
+        kernels[arch] += len(entries)
+    return {arch: (kernels[arch], code[arch]) for arch in kernels}
+
+
+@pytest.fixture(scope="module")
+def ptx(tmp_path_factory):
+    """Compiled once, since from PTX nvcc makes a fatbin in a moment."""
+    folder = tmp_path_factory.mktemp("audit")
+    run("nvcc", "-ptx", "-arch=compute_80", write(folder / "k.cu", SOURCE), "-o", folder / "k.ptx")
+    return folder / "k.ptx"
+
+
+def test_every_compress_mode_gives_the_same_counts(audit, ptx, tmp_path):
+    reports = {}
+    for mode in "none", "speed", "balance", "size", "default":
+        file = tmp_path / f"{mode}.fatbin"
+        run("nvcc", "-fatbin", ptx, "-gencode=arch=compute_80,code=[sm_80,sm_90,compute_80]", "-o", file,
+            f"--compress-mode={mode}", *["-Xfatbin=-compress-all"] * (mode not in ("none", "default")))
+        reports[mode] = audit(file)
+        assert sizes(reports[mode]) == sizes(reports["none"])
+        assert reports[mode]["totals"]["stored_bytes"] == file.stat().st_size - 16
+        if shutil.which("cuobjdump"):
+            assert sizes(reports[mode]) == sizes_by_cuobjdump(file, tmp_path / mode)
+    found = {finding["kind"]: finding for finding in reports["none"]["findings"]}
+    assert [(t["name"], t["kernels"]) for t in reports["none"]["templates"]] == [("ns::shift", 12), ("store", 2)]
+    assert sorted(found["stub"]["items"]) == [f"ns::shift<int, {n}>" for n in range(3)]
+    assert sorted(found["identical"]["items"][0].split(" = ")) == ["ns::shift<int, 3>", "ns::shift<unsigned int, 3>"]
+    saved = reports["none"]["totals"]["stored_bytes"] - reports["size"]["totals"]["stored_bytes"]
+    assert found["compression"]["saving_bytes"] == pytest.approx(saved, rel=0.1)
+    assert "compression" not in [finding["kind"] for finding in reports["size"]["findings"]]
+
+
+def test_a_bare_cubin_knows_its_target(audit, ptx, tmp_path):
+    for arch in "sm_80", "sm_90a", "sm_100f":
+        run("ptxas", f"-arch={arch}", ptx, "-o", tmp_path / "k.cubin")
+        assert {name: size[0] for name, size in sizes(audit(tmp_path / "k.cubin")).items()} == {arch: 7}
+
+
+def test_separable_code_counts_once_at_every_stage(audit, tmp_path):
+    write(tmp_path / "k.cu", SOURCE)
+    for step in (["-dc", "k.cu", "-gencode=arch=compute_90,code=[sm_90,lto_90]"],
+                 ["-dlink", "-arch=sm_90", "k.o", "-o", "link.o"]):
+        run("nvcc", "-Xcompiler=-fPIC", *step, cwd=tmp_path)
+    run("ar", "rcs", "k.a", "k.o", "link.o", cwd=tmp_path)
+    run("c++", "-shared", "k.o", "link.o", "-o", "k.so", cwd=tmp_path)
+    for file in "k.o", "k.a", "k.so", ".":
+        report = audit(tmp_path / file)
+        assert {t["name"]: t["kernels"] for t in report["templates"]} == {"ns::shift": 6, "store": 1}, file
+        assert report["totals"]["duplicates"] == 0 and report["host_templates"] == []
+    assert audit(tmp_path / "k.o")["architectures"][0]["lto_bytes"] > 0
+
+
+@pytest.mark.parametrize("name, kernels", [("libcurand.so.10", 296), ("libcusparse.so.12", 4989)])
+def test_the_known_counts_of_cuda_13(audit, name, kernels):
+    if "release 13.0," not in run("nvcc", "--version").stdout:
+        pytest.skip("the counts are those of CUDA 13.0")
+    report = audit(library(name), "--arch", "90")
+    assert sizes(report)["sm_90"][0] == sum(template["kernels"] for template in report["templates"]) == kernels
+    names = [template["name"] for template in report["templates"]]
+    assert [name for name in names if re.match(r"_Z|void\b", name) or name.endswith(("::", ")"))] == []
+    assert not any(other.startswith(name + "::") for name in names for other in names)
+
+
+@needs_program("cuobjdump")
+@pytest.mark.parametrize("name", ["libcudadevrt.a", "libcurand.so.10"])
+def test_counts_and_sizes_equal_cuobjdump(audit, tmp_path, name):
+    file = library(name)
+    assert sizes(audit(file, "--arch", "90")) == sizes_by_cuobjdump(file, tmp_path / "cubins", "-arch", "sm_90")
+
+
+PROJECT = f"""\
+cmake_minimum_required(VERSION 3.25)
+project(user LANGUAGES C CUDA)
+add_subdirectory("{ROOT}" instgen)
+add_library(both SHARED)
+instgen_add(both SPEC low.json TIME UNITS 1)
+instgen_add(both SPEC high.json TIME UNITS 1 MODE device)
+set_property(TARGET both PROPERTY INSTGEN_AUDIT_OPTIONS --save-baseline "${{CMAKE_BINARY_DIR}}/my sizes.json")
+"""
+
+
+def test_the_cmake_target_audits_both_modes_with_their_phases(audit, instgen_path, tmp_path):
+    source, binary = tmp_path / "my project", tmp_path / "my build"
+    write(source / "CMakeLists.txt", PROJECT)
+    write(source / "k.cuh", "template <class T, int N> __global__ void k(T *p) { *p *= N; }\n")
+    for name, values in ("low", [3, 5]), ("high", [7, 9, 11]):
+        write(source / f"{name}.json", {
+            "version": 1, "name": name, "include": ["k.cuh"], "kernel": "k<@T@, @N@>",
+            "axes": [{"name": "T", "types": ["float", "double"]}, {"name": "N", "values": values}]})
+    run("cmake", "-S", source, "-B", binary, "-G", "Ninja", f"-DINSTGEN_EXECUTABLE={instgen_path}",
+        "-DCMAKE_CUDA_ARCHITECTURES=90", "-DINSTGEN_NO_CLANG=ON")
+    text = run("cmake", "--build", binary, "--target", "both.audit").stdout
+    assert "low: found 4 of 4" in text and "high: found 6 of 6" in text
+    assert re.search(r"sm_90 .* ptxas", text) and "parallelism" in text
+    assert (binary / "both.audit.html").is_file() and len(list(binary.glob("both.instgen/*.times/*.csv"))) == 2
+    report = audit(binary, "--baseline", binary / "my sizes.json")
+    assert report["totals"]["kernels"] == 10 and len(report["compiles"]) == 2
+    assert {change["stored_bytes_change"] for change in report["changes"]} == {0}
+    assert {finding["kind"] for finding in report["findings"]} <= {"compression"}
+    run("cmake", binary, "-DINSTGEN_AUDIT_OPTIONS=--max-kernels;9")
+    assert "over budget" in run("cmake", "--build", binary, "--target", "both.audit", status=1).stderr

@@ -1,0 +1,41 @@
+/* The readers of objects, archives, fatbins and cubins, and the names that they find. */
+#include "harness.h"
+
+#include "audit/read/kernels.h"
+#include "audit/read/names.h"
+#include "audit/read/object.h"
+
+/* Larger sizes are within the reader's limit, but not the fuzzer's memory. */
+#define LARGEST_ENTRY ((uint64_t)1 << 20)
+
+static void read_entries(FatbinEntries entries, Region file) {
+    Buffer scratch = {0};
+    for (size_t i = 0; i < entries.count; i++) {
+        const FatbinEntry *entry = &entries.items[i];
+        fuzz_require(entry->stored.offset + entry->stored.size <= file.size,
+                     "an entry lies inside its file");
+        if (entry->size > LARGEST_ENTRY)
+            continue;
+        Region content = fatbin_unpack(entry, &scratch);
+        fuzz_require(content.size == entry->size, "an entry has the size that it declares");
+        Kernels kernels = entry->kind == FATBIN_CUBIN ? kernels_read(content) : (Kernels){0};
+        for (size_t k = 0; k < kernels.count; k++)
+            name_of_symbol(kernels.items[k].symbol);
+    }
+}
+
+static void read_file(const uint8_t *data, size_t size) {
+    Region file = {.name = "input", .bytes = data, .size = size};
+    if (region_starts_with(file, "!<thin>")) /* which would open the files that it names */
+        return;
+    Objects objects = {0};
+    object_read(file, &objects);
+    for (size_t i = 0; i < objects.count; i++) {
+        read_entries(objects.items[i].entries, file);
+        read_entries(objects.items[i].relocatable, file);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    return fuzz_bytes(data, size, read_file);
+}
