@@ -125,16 +125,27 @@ static void add_function(Collection *collection, size_t object, const HostFuncti
         instance->cost.code_bytes = instance->cost.stored_bytes = last->cost.code_bytes;
 }
 
+/* A constructor or destructor has several symbols at one place. The least stands for them all, so
+ * that an object and a library agree. */
 static void add_functions(Collection *collection, size_t number) {
     const Object *object = &collection->inventory->objects.items[number];
-    Map places = {0}; /* a constructor or destructor has several symbols at one place */
+    Map places = {0};
+    LIST(const HostFunction *) chosen = {0};
     for (size_t f = 0; f < object->functions.count; f++) {
         const HostFunction *function = &object->functions.items[f];
         const Name *name = name_of(collection, without_clone_suffix(function->symbol));
-        if (name->arguments.count && !is_launch_code(collection, name) &&
-            map_add(&places, arena_format("%" PRIx64 " %s", function->place, name->full)))
-            add_function(collection, number, function, name);
+        if (!name->arguments.count || is_launch_code(collection, name))
+            continue;
+        size_t place =
+            map_intern(&places, arena_format("%" PRIx64 " %s", function->place, name->full));
+        if (place == chosen.count)
+            *LIST_ADD(chosen) = function;
+        else if (strcmp(function->symbol, chosen.items[place]->symbol) < 0)
+            chosen.items[place] = function;
     }
+    for (size_t i = 0; i < chosen.count; i++)
+        add_function(collection, number, chosen.items[i],
+                     name_of(collection, without_clone_suffix(chosen.items[i]->symbol)));
 }
 
 void instances_collect(Inventory *inventory) {
