@@ -32,9 +32,20 @@ def test_arguments_are_checked_and_launches_reach_the_runtime(folder):
 
 
 @needs_gpu
-def test_the_kernels_get_their_arguments(folder):
+@pytest.mark.parametrize("options", ["", "MODE device", 'JIT ONLY "Bias == 4"'])
+def test_the_kernels_get_their_arguments(instgen_path, tmp_path, options):
+    write(tmp_path / "CMakeLists.txt", f"""
+        cmake_minimum_required(VERSION 3.25)
+        project(launch LANGUAGES C CUDA)
+        add_subdirectory("{ROOT}" instgen)
+        add_executable(main "{HERE}/launch_main.cu" "{HERE}/launch_from_c.c")
+        target_include_directories(main PRIVATE "{HERE}")
+        instgen_add(main SPEC "{HERE}/launch_kernels.json" UNITS 1 {options})""")
+    run("cmake", "-S", tmp_path, "-B", tmp_path / "build", f"-DINSTGEN_EXECUTABLE={instgen_path}",
+        "-DCMAKE_CUDA_ARCHITECTURES=native")
+    run("cmake", "--build", tmp_path / "build")
     sanitizer = ["compute-sanitizer", "--error-exitcode=1"] if shutil.which("compute-sanitizer") else []
-    assert "23 launches ran" in run(*sanitizer, folder / "main").stdout
+    assert "23 launches ran" in run(*sanitizer, tmp_path / "build/main").stdout
 
 
 def test_a_caller_that_names_every_row_compiles_no_kernel(folder):
