@@ -34,7 +34,7 @@ typedef union {
     void *pointer;
 } instgen_scalar;
 
-INSTGEN_COLD __attribute__((format(printf, 3, 4))) INSTGEN_LOCAL void *
+INSTGEN_SELDOM __attribute__((format(printf, 3, 4))) INSTGEN_LOCAL void *
 instgen_misfit(instgen_call *call, size_t position, const char *format, ...) {
     static const char *const kinds[] = {"void",
                                         "a bool",

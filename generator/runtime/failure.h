@@ -5,12 +5,12 @@
 #include "runtime/explain.h"
 
 /* For code that runs seldom: it is compiled for size, which is also quicker to compile. */
-#define INSTGEN_COLD __attribute__((cold, noinline))
+#define INSTGEN_SELDOM __attribute__((cold, noinline))
 
 static __thread char instgen_failure[1024];
 
 /* Starts the message anew, with the spec's name. */
-INSTGEN_COLD INSTGEN_LOCAL instgen_text instgen_fail(const instgen_table *table) {
+INSTGEN_SELDOM INSTGEN_LOCAL instgen_text instgen_fail(const instgen_table *table) {
     instgen_text out = {instgen_failure, sizeof instgen_failure, 0};
     instgen_say(&out, "%s: ", table->name);
     return out;

@@ -24,8 +24,8 @@ typedef struct {
 } instgen_reading;
 
 /* The longest reading wins, since a label may hold a separator. */
-INSTGEN_COLD INSTGEN_LOCAL void instgen_try_word(instgen_reading *reading, const char *word,
-                                                 size_t length, int64_t value) {
+INSTGEN_SELDOM INSTGEN_LOCAL void instgen_try_word(instgen_reading *reading, const char *word,
+                                                   size_t length, int64_t value) {
     if (length > reading->length && strncmp(reading->text, word, length) == 0 &&
         strchr(reading->ends, reading->text[length])) {
         reading->length = length;
@@ -33,8 +33,8 @@ INSTGEN_COLD INSTGEN_LOCAL void instgen_try_word(instgen_reading *reading, const
     }
 }
 
-INSTGEN_COLD INSTGEN_LOCAL void instgen_try_number(instgen_reading *reading,
-                                                   const instgen_axis *axis) {
+INSTGEN_SELDOM INSTGEN_LOCAL void instgen_try_number(instgen_reading *reading,
+                                                     const instgen_axis *axis) {
     const char *text = reading->text, *digits = text + (*text == '-');
     char *end;
     errno = 0;
@@ -45,9 +45,9 @@ INSTGEN_COLD INSTGEN_LOCAL void instgen_try_number(instgen_reading *reading,
 }
 
 /* Reads a label, a spelling, or a number that the axis matches. */
-INSTGEN_COLD INSTGEN_LOCAL bool instgen_read_value(const instgen_table *table, uint32_t a,
-                                                   const instgen_synonyms *synonyms,
-                                                   instgen_reading *reading) {
+INSTGEN_SELDOM INSTGEN_LOCAL bool instgen_read_value(const instgen_table *table, uint32_t a,
+                                                     const instgen_synonyms *synonyms,
+                                                     instgen_reading *reading) {
     const instgen_axis *axis = &table->axes[a];
     const char *const *lists[] = {axis->labels, synonyms[a].spellings};
     for (int list = 0; list < 2; list++)
@@ -75,9 +75,9 @@ INSTGEN_COLD INSTGEN_LOCAL bool instgen_read_value(const instgen_table *table, u
 }
 
 /* The index of the axis with a name of this length, or INSTGEN_NONE. */
-INSTGEN_COLD INSTGEN_LOCAL uint32_t instgen_read_axis(const instgen_table *table,
-                                                      const instgen_synonyms *synonyms,
-                                                      const char *name, size_t length) {
+INSTGEN_SELDOM INSTGEN_LOCAL uint32_t instgen_read_axis(const instgen_table *table,
+                                                        const instgen_synonyms *synonyms,
+                                                        const char *name, size_t length) {
     for (uint32_t i = 0; i < 2 * table->axis_count; i++) {
         const char *own = i % 2 ? synonyms[i / 2].key : table->axes[i / 2].name;
         if (own && strncmp(own, name, length) == 0 && !own[length])
@@ -90,17 +90,17 @@ INSTGEN_COLD INSTGEN_LOCAL uint32_t instgen_read_axis(const instgen_table *table
     return INSTGEN_NONE;
 }
 
-INSTGEN_COLD INSTGEN_LOCAL bool instgen_refuse_axis(const instgen_table *table, uint32_t a,
-                                                    const char *fault) {
+INSTGEN_SELDOM INSTGEN_LOCAL bool instgen_refuse_axis(const instgen_table *table, uint32_t a,
+                                                      const char *fault) {
     instgen_text out = instgen_fail(table);
     instgen_say(&out, "%s %s", table->axes[a].name, fault);
     return false;
 }
 
 /* Reads Axis=value for every axis, in any order. */
-INSTGEN_COLD INSTGEN_LOCAL bool instgen_read_request(const instgen_table *table,
-                                                     const instgen_synonyms *synonyms,
-                                                     const char *text, int64_t *request) {
+INSTGEN_SELDOM INSTGEN_LOCAL bool instgen_read_request(const instgen_table *table,
+                                                       const instgen_synonyms *synonyms,
+                                                       const char *text, int64_t *request) {
     uint32_t seen = 0;
     while (*(text += strspn(text, INSTGEN_SEPARATORS))) {
         size_t length = strcspn(text, "=" INSTGEN_SEPARATORS);
@@ -126,8 +126,8 @@ INSTGEN_COLD INSTGEN_LOCAL bool instgen_read_request(const instgen_table *table,
 }
 
 /* A listed value by its label, and any other as a number. */
-INSTGEN_COLD INSTGEN_LOCAL void instgen_say_request(instgen_text *out, const instgen_axis *axis,
-                                                    int64_t value) {
+INSTGEN_SELDOM INSTGEN_LOCAL void instgen_say_request(instgen_text *out, const instgen_axis *axis,
+                                                      int64_t value) {
     uint32_t rank = instgen_rank(axis, value);
     if (rank < axis->count && instgen_value(axis, instgen_ranked(axis, rank)) == value)
         instgen_say_label(out, axis, instgen_ranked(axis, rank));

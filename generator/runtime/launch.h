@@ -32,10 +32,10 @@ INSTGEN_INLINE bool instgen_read_extent(const int64_t *given, instgen_extent *ex
     return ((uint64_t)given[0] | (uint64_t)given[1] | (uint64_t)given[2]) <= INT32_MAX;
 }
 
-INSTGEN_COLD INSTGEN_LOCAL void instgen_blame_launch(const instgen_table *table,
-                                                     const instgen_entry *entry,
-                                                     const instgen_config *config,
-                                                     const char *fault) {
+INSTGEN_SELDOM INSTGEN_LOCAL void instgen_blame_launch(const instgen_table *table,
+                                                       const instgen_entry *entry,
+                                                       const instgen_config *config,
+                                                       const char *fault) {
     instgen_text out = instgen_fail(table);
     instgen_say(&out, "cannot launch %s on", entry->name);
     for (int i = 0; i < 2; i++) {

@@ -15,7 +15,7 @@ const char *{{name}}_last_error(void) {
     return instgen_failure;
 }
 
-INSTGEN_COLD instgen_status {{name}}_key_parse({{name}}_key *key, const char *text) {
+INSTGEN_SELDOM instgen_status {{name}}_key_parse({{name}}_key *key, const char *text) {
     int64_t request[INSTGEN_MAX_AXES];
     if (!instgen_read_request(&table, synonyms, text ? text : "", request))
         return INSTGEN_UNKNOWN_VALUE;
@@ -26,11 +26,11 @@ INSTGEN_COLD instgen_status {{name}}_key_parse({{name}}_key *key, const char *te
     return INSTGEN_OK;
 }
 
-static INSTGEN_COLD uint32_t axis_called(const char *name) {
+static INSTGEN_SELDOM uint32_t axis_called(const char *name) {
     return instgen_read_axis(&table, synonyms, name ? name : "", name ? strlen(name) : 0);
 }
 
-INSTGEN_COLD instgen_status {{name}}_key_set({{name}}_key *key, const char *axis, const char *value) {
+INSTGEN_SELDOM instgen_status {{name}}_key_set({{name}}_key *key, const char *axis, const char *value) {
     uint32_t a = axis_called(axis);
     instgen_reading reading = {value ? value : "", "", 0, 0};
     if (a == INSTGEN_NONE || !instgen_read_value(&table, a, synonyms, &reading))
@@ -42,7 +42,7 @@ INSTGEN_COLD instgen_status {{name}}_key_set({{name}}_key *key, const char *axis
     return INSTGEN_OK;
 }
 
-INSTGEN_COLD size_t {{name}}_key_format(const {{name}}_key *key, char *text, size_t size) {
+INSTGEN_SELDOM size_t {{name}}_key_format(const {{name}}_key *key, char *text, size_t size) {
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
     for (uint32_t a = 0; a < table.axis_count; a++) {
@@ -52,7 +52,7 @@ INSTGEN_COLD size_t {{name}}_key_format(const {{name}}_key *key, char *text, siz
     return out.length;
 }
 
-INSTGEN_COLD size_t {{name}}_key_get(const {{name}}_key *key, const char *axis, char *text, size_t size) {
+INSTGEN_SELDOM size_t {{name}}_key_get(const {{name}}_key *key, const char *axis, char *text, size_t size) {
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
@@ -61,7 +61,7 @@ INSTGEN_COLD size_t {{name}}_key_get(const {{name}}_key *key, const char *axis, 
     return out.length;
 }
 
-INSTGEN_COLD size_t {{name}}_key_label(const char *axis, size_t index, char *text, size_t size) {
+INSTGEN_SELDOM size_t {{name}}_key_label(const char *axis, size_t index, char *text, size_t size) {
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
     if (a < table.axis_count && index < axes[a].count)

@@ -6,12 +6,12 @@ int64_t {{name}}_hpp_locate(const {{name}}_key *key) {
     return row == INSTGEN_NONE ? -1 : (int64_t)row;
 }
 
-static INSTGEN_COLD instgen_status missed(const {{name}}_key *key, instgen_status status) {
+static INSTGEN_SELDOM instgen_status missed(const {{name}}_key *key, instgen_status status) {
     {{name}}_explain(key, instgen_failure, sizeof instgen_failure);
     return status;
 }
 
-INSTGEN_COLD instgen_status {{name}}_hpp_fail(const {{name}}_key *key, instgen_status status, size_t argument) {
+INSTGEN_SELDOM instgen_status {{name}}_hpp_fail(const {{name}}_key *key, instgen_status status, size_t argument) {
     {{name}}_key actual;
     if (status == INSTGEN_OK)
         status = {{name}}_resolve(key, &actual);
