@@ -10,6 +10,7 @@
 #define MANY_JOBS 6
 #define MOST_PILOTS 4
 #define MOST_ROWS 256
+#define ROWS_PER_UNKNOWN 3.5
 #define LARGEST_BATCH 96
 /* A compile's time varies by some percent of the unit's fixed cost, so the sampled rows must take
  * this many times that cost in all, and in each batch. Rows that PTX cannot tell apart need more
@@ -91,7 +92,7 @@ static void run_round(Surveyor *surveyor, size_t first, size_t width, bool gauge
             (Slowdown){(uint32_t)width, gauge_seconds(surveyor, first)};
 }
 
-/* A few rows for each unknown, and an eighth of a large spec, but never more than a quarter. */
+/* A few rows for each unknown, and an eighth of a large spec, but no more than a quarter. */
 static size_t usual_rows(const Surveyor *surveyor) {
     double rows = (double)surveyor->sampler.count;
     double wanted = fmax(2 * (double)sampler_unknowns(&surveyor->sampler), rows / 8);
@@ -109,17 +110,23 @@ static double rows_per_header(const Surveyor *surveyor, size_t first) {
     return extra * LARGEST_BATCH > rows ? rows / extra : LARGEST_BATCH;
 }
 
+/* Where rows are cheap beside the headers, more of them cost little and are needed for a signal. */
+static size_t rows_for_signal(const Surveyor *surveyor, size_t usual, double per_header,
+                              double batch) {
+    double unknowns = (double)sampler_unknowns(&surveyor->sampler);
+    double wanted = surveyor->blind ? fmin(unknowns, (double)usual) * batch
+                                    : fmin(per_header, ROWS_PER_UNKNOWN) * unknowns;
+    double most = fmax((double)surveyor->sampler.count / 3,
+                       surveyor->blind ? 0 : ROWS_PER_UNKNOWN * unknowns);
+    return (size_t)fmax((double)usual,
+                        fmin(fmax(wanted, SIGNAL * per_header), fmin(most, MOST_ROWS)));
+}
+
 static void add_main_sample(Surveyor *surveyor, size_t rows, double per_header) {
     double signal = surveyor->blind ? BLIND_BATCH_SIGNAL : BATCH_SIGNAL;
     double size = fmin(fmax(round(signal * per_header), 1), LARGEST_BATCH);
-    if (!surveyor->options.rows) {
-        /* A blind sample needs a batch for each unknown, where that is cheaper than a full build.
-         */
-        double batches = fmin((double)sampler_unknowns(&surveyor->sampler), (double)rows);
-        double wanted = fmax(SIGNAL * per_header, surveyor->blind ? batches * size : 0);
-        rows = (size_t)fmax((double)rows,
-                            fmin(wanted, fmin((double)surveyor->sampler.count / 3, MOST_ROWS)));
-    }
+    if (!surveyor->options.rows)
+        rows = rows_for_signal(surveyor, rows, per_header, size);
     add_batches(surveyor, rows, (size_t)size);
 }
 
