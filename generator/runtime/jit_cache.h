@@ -119,7 +119,7 @@ INSTGEN_RARE void instgen_cache_trim(const instgen_cache *cache) {
     size_t count = 0;
     uint64_t total = 0;
     struct stat status;
-    for (const struct dirent *file; (file = readdir(folder));) {
+    for (const struct dirent *file; (file = readdir(folder)) != NULL;) {
         const char *name = file->d_name;
         if (strspn(name, "0123456789abcdef") != 16 ||
             strncmp(name + 16, INSTGEN_CACHE_SUFFIX, strlen(INSTGEN_CACHE_SUFFIX)) != 0 ||
@@ -173,7 +173,7 @@ INSTGEN_RARE int instgen_cache_put(const instgen_cache *cache, const char *key, 
     if (!*cache->folder || !*instgen_path(path, "%s/", cache->folder))
         return ENOENT;
     int refusal = 0;
-    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+    for (char *slash = path; (slash = strchr(slash + 1, '/')) != NULL; *slash = '/') {
         *slash = '\0';
         if (mkdir(path, 0700) != 0 && errno != EEXIST && !refusal)
             refusal = errno;
