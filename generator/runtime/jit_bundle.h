@@ -131,7 +131,9 @@ INSTGEN_RARE void instgen_free_index(instgen_index_part *index) {
     free(index->text);
     free(index->recipes);
     free(index->orders);
-    memset(index, 0, sizeof *index);
+    index->text = NULL;
+    index->recipes = NULL;
+    index->orders = NULL;
 }
 
 INSTGEN_RARE bool instgen_read_index(const unsigned char *bundle, instgen_index_part *index) {

@@ -32,16 +32,16 @@ typedef struct {
 
 INSTGEN_RARE uint64_t instgen_cache_limit(void) {
     const char *text = instgen_setting("INSTGEN_JIT_CACHE_SIZE"), *units = "KMGT";
-    char *unit = NULL;
-    uint64_t count = text ? strtoull(text, &unit, 10) : 0;
-    const char *power = unit && *unit ? strchr(units, *unit & ~' ') : NULL;
-    if (text && *text >= '0' && *text <= '9' && (!*unit || (power && *power))) {
+    if (!text)
+        return INSTGEN_CACHE_DEFAULT_SIZE;
+    const char *unit = text + strspn(text, "0123456789");
+    const char *power = *unit > ' ' ? strchr(units, *unit & ~' ') : NULL;
+    if (unit > text && (!*unit || power)) {
+        uint64_t count = strtoull(text, NULL, 10);
         int shift = power ? 10 * (int)(power - units + 1) : 0;
         return count > UINT64_MAX >> shift ? UINT64_MAX : count << shift;
     }
-    if (text)
-        fprintf(stderr, "instgen: INSTGEN_JIT_CACHE_SIZE takes a size such as 512M, not '%s'\n",
-                text);
+    fprintf(stderr, "instgen: INSTGEN_JIT_CACHE_SIZE takes a size such as 512M, not '%s'\n", text);
     return INSTGEN_CACHE_DEFAULT_SIZE;
 }
 
