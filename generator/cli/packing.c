@@ -61,7 +61,8 @@ Packing packing_run(const Arguments *arguments, Plan *plan, bool device_mode) {
     Packing packing = {.options = {.units = option_count(arguments, "--units", MAX_ROWS),
                                    .jobs = option_count(arguments, "--jobs", MAX_BUILT_ROWS),
                                    .memory_mib = (double)option_size(arguments, "--memory") / MIB,
-                                   .split = read_split(arguments, plan->spec)},
+                                   .split = read_split(arguments, plan->spec),
+                                   .thrifty = option_flag(arguments, "--profile")},
                        .layout_path = option_text(arguments, "--layout"),
                        .costs_path = option_text(arguments, "--costs")};
     if (packing.layout_path && !option_flag(arguments, "--rebalance"))

@@ -4,6 +4,9 @@
 #include "plan/inherit.h"
 #include "spec/row.h"
 
+#include <float.h>
+#include <math.h>
+
 /* Fixed, so that the output does not depend on the machine. It is within a factor of two of the
  * best both for cheap rows on 2 cores and for heavy ones on 16. */
 #define DEFAULT_JOBS 8
@@ -14,18 +17,27 @@ Machine pack_machine(const PackOptions *options) {
     return (Machine){options->jobs ? options->jobs : DEFAULT_JOBS, options->memory_mib};
 }
 
+/* The most units whose fixed costs stay below the cost of the rows. */
+static uint32_t thrifty_units(const Groups *groups) {
+    double units = 0;
+    for (const Group *group = groups->list.items; group < groups->list.items + groups->list.count;
+         group++)
+        units += group->seconds / fmax(groups->prices->units[group->context].seconds, DBL_EPSILON);
+    return (uint32_t)fmin(fmax(units, 1), MAX_ROWS);
+}
+
 static Bins divide_afresh(Plan *plan, Groups *groups, const PackOptions *options) {
     Machine machine = pack_machine(options);
     if (!options->jobs && (options->units || options->split))
         return divide_into(plan, groups, options->units);
+    uint32_t most = options->thrifty && !options->jobs ? thrifty_units(groups) : options->units;
     if (groups->prices->calibrated)
-        return divide_for(plan, groups, machine, options->units);
+        return divide_for(plan, groups, machine, most);
     uint32_t count = divide_by_guess(groups, machine.jobs);
     /* Many jobs can spare one for the table, so that no unit waits for it. */
     if (count == options->jobs && count >= MANY && groups->rows >= MANY * count)
         count--;
-    return divide_into(plan, groups,
-                       options->units && options->units < count ? options->units : count);
+    return divide_into(plan, groups, most && most < count ? most : count);
 }
 
 static const char *split_names(const Spec *spec, uint32_t split) {

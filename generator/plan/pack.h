@@ -10,6 +10,7 @@ typedef struct {
     uint32_t jobs;     /* how many compile at once; 0 if unknown */
     double memory_mib; /* what those share; 0 for no limit */
     uint32_t split;    /* a bit for each axis whose values never share a unit */
+    bool thrifty;      /* with no other wish, spend less on units than on their rows */
     const Layout *layout; /* where the rows were before, or NULL to pack afresh */
 } PackOptions;
 
