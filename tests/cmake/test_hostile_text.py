@@ -56,7 +56,7 @@ class Page(html.parser.HTMLParser):
 
 def test_they_pass_through_cmake_c_html_and_the_stored_files(project, instgen):
     project.write({"demo.json": SPEC, "main.c": MAIN,
-                   "typed.cpp": '#include "demo_extern.hpp"\n'})
+                   "typed.cpp": '#include "demo.hpp"\n#include "demo_extern.hpp"\n'})
     project.configure("""
         add_executable(app main.c typed.cpp)
         set_target_properties(app PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)

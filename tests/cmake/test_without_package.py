@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 
+from project import CMAKE
 from support import ROOT, run, write
 
 
@@ -33,3 +34,12 @@ def test_make_follows_the_spec_and_its_headers(tmp_path, instgen_path):
     assert " generate " in make()
     make("--question", "build/example")
     run(examples / "make/build/example")
+
+
+def test_checked_in_output_builds_with_no_generator(tmp_path):
+    copy, build = tmp_path / "my copy", tmp_path / "my build"
+    for folder in ["specs/examples/checked-in", "generated/matvec_host", "templates/kernels"]:
+        shutil.copytree(ROOT / folder, copy / folder)
+    run(CMAKE, "-S", copy / "specs/examples/checked-in", "-B", build, "-G", "Ninja")
+    run(CMAKE, "--build", build, "--parallel", "2")
+    assert run(build / "checked_in_example").stdout.endswith("= 14 32 50\n")
