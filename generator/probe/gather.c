@@ -104,6 +104,12 @@ static const char *toolkit_name(const Gatherer *gatherer, const char *path) {
     return NULL;
 }
 
+/* These are very many, so one header with their version stands for them in the cache's key. */
+static bool is_of_cccl(const char *name) {
+    return text_starts_with(name, "cuda/") || text_starts_with(name, "cub/") ||
+           text_starts_with(name, "thrust/");
+}
+
 static void set_text(Header *header, const char *text) {
     header->text = text;
     header->directives = directives_find(text);
@@ -159,7 +165,7 @@ static Header *reach_file(Gatherer *gatherer, const char *path, const char *want
     }
     header->needs_mending =
         in_toolkit && text_index(text_split(TO_MEND, " "), in_toolkit) != NOT_FOUND;
-    if (header->needs_mending && header->kind == HEADER_TOOLKIT)
+    if (header->kind == HEADER_TOOLKIT && !is_of_cccl(in_toolkit))
         map_add(&gatherer->toolkit_headers, in_toolkit);
     depend(gatherer, file);
     set_text(header, read_header(path));

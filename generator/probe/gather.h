@@ -7,9 +7,10 @@
 
 /* What was gathered. */
 typedef struct {
-    Strings names, texts;    /* of the headers for the bundle */
-    Strings files;           /* that those came from, with links resolved */
-    Strings toolkit_headers; /* that they include and the bundle leaves out */
+    Strings names, texts; /* of the headers for the bundle */
+    Strings files;        /* that those came from, with links resolved */
+    Strings
+        toolkit_headers; /* that they reach and the bundle leaves out; of CCCL, the direct ones */
 } Gathered;
 
 typedef struct Gatherer Gatherer;

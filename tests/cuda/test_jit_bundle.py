@@ -145,9 +145,11 @@ def test_toolkit_headers_are_embedded_only_on_request(instgen, tmp_path):
 
     # Another toolkit's header is another key.
     write(tmp_path / "other/include/cuda_runtime_api.h", "")
-    write(tmp_path / "other/include/cuda_fp16.h", "struct __half { char bytes[4321]; };")
-    compile_all(instgen, tmp_path, **{**bare, "INSTGEN_CUDA_PATH": tmp_path / "other"})
-    assert ", 4321;" in jit.code(tmp_path / "cache")
+    write(tmp_path / "other/include/cuda_fp16.h", '#include "cuda_fp16.hpp"')
+    for size in (4321, 4322):
+        write(tmp_path / "other/include/cuda_fp16.hpp", f"struct __half {{ char bytes[{size}]; }};")
+        compile_all(instgen, tmp_path, **{**bare, "INSTGEN_CUDA_PATH": tmp_path / "other"})
+        assert f", {size};" in jit.code(tmp_path / "cache")
 
     jit.generate(instgen, tmp_path, files, "--no-clang", "--bundle-toolkit")
     assert "bundle/cuda_fp16.hpp" in jit.bundled(tmp_path)
