@@ -228,6 +228,10 @@ static bool spell_types(const Grouping *grouping, Combination *combination, cons
     return true;
 }
 
+static bool can_run(Outcome outcome) {
+    return outcome.state != ROW_INVALID && outcome.state != ROW_OMITTED;
+}
+
 /* Whether two combinations run different code for some request. */
 static bool rows_differ(const Grouping *grouping, uint32_t first, uint32_t second) {
     const Plan *plan = grouping->plan;
@@ -235,7 +239,7 @@ static bool rows_differ(const Grouping *grouping, uint32_t first, uint32_t secon
     do {
         uint32_t offset = row_number(plan->spec, &row);
         Outcome a = plan_outcome(plan, first + offset), b = plan_outcome(plan, second + offset);
-        if (a.state != ROW_INVALID && b.state != ROW_INVALID && a.target != b.target)
+        if (can_run(a) && can_run(b) && a.target != b.target)
             return true;
     } while (row_step(plan->spec, &row, ~grouping->all->axes));
     return false;

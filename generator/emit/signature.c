@@ -1,13 +1,12 @@
 #include "emit/signature.h"
 
 #include "base/buffer.h"
-#include "base/map.h"
 #include "base/text.h"
 
 #include <string.h>
 
 /* The words that mean the same type in C and in C++. */
-#define SHARED_WORDS "const volatile void bool char short int long signed unsigned float double"
+#define SHARED_WORDS " const volatile void bool char short int long signed unsigned float double "
 
 const Parameter *signature_at(const Signature *signature, size_t position) {
     return position ? &signature->parameters.items[position - 1] : &signature->result;
@@ -54,10 +53,17 @@ const char *signature_c_pointer(const Parameter *parameter) {
     const char *type = parameter->type_class == TYPE_REFERENCE
                            ? arena_format("%s *", referent(parameter))
                            : parameter->type;
-    Strings words = text_split(type, " *"), shared = text_split(SHARED_WORDS, " ");
-    for (size_t i = 0; i < words.count; i++)
-        if (text_index(shared, words.items[i]) == NOT_FOUND)
+    for (const char *word = type; *word; word += strspn(word, " *")) {
+        char padded[16] = " ";
+        size_t length = strcspn(word, " *");
+        if (length + 3 > sizeof padded)
             return NULL;
+        memcpy(padded + 1, word, length);
+        padded[length + 1] = ' ';
+        if (!strstr(SHARED_WORDS, padded))
+            return NULL;
+        word += length;
+    }
     return type;
 }
 

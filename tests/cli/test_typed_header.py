@@ -158,6 +158,35 @@ def test_types_that_do_not_say_which_code_runs_are_refused(instgen, tmp_path):
     assert "under two labels" in error
 
 
+def test_two_spellings_of_a_type_are_one_under_a_selection_too(instgen, tmp_path):
+    project = Project(instgen, tmp_path, "template <class P> void f(P) {}", "--only", "T == 'signed'",
+                      function="f<const @T@ *>", axes=[{"name": "T", "types": ["int", "signed"]}])
+    project.run("main.cpp", "int n = 0; CHECK(demo_for<int>::call({}, &n) == INSTGEN_OK);")
+
+
+def test_a_text_spec_is_called_through_its_declarations(instgen, tmp_path):
+    project = Project(instgen, tmp_path, "", "--no-clang", entry="twice_@T.label@",
+                      text="@T.alias@ twice_@T.label@(@T@ x) { return 2 * x; }",
+                      declare="@T.alias@ twice_@T.label@(@T@);",
+                      axes=[{"name": "T", "types": {"f": "float", "u": "unsigned long"}}])
+    project.run("main.cpp", """
+        float real = 0;
+        unsigned long count = 0;
+        CHECK(demo_for<float>::call({}, &real, 1.25) == INSTGEN_OK && real == 2.5f);
+        CHECK(demo_row<unsigned long>::call(&count, 4) == INSTGEN_OK && count == 8);
+        REFUSED(demo_for<float>::call({}, &real, 1e300), "argument 2");
+        REFUSED(demo_row<unsigned long>::call(&count, -1), "argument 2");
+        """)
+
+
+def test_a_spec_too_large_to_list_offers_what_it_can(instgen, tmp_path):
+    axes = [{"name": "T", "types": ["int"]}, {"name": "N", "range": [1, 70000]}]
+    project = Project(instgen, tmp_path, "template <class T, int N> T f() { return N; }", "--only", "N > 69997",
+                      function="f<@T@, @N@>", axes=axes)
+    assert project.out.joinpath("demo.hpp").stat().st_size < 20000
+    project.run("main.cpp", "int n = 0; CHECK(demo_for<int>::call({69999}, &n) == INSTGEN_OK && n == 69999);")
+
+
 def test_a_flag_that_changes_the_signature_is_noticed(instgen, tmp_path):
     project = Project(instgen, tmp_path, "#ifndef REAL\n#define REAL float\n#endif\ntemplate <int> void f(REAL) {}",
                       function="f<@N@>", axes=[{"name": "N", "values": [1, 2]}],
