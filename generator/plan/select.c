@@ -142,7 +142,7 @@ void select_instances(Plan *plan) {
                 buffer_add_char(&key, applies[r] ? '+' : '-');
             buffer_format(&key, "%u", (unsigned)variable_cell(&holes, &row));
             index = map_intern(&seen, key.text);
-            if (index == contexts.count)
+            if (index >= contexts.count)
                 *LIST_ADD(contexts) = intern(plan, &row, applies, allowed);
         }
         *LIST_ADD(plan->instances) =

@@ -21,6 +21,6 @@ void select_rows(Plan *plan, const Selection *selection);
 /* Lists the remaining targets in Plan.instances. */
 void select_instances(Plan *plan);
 /* The number in Plan.contexts of what a row is, or would be, compiled with. */
-uint32_t select_context(Plan *plan, uint32_t row);
+uint32_t select_context(Plan *plan, uint32_t number);
 
 #endif
