@@ -83,7 +83,8 @@ const named = position => position.values.map(value => ({...value, name: `${posi
 function drawTreemap() {
   const views = [["specs", report.specs], ["kernel templates", report.templates],
                  ["host templates", report.host_templates]]
-      .filter(([, things]) => things.some(thing => thing.code_bytes));
+      .map(([name, things]) => [name, things, sum(things, thing => thing.code_bytes)])
+      .filter(([, , size]) => size).sort((a, b) => b[2] - a[2]);
   if (!views.length) return;
   const section = reveal("treemap"), map = section.querySelector(".map");
   const controls = section.querySelector(".controls");
@@ -128,13 +129,11 @@ function drawTreemap() {
 }
 
 function drawFunnel(spec) {
-  const funnel = add(reveal("funnel"), "div");
-  const rules = spec.rules.map(rule => `${rule.name}: ${count(rule.rows)} rows`).join("\n");
+  const funnel = add(reveal("funnel").querySelector(".funnels"), "div");
   add(funnel, "h3", "", spec.name);
   let rows = spec.counts.product;
   const step = label => {
     const line = add(funnel, "div", "step");
-    line.title = rules;
     add(line, "span", "", label);
     add(add(line, "div"), "div", "bar").style.width = `${100 * rows / spec.counts.product}%`;
     add(line, "span", "number", count(rows));
@@ -146,6 +145,7 @@ function drawFunnel(spec) {
   }
   rows = spec.instances;
   step("found in the binaries");
+  add(funnel, "p", "", spec.rules.map(rule => `${rule.name} ${count(rule.rows)}`).join(", "));
 }
 
 function drawTimeline(build) {

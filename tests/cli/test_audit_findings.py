@@ -98,6 +98,15 @@ def test_instances_that_only_one_side_has(instgen, tmp_path):
     assert found["findings"] == [] and "--no-clang" in found["notes"][0]
 
 
+def test_one_spec_in_two_targets_has_two_names(instgen, tmp_path):
+    files = [write(tmp_path / f"{target}.instgen/scan/scan.manifest.json", manifest(TYPES, bits))
+             for target, bits in (("few", BITS[:1]), ("many", BITS[1:]))]
+    found = report(instgen, *library(tmp_path, kernels()), *files)
+    assert [(spec["name"], spec["instances"]) for spec in found["specs"]] == [
+        ("scan (many.instgen)", 8), ("scan (few.instgen)", 2)]
+    assert found["findings"] == []
+
+
 def test_weak_compression_is_priced(instgen, tmp_path):
     content = {f"k{n}": b"".join(code((n, part), 96) for part in range(20)) for n in range(100)}
     sizes = {codec: fatbin_of(content, codec=codec) for codec in (0, LZ4)}

@@ -93,7 +93,7 @@ def test_the_page_is_whole_and_the_same_each_time(instgen, build):
 # Shows the kernel templates, keeps a copy of that map, and opens the largest.
 CLICKS = """<script>
 const menu = document.querySelector("select");
-menu.value = 1;
+menu.value = [...menu.options].find(option => option.text === "kernel templates").value;
 menu.onchange();
 const before = document.querySelector(".map").cloneNode(true);
 document.querySelector(".tile").click();

@@ -192,9 +192,8 @@ static const char *blame_growth(const json_t *changes, const char *kind) {
 
 static const char *blame_largest(const json_t *report) {
     Buffer text = {0};
-    json_t *specs = json_copy(json_object_get(report, "specs"));
-    document_rank(specs, "code_bytes");
-    json_t *spec = json_array_get(specs, 0),
+
+    json_t *spec = json_array_get(json_object_get(report, "specs"), 0),
            *largest = json_array_get(json_object_get(report, "templates"), 0);
     foreach (axis, json_object_get(spec, "axes")) {
         json_t *values = json_object_get(axis, "values"), *value = json_array_get(values, 0);

@@ -102,5 +102,5 @@ const char *document_bytes(double bytes) {
     size_t unit = 0;
     for (; fabs(bytes) >= 1024 && unit + 1 < COUNT_OF(units); unit++)
         bytes /= 1024;
-    return arena_format("%.*f %s", unit ? 1 : 0, bytes, units[unit]);
+    return arena_format("%.*f %s", unit ? 1 : 0, round(bytes * 10) / 10, units[unit]);
 }

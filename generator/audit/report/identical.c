@@ -149,7 +149,7 @@ static void find_in_spec(json_t *report, const Inventory *inventory, const Match
         const Lead *lead = &leads.list.items[i];
         const char *change = leads.keys.keys.items[i];
         json_t *finding =
-            finding_add(report, "identical", manifest->name, lead->saving, lead->items,
+            finding_add(report, "identical", match->name, lead->saving, lead->items,
                         arena_format("%s would have the same code with %s; a lead, not a proof",
                                      text_plural(lead->rows.count, "row"), change));
         json_t *rule = json_object();

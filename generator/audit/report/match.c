@@ -97,7 +97,7 @@ static bool has_exactly(const Inventory *inventory, const char *written) {
 }
 
 Match match_manifest(const Manifest *manifest, const Inventory *inventory) {
-    Match match = {manifest, NEW(size_t, inventory->instances.count),
+    Match match = {manifest, manifest->name, NEW(size_t, inventory->instances.count),
                    NEW(Cost, manifest->instances.count)};
     for (size_t i = 0; i < inventory->instances.count; i++)
         match.row_of[i] = ROW_FOREIGN;

@@ -11,8 +11,9 @@
 
 typedef struct {
     const Manifest *manifest;
-    size_t *row_of; /* for each instance of the inventory, its place in Manifest.instances */
-    Cost *costs;    /* of each row; it has no instances if it was not found */
+    const char *name; /* the spec's, told apart from others of that name */
+    size_t *row_of;   /* for each instance of the inventory, its place in Manifest.instances */
+    Cost *costs;      /* of each row; it has no instances if it was not found */
 } Match;
 
 typedef LIST(Match) Matches;

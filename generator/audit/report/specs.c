@@ -97,7 +97,7 @@ static bool is_unlisted(Matches matches, const Match *match, size_t instance) {
 
 static void compare_with_spec(json_t *report, const Inventory *inventory, Matches matches,
                               const Match *match) {
-    const char *name = match->manifest->name;
+    const char *name = match->name;
     Strings unlisted = {0};
     Cost saving = {0};
     for (size_t i = 0; i < inventory->instances.count; i++)
@@ -128,7 +128,7 @@ void specs_report(json_t *report, const Inventory *inventory, Matches matches) {
     json_t *specs = document_list(report, "specs");
     for (size_t m = 0; m < matches.count; m++) {
         const Match *match = &matches.items[m];
-        json_t *spec = document_add_named(specs, match->manifest->name);
+        json_t *spec = document_add_named(specs, match->name);
         document_set_text(spec, "kind", match->manifest->kind);
         document_set_text(spec, "mode", match->manifest->mode);
         document_set_count(spec, "rows", match->manifest->instances.count);
@@ -136,4 +136,5 @@ void specs_report(json_t *report, const Inventory *inventory, Matches matches) {
         add_funnel(spec, match->manifest);
         compare_with_spec(report, inventory, matches, match);
     }
+    document_rank(specs, "code_bytes");
 }
