@@ -41,7 +41,7 @@ def main() -> None:
     route_seconds = statistics.median(results[0][0] for results in rounds)
     print(f"{'medians':26}{'wall s':>8}{'speedup':>9}{'memory MB':>11}{'files MB':>10}")
     for name, results in zip(commands, zip(*rounds)):
-        seconds, memory, files = map(statistics.median, zip(*results))
+        seconds, memory, files = (statistics.median(result[i] for result in results) for i in range(3))
         print(f"{name:26}{seconds:8.2f}{route_seconds / seconds:9.1f}{memory:11.0f}{files:10.0f}")
 
 

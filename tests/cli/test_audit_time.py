@@ -29,8 +29,8 @@ def test_a_small_rebuild_does_not_hide_the_build(instgen, tmp_path):
     build, = report(instgen, log, "--trace", tmp_path / "trace.json")["builds"]
     assert (build["runs"], build["run"], build["wall_ms"], build["all_runs_ms"]) == (2, 1, 12000, 14700)
     events = [event for event in json.loads((tmp_path / "trace.json").read_text())["traceEvents"] if event["ph"] == "X"]
-    assert sorted((event["ts"] / 1000, (event["ts"] + event["dur"]) / 1000, event["name"]) for event in events) == sorted(
-        BUILD[:1] + BUILD[2:] + [(0, 700, "b.cu.o")])
+    spans = [(event["ts"] / 1000, (event["ts"] + event["dur"]) / 1000, event["name"]) for event in events]
+    assert sorted(spans) == sorted(BUILD[:1] + BUILD[2:] + [(0, 700, "b.cu.o")])
     for a in events:
         assert not any(a is not b and (a["pid"], a["tid"]) == (b["pid"], b["tid"])
                        and a["ts"] <= b["ts"] < a["ts"] + a["dur"] for b in events)

@@ -12,11 +12,12 @@
 /* x86-64's flag for a section that lies outside the 2 GiB. */
 #define SECTION_IS_LARGE 0x10000000
 
+// clang-format off
 #define FUNCTIONS(X)                                                                               \
-    X(elf_version)                                                                                 \
-    X(elf_memory)                                                                                  \
-    X(elf_end) X(elf_errmsg) X(elf_getshdrnum) X(elf_getshdrstrndx) X(elf_getscn) X(elf_getdata)   \
-        X(gelf_getehdr) X(gelf_getshdr) X(gelf_getsymshndx) X(gelf_getrela) X(gelf_fsize)
+    X(elf_version) X(elf_memory) X(elf_end) X(elf_errmsg) X(elf_getshdrnum) X(elf_getshdrstrndx)   \
+    X(elf_getscn) X(elf_getdata) X(gelf_getehdr) X(gelf_getshdr) X(gelf_getsymshndx)               \
+    X(gelf_getrela) X(gelf_fsize)
+// clang-format on
 #define DECLARE(name) static DynamicSlot name##_slot;
 FUNCTIONS(DECLARE)
 static const DynamicLibrary libelf = {"libelf.so.1", "libelf1", "audit host binaries"};

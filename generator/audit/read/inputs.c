@@ -119,7 +119,7 @@ static void add_folder(Walk *walk, const char *folder) {
 }
 
 void inputs_add(Inputs *inputs, const char *path) {
-    struct stat status;
+    struct stat status = {0};
     if (stat(path, &status) != 0)
         diag_fatal(NOWHERE, "cannot read %s: %s", path, strerror(errno));
     if (!is_new(inputs, path))

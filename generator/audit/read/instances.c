@@ -138,7 +138,7 @@ static void add_functions(Collection *collection, size_t number) {
             continue;
         size_t place =
             map_intern(&places, arena_format("%" PRIx64 " %s", function->place, name->full));
-        if (place == chosen.count)
+        if (place >= chosen.count)
             *LIST_ADD(chosen) = function;
         else if (strcmp(function->symbol, chosen.items[place]->symbol) < 0)
             chosen.items[place] = function;

@@ -172,7 +172,7 @@ static const char *largest_architecture(const Link *link, uint64_t *largest) {
         for (size_t l = 0; l < COUNT_OF(lists); l++)
             for (size_t e = 0; e < lists[l].count; e++) {
                 size_t a = map_intern(&names, inventory_architecture(&lists[l].items[e]));
-                uint64_t *sum = a == bytes.count ? LIST_ADD(bytes) : &bytes.items[a];
+                uint64_t *sum = a >= bytes.count ? LIST_ADD(bytes) : &bytes.items[a];
                 *sum += lists[l].items[e].stored.size;
                 name = *sum > *largest ? names.keys.items[a] : name;
                 *largest = *sum > *largest ? *sum : *largest;

@@ -50,7 +50,7 @@ const char *spelling_normalize(const char *argument) {
         if (length) {
             const char *word = arena_copy(c, length);
             bool waits = at_start && text_equal(word, "const");
-            pending_const |= waits;
+            pending_const |= (uint64_t)waits;
             word = waits ? "" : normal_word(word, buffer_text(&out));
             buffer_add(&out, word);
             at_start &= !*word;
@@ -62,9 +62,9 @@ const char *spelling_normalize(const char *argument) {
         } else {
             if (pending_const & 1 && strchr("*&,>", *c)) {
                 buffer_add(&out, "const");
-                pending_const--;
+                pending_const ^= 1U;
             }
-            pending_const = *c == '<' ? pending_const << 1 : pending_const >> (*c == '>');
+            pending_const = *c == '<' ? pending_const * 2 : pending_const / (*c == '>' ? 2 : 1);
             at_start = *c == '<' || *c == ',';
             buffer_add_char(&out, *c++);
         }
