@@ -19,7 +19,7 @@ typedef struct {
 } Inputs;
 
 /* Adds a file or a folder. A file counts once. */
-void inputs_add(Inputs *inputs, const char *path);
+void inputs_add(Inputs *inputs, const char *path) __attribute__((nonnull));
 /* Adds a manifest, whatever its name. */
 void inputs_add_manifest(Inputs *inputs, const char *path);
 /* Whether a file exists and is of a kind that the audit reads. */
