@@ -19,6 +19,22 @@ static const char reserved[] =
     " static_cast struct switch template this thread_local throw true try typedef typeid typename"
     " typeof union unix unsigned using virtual void volatile wchar_t while xor xor_eq ";
 
+/* Headers of the C library and the toolkit that generated code or the standard headers include. */
+static const char system_headers[] =
+    " alloca assert complex ctype cuda dirent dlfcn endian errno fcntl features fenv float inttypes"
+    " limits locale math pthread sched signal stdarg stdbool stddef stdint stdio stdlib string"
+    " strings time unistd wchar ";
+
+/* The generated functions and types whose names, after the spec's, read like an axis and a label.
+ */
+static const char interface[] =
+    " jit_limit jit_report jit_stats key_axis key_format key_get key_label key_parse key_set"
+    " last_error launch_unchecked ";
+
+static bool is_among(const char *name, const char *names) {
+    return strstr(names, arena_format(" %s ", name)) != NULL;
+}
+
 static void check_identifier(const char *name, Position at) {
     if (!text_is_identifier(name))
         diag_fatal(at, "the name '%s' is not a C identifier", name);
@@ -30,11 +46,16 @@ void names_check_spec(const char *name, Position at) {
     check_identifier(name, at);
     if (text_equal(name, "instgen") || text_equal(name, "INSTGEN"))
         diag_fatal(at, "the name '%s' is the prefix of the shared types; choose another", name);
+    if (is_among(name, system_headers))
+        diag_warn(at,
+                  "the generated %s.h will hide the system's <%s.h> wherever the output is on the "
+                  "include path; choose another name",
+                  name, name);
 }
 
 void names_check_field(const char *name, Position at) {
     check_identifier(name, at);
-    if (strstr(reserved, arena_format(" %s ", name)))
+    if (is_among(name, reserved))
         diag_fatal(at, "'%s' is a reserved word in C or C++, so it cannot name a field", name);
 }
 
@@ -46,9 +67,15 @@ void names_check_constants(const Spec *spec) {
             const char *constant = axis_constant(spec, axis, value);
             const char *owner = arena_format("'%s' of %s", axis_label(axis, value), axis->name);
             size_t first = map_intern(&constants, constant);
+            Position at = axis->self->places ? axis->self->places[value] : axis->at;
+            if (is_among(constant + strlen(spec->name) + 1, interface))
+                diag_fatal(at,
+                           "the label %s becomes %s, which the generated header declares already",
+                           owner, constant);
             if (first < owners.count)
-                diag_fatal(axis->self->places ? axis->self->places[value] : axis->at,
-                           "the labels %s and %s collide: both become the identifier %s",
+                diag_fatal(at,
+                           "the labels %s and %s collide: both become the identifier %s; "
+                           "name them apart with {\"label\": value}",
                            owners.items[first], owner, constant);
             *LIST_ADD(owners) = owner;
         }

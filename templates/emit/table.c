@@ -86,9 +86,10 @@ static const instgen_table table = {
     {{#checks_images}}admit{{/checks_images}}{{^checks_images}}NULL{{/checks_images}}, {{loader}}, {{compiler}}, {{recorder}}
 };
 
-#define REQUEST(from) { {{#axes}}(from)->{{axis}}{{^last}}, {{/last}}{{/axes}} }
+/* Its parameter has no name, since an axis could have the same one. */
+#define REQUEST(...) { {{#axes}}(__VA_ARGS__)->{{axis}}{{^last}}, {{/last}}{{/axes}} }
 
-static void write_key(uint32_t row, {{name}}_key *key) {
+static void describe_row(uint32_t row, {{name}}_key *key) {
 {{#axes}}
     key->{{axis}} = ({{field_type}})instgen_value(&axes[{{number}}], instgen_index(&axes[{{number}}], row));
 {{/axes}}
@@ -115,7 +116,7 @@ instgen_status {{name}}_resolve(const {{name}}_key *key, {{name}}_key *actual) {
     uint32_t row = 0;
     instgen_status status = instgen_resolve(&table, request, &row);
     if (status == INSTGEN_OK)
-        write_key(row, actual);
+        describe_row(row, actual);
     return status;
 }
 
@@ -128,7 +129,7 @@ bool {{name}}_list(size_t index, {{name}}_key *key) {
     size_t count = table.built_count; /* which may be 0 */
     if (index >= count)
         return false;
-    write_key(instances[index].row, key);
+    describe_row(instances[index].row, key);
     return true;
 }
 {{definitions}}
