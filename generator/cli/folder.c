@@ -4,10 +4,9 @@
 #include "emit/output.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-/* Every generated file's name starts with this much of the spec's. */
-#define STEM_BYTES 16
 /* Enough for the mark with the longest name. */
 #define HEAD_BYTES 512
 
@@ -22,17 +21,27 @@ static const char *head_of(const char *path) {
     return head;
 }
 
+/* Whether only some runs write a file of this name: a unit in either language, or the declarations.
+ */
+static bool may_come_and_go(const Spec *spec, const char *name) {
+    const char *last = strrchr(name, '_');
+    if (!last || last[1] != 'u')
+        return text_equal(name, arena_format("%s_extern.hpp", spec->name));
+    const char *unit = plan_unit_file(spec, (uint32_t)strtoul(last + 2, NULL, 10));
+    size_t stem = strcspn(unit, ".");
+    return strncmp(name, unit, stem) == 0 &&
+           (text_equal(name + stem, ".cu") || text_equal(name + stem, ".cpp"));
+}
+
 Strings folder_stale_files(const char *folder, const Spec *spec, Files files) {
     Map current = {0};
     for (size_t i = 0; i < files.count; i++)
         map_add(&current, files.items[i].path);
-    const char *stem = arena_format("%.*s", STEM_BYTES, spec->name);
     Strings names = file_list(folder), stale = {0};
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i], *path = file_join(folder, name);
-        /* A user's copy of a generated file, such as x.h.orig, has the mark too. */
-        if (text_starts_with(name, stem) && strchr(name, '.') == strrchr(name, '.') &&
-            !strpbrk(name, " ~-") && map_find(&current, path) == NOT_FOUND &&
+        /* A user's copy of a generated file, such as x_old.h, has the mark too. */
+        if (may_come_and_go(spec, name) && map_find(&current, path) == NOT_FOUND &&
             output_is_marked(head_of(path), spec->name))
             *LIST_ADD(stale) = path;
     }

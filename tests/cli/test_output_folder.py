@@ -71,10 +71,15 @@ def test_from_eight_units_to_three_five_go_and_other_files_stay(instgen, spec, o
     instgen("generate", spec, "-o", out, "--units", 8)
     instgen("generate", write(spec.with_name("b.json"), {**SPEC, "name": "demo_u007"}), "-o", out)
     write(out / "demo_u099.cpp", "// mine")
-    shutil.copy(out / "demo_u007.cpp", out / "demo_u007.cpp.orig")
+    for copy in ("demo_u007.cpp.orig", "demo_tuned.cpp", "demo_u007_old.cpp", "demo_u7.cpp", "demo_u007.txt"):
+        shutil.copy(out / "demo_u007.cpp", out / copy)
     before = set(contents(out))
     instgen("generate", spec, "-o", out, "--units", 3)
     assert before - set(contents(out)) == {f"demo_u00{n}.cpp" for n in range(3, 8)}
+    write(spec, host_spec(text="// @N@", axes=SPEC["axes"][1:], language="cuda"))
+    before = set(contents(out))
+    instgen("generate", spec, "-o", out, "--no-clang")
+    assert before - set(contents(out)) >= {"demo_extern.hpp", "demo_u000.cpp", "demo_u001.cpp", "demo_u002.cpp"}
 
 
 @pytest.mark.parametrize("earlier_output", [False, True])
