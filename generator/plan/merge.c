@@ -1,6 +1,8 @@
 #include "plan/merge.h"
 
 #include "base/hash.h"
+#include "base/text.h"
+#include "spec/pattern.h"
 #include "spec/row.h"
 
 #include <string.h>
@@ -81,6 +83,51 @@ static void read_classes(Holes holes, const Row *row, uint32_t *classes) {
     }
 }
 
+/* A merged row is compiled as the first one is, so a rule that tells them apart is overruled. A
+ * header is no such sign where it may only declare one row's spelling. */
+static void warn_of_overruled(const Plan *plan, uint32_t twin, const Row *row, bool *warned) {
+    const Spec *spec = plan->spec;
+    for (size_t r = 0; r < spec->rules.count; r++) {
+        const Rule *rule = &spec->rules.items[r];
+        if (warned[r] || !rule->when || rule->kind == RULE_REQUIRE || rule->kind == RULE_USE)
+            continue;
+        Row first = row_at(spec, plan->next[twin]);
+        bool applies = plan_holds(plan, rule->when, row);
+        if (applies == plan_holds(plan, rule->when, &first) ||
+            (rule->kind == RULE_INCLUDE &&
+             !text_equal(pattern_expand(spec, &spec->instance, row),
+                         pattern_expand(spec, &spec->instance, &first))))
+            continue;
+        warned[r] = true;
+        diag_warn(rule->at,
+                  "the row %s runs code compiled %s rule '%s', because it is the same C++ instance "
+                  "as the row %s; give the template an argument that tells them apart",
+                  row_name(spec, twin), applies ? "without" : "with", rule->name,
+                  row_name(spec, plan->next[twin]));
+    }
+}
+
+/* NAME_resolve gives the first row's tied integers, by which a caller may size its launch. */
+static void warn_of_lost_integers(const Plan *plan, uint32_t twin, const Row *row, bool *warned) {
+    const Spec *spec = plan->spec;
+    for (size_t v = 0; v < spec->variables.count; v++) {
+        const Variable *variable = spec->variables.items[v];
+        const Axis *axis = &spec->axes[variable->axis];
+        if (warned[v] || !variable->integers || !variable->places || !axis->is_cases ||
+            axis->unused)
+            continue;
+        uint32_t own = row->at[variable->axis],
+                 first = plan->next[twin] / axis->stride % axis->count;
+        warned[v] = variable->integers[own] != variable->integers[first];
+        if (warned[v])
+            diag_warn(variable->places[own],
+                      "%s reaches no hole, so the row %s merges with the row %s, and %s_resolve "
+                      "gives %s=%s for it; if that is meant, mark the axis \"unused\": true",
+                      variable->name, row_name(spec, twin), row_name(spec, plan->next[twin]),
+                      spec->name, variable->name, variable_spelling(variable, first));
+    }
+}
+
 void merge_rows(Plan *plan) {
     const Spec *spec = plan->spec;
     Holes holes = find_holes(plan);
@@ -93,6 +140,7 @@ void merge_rows(Plan *plan) {
     uint32_t *slots = NEW(uint32_t, slot_count), row_mask = (UINT32_C(1) << ROW_BITS) - 1;
     uint32_t *own = NEW(uint32_t, holes.count), *other = NEW(uint32_t, holes.count);
     uint32_t reason = plan_reason(plan, 0, CAUSE_SAME_HOLES, NONE, "it is the same C++ instance");
+    bool *overruled = NEW(bool, spec->rules.count), *lost = NEW(bool, spec->variables.count);
     Row row = {{0}};
     for (uint32_t number = 0; number < spec->row_count; number++, row_step(spec, &row, ~0U)) {
         if (plan->states[number] != ROW_BUILT)
@@ -109,9 +157,12 @@ void merge_rows(Plan *plan) {
             if (memcmp(own, other, size) == 0)
                 break;
         }
-        if (slots[slot])
+        if (slots[slot]) {
             plan_redirect(plan, number, (slots[slot] & row_mask) - 1, reason);
-        else
+            warn_of_overruled(plan, number, &row, overruled);
+            warn_of_lost_integers(plan, number, &row, lost);
+        } else {
             slots[slot] = tag | (number + 1);
+        }
     }
 }

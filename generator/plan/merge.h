@@ -4,7 +4,7 @@
 
 #include "plan/plan.h"
 
-/* Points each such target to the first in row order. */
+/* Points each such target to the first in row order, and warns of differences that this loses. */
 void merge_rows(Plan *plan);
 
 #endif

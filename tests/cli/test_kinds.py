@@ -157,3 +157,44 @@ def test_the_users_header_may_have_the_name_of_a_generated_one(generate, tmp_pat
     write(tmp_path / header, SIZE)
     output = generate("", include=[header], function="size<int, @N@>", axes=[TWO])
     assert ask(output, "demo", [{"N": 2}], flags=[f"-I{output}"])[0].result == 8
+
+
+def test_axes_and_the_spec_may_be_named_like_words_of_the_table(generate):
+    output = generate(SIZE, name="write", function="size<char[@from@], @key@>",
+                      axes=[{"name": "from", "values": [3, 5]}, {"name": "key", "values": [3, 5]}])
+    assert ask(output, "write", [{"from": 3, "key": 5}])[0].name == "size<char[3], 5>"
+
+
+@pytest.mark.parametrize("members, status, message", [
+    ({"name": "features"}, 0, "features.h will hide the system's <features.h>"),
+    ({"axes": [{"name": "N", "values": [1]}, {"name": "key", "values": ["get"], "unused": True}]}, 2,
+     "becomes demo_key_get, which the generated header declares"),
+])
+def test_a_name_that_would_break_the_build_is_reported(instgen, tmp_path, members, status, message):
+    spec = write(tmp_path / "demo.json", host_spec(**{"function": "f<@N@>", "axes": [TWO], **members}))
+    assert message in instgen("plan", spec, "--no-clang", status=status).stderr
+
+
+@pytest.mark.parametrize("when, effect, message", [
+    ("Fast", {"flags": ["-ffast-math"]}, "the row T=int, Fast=false runs code compiled with rule 'r'"),
+    ("!Fast", {"include": ["more.hpp"]}, "the row T=int, Fast=false runs code compiled without rule 'r'"),
+    ("T == 'signed'", {"flags": ["-O1"]}, "the row T=signed, Fast=true runs code compiled without rule 'r'"),
+    ("T == 'int'", {"include": ["more.hpp"]}, None),
+    ("true", {"flags": ["-O1"]}, None),
+])
+def test_merging_rows_that_a_rule_compiles_differently_is_not_silent(instgen, tmp_path, when, effect, message):
+    write(tmp_path / "code.hpp", SIZE)
+    write(tmp_path / "more.hpp", "")
+    spec = write(tmp_path / "demo.json", host_spec(
+        function="size<@T@, 1>", rules=[{"name": "r", "when": when, **effect}],
+        axes=[{"name": "T", "types": ["int", "signed"]}, {"name": "Fast", "values": [True, False], "unused": True}]))
+    warnings = instgen("plan", spec).stderr
+    assert message in warnings and warnings.count("runs code") == 1 if message else not warnings
+
+
+def test_merging_steps_of_a_ladder_warns_that_resolve_gives_the_first(instgen, tmp_path):
+    ladder = {"name": "K", "key": "K", "match": "at_least", "cases": [{"K": 32, "B": 128}, {"K": 64, "B": 128}]}
+    spec = write(tmp_path / "demo.json", host_spec(function="f<@B@>", axes=[ladder]))
+    assert "K=64 merges with the row K=32, and demo_resolve gives K=32" in instgen("plan", spec, "--no-clang").stderr
+    write(spec, host_spec(function="f<@B@>", axes=[{**ladder, "unused": True}]))
+    assert not instgen("plan", spec, "--no-clang").stderr
