@@ -105,3 +105,17 @@ def test_type_facts_follow_the_targets_flags(project):
     assert project.ask(1) == INVALID
     project.reconfigure("-DCMAKE_CXX_FLAGS=-fsigned-char")
     assert project.ask(1) == 401
+
+
+def test_other_spellings_of_flags_and_precompiled_headers_reach_libclang(project):
+    project.write({
+        "value.hpp": '#include "quoted.hpp"\n' + expect("QUOTED PASSED LONG PRECOMPILED __FAST_MATH__", "GONE") +
+        "static_assert(__cplusplus >= 202002L && sizeof(std::nothrow_t), \"\");\n",
+        "quote/quoted.hpp": "#define QUOTED\n", "first.hpp": "#define PRECOMPILED\n"})
+    assert "Warning" not in project.configure(APP + """
+        target_compile_features(app PRIVATE cxx_std_14)
+        target_compile_options(app PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-std=c++2a> -ffast-math
+          -iquote "${CMAKE_SOURCE_DIR}/quote" -Wp,-DPASSED,-DGONE,-UGONE --define-macro=LONG)
+        target_precompile_headers(app PRIVATE first.hpp "$<$<COMPILE_LANGUAGE:CXX>:<new$<ANGLE-R>>")
+        instgen_add(app SPEC demo.json UNITS 1)""")
+    assert project.ask(1) == 401
