@@ -1,7 +1,8 @@
 /* Distances, nearest neighbours and small matrix products on the GPU. See docs/kernels.md.
  *
  * Pointers are to device memory and calls only enqueue work on the stream, unless a comment says
- * otherwise. Nothing allocates. A call that refuses its arguments launches nothing. */
+ * otherwise. Nothing allocates. A call that refuses its arguments launches nothing. Results and
+ * workspaces must overlap neither each other nor an input; only the matrix products check that. */
 #ifndef ANN_H
 #define ANN_H
 
@@ -57,7 +58,8 @@ typedef struct ann_vectors {
     int64_t stride;    /* elements between rows, or between columns if column-major; 0 if dense */
 } ann_vectors;
 
-/* Writes the x->count by y->count distances, in the inputs' layout. `p` is for ANN_MINKOWSKI. */
+/* Writes the x->count by y->count distances, in the inputs' layout. `p` is for ANN_MINKOWSKI.
+ * `out_stride` is like a set's stride: 0 if dense. */
 ANN_API ann_status ann_pairwise(ann_metric metric, double p, const ann_vectors *x,
                                 const ann_vectors *y, void *out, int64_t out_stride,
                                 cudaStream_t stream);
@@ -81,7 +83,8 @@ typedef struct ann_workspace {
 ANN_API ann_status ann_knn_workspace(const ann_vectors *queries, const ann_vectors *base, int64_t k,
                                      size_t *bytes);
 
-/* Finds each query's nearest vectors of `base`. Both are row-major. Ties go to the lower index. */
+/* Finds each query's nearest vectors of `base`. Both are row-major. Ties go to the lower index,
+ * and a distance of NaN comes last. */
 ANN_API ann_status ann_knn(ann_metric metric, double p, const ann_vectors *queries,
                            const ann_vectors *base, const ann_neighbors *out,
                            ann_workspace workspace, cudaStream_t stream);

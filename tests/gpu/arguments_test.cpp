@@ -42,6 +42,14 @@ struct arguments {
         return ann_ivfpq_search(&index, &options, memory, n_queries, &neighbors, {memory, 1 << 30},
                                 0);
     }
+    ann_status knn_workspace() const {
+        size_t size = 0;
+        return ann_knn_workspace(&x, &y, neighbors.k, &size);
+    }
+    ann_status ivfpq_workspace() const {
+        size_t size = 0;
+        return ann_ivfpq_workspace(&index, &options, n_queries, &neighbors, &size);
+    }
     ann_status matvec() const {
         return ann_matvec(&batch, 0);
     }
@@ -79,11 +87,13 @@ void check_pairwise() {
     REFUSED(pairwise, a.y.layout = ANN_COLUMN_MAJOR, "differ");
     REFUSED(pairwise, spoil(a.x.dtype), "unknown dtype");
     REFUSED(pairwise, spoil(a.x.layout), "unknown layout");
-    REFUSED(pairwise, spoil(a.metric), "metric");
+    REFUSED(pairwise, spoil(a.metric), "metric 99");
     REFUSED(pairwise, a.out = nullptr, "out is null");
     REFUSED(pairwise, a.out_stride = 3, "stride of 3");
     REFUSED(pairwise, (a.metric = ANN_MINKOWSKI, a.p = 0), "positive");
     REFUSED(pairwise, (a.metric = ANN_MINKOWSKI, a.p = NAN), "positive");
+    REFUSED(pairwise, (a.metric = ANN_MINKOWSKI, a.p = 1e39), "range");
+    REFUSED(pairwise, (a.metric = ANN_MINKOWSKI, a.p = 1e-46), "range");
     REFUSED(pairwise, (a.x.dtype = a.y.dtype = ANN_I8, a.x.dim = a.y.dim = 40000), "32768");
     REFUSED_AS(ANN_UNSUPPORTED, pairwise, a.x.dtype = a.y.dtype = ANN_I8, "integer-results");
     expect(ann_pairwise(ANN_L1, 0, nullptr, nullptr, memory, 0, 0), ANN_BAD_ARGUMENT, "null",
@@ -91,11 +101,13 @@ void check_pairwise() {
 }
 
 void check_searches() {
-    REFUSED(knn, a.neighbors.k = -1, "negative");
+    REFUSED(knn, a.neighbors.k = -1, "k must be from 0 to 2^24, not -1");
+    REFUSED(knn, a.x.count = int64_t(1) << 31, "queries, not 2147483648");
+    REFUSED(knn, spoil(a.metric), "metric 99");
     REFUSED(knn, a.neighbors.k = int64_t(1) << 32, "2^24");
     REFUSED(knn, a.neighbors.indices = bytes + 4, "not aligned to 8");
     REFUSED(knn, a.neighbors.distances = nullptr, "distances is null");
-    REFUSED(knn, spoil(a.neighbors.index_type), "IdxT");
+    REFUSED(knn, spoil(a.neighbors.index_type), "index type 99");
     REFUSED(knn, a.y.count = int64_t(1) << 32, "2^32");
     REFUSED(knn, a.x.layout = a.y.layout = ANN_COLUMN_MAJOR, "row-major");
     REFUSED_AS(ANN_UNSUPPORTED, knn, a.x.dtype = a.y.dtype = ANN_F64, "score-fits-key");
@@ -103,7 +115,9 @@ void check_searches() {
     REFUSED(ivfpq, a.options.metric = ANN_L1, "inner product");
     REFUSED(ivfpq, spoil(a.options.level), "level");
     REFUSED(ivfpq, a.options.probes = 0, "positive");
-    REFUSED(ivfpq, a.n_queries = -1, "negative");
+    REFUSED(ivfpq, a.n_queries = -1, "queries, not -1");
+    REFUSED(ivfpq, a.options.probes = a.index.lists = 1 << 25, "2^24 lists");
+    REFUSED(ivfpq, spoil(a.neighbors.index_type), "index type 99");
     REFUSED(ivfpq, a.index.pq_bits = 9, "4 to 8");
     REFUSED(ivfpq, a.index.pq_len = 0, "positive");
     REFUSED(ivfpq, a.index.slots = 33, "multiple of 32");
@@ -112,6 +126,16 @@ void check_searches() {
     REFUSED(ivfpq, a.index.list_sizes = nullptr, "list_sizes is null");
     REFUSED(ivfpq, (a.index.slots = int64_t(1) << 32, a.neighbors.index_type = ANN_INDEX_U32),
             "ANN_INDEX_I64");
+}
+
+void check_workspaces() {
+    REFUSED(knn_workspace, a.neighbors.k = -1, "k must");
+    REFUSED(knn_workspace, a.x.count = -1, "queries, not -1");
+    REFUSED(knn_workspace, a.y.count = -1, "vectors, not -1");
+    REFUSED(ivfpq_workspace, a.neighbors.k = 1 << 25, "k must");
+    REFUSED(ivfpq_workspace, a.n_queries = INT64_MAX, "queries");
+    REFUSED(ivfpq_workspace, a.index.pq_dim = -1, "pq_dim");
+    REFUSED(ivfpq_workspace, spoil(a.neighbors.index_type), "index type 99");
 }
 
 void check_matvec() {
@@ -129,6 +153,7 @@ void check_matvec() {
 int main() {
     check_pairwise();
     check_searches();
+    check_workspaces();
     check_matvec();
     if (have_gpu())
         REQUIRE_CUDA(cudaDeviceSynchronize());

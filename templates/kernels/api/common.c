@@ -1,6 +1,6 @@
 #include "common.h"
 
-#include <math.h>
+#include <float.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -88,8 +88,11 @@ ann_status check_distance(ann_metric metric, double p, const ann_vectors *x, con
     /* 32768 squares of 255 still fit an int32_t. */
     int64_t most = x->dtype == ANN_I8 ? 32768 : 1 << 30;
     NEED(x->dim <= most, "a vector of this dtype has at most %lld coordinates", (long long)most);
-    NEED(metric != ANN_MINKOWSKI || (p > 0 && isfinite(p)),
-         "Minkowski's p must be positive and finite, not %g", p);
+    NEED((unsigned)metric <= ANN_JENSEN_SHANNON, "the metric %d is unknown", (int)metric);
+    /* The kernels take p and 1 / p in the type of the results, where neither may become 0. */
+    double least_p = x->dtype == ANN_F64 ? DBL_MIN : FLT_MIN;
+    NEED(metric != ANN_MINKOWSKI || (p >= least_p && p <= 1 / least_p),
+         "Minkowski's p must be positive and in the range of the results' type, not %g", p);
     args->x = x->data;
     args->y = y->data;
     args->m = x->count;
@@ -101,8 +104,22 @@ ann_status check_distance(ann_metric metric, double p, const ann_vectors *x, con
     return ANN_OK;
 }
 
-ann_status check_neighbors(const ann_neighbors *out, int64_t queries) {
+ann_status check_counts(int64_t queries, int64_t k) {
+    NEED(queries >= 0 && queries <= INT32_MAX, "a search takes 0 to 2^31 - 1 queries, not %lld",
+         (long long)queries);
+    NEED(k >= 0 && k <= MOST_K, "k must be from 0 to 2^24, not %lld", (long long)k);
+    return ANN_OK;
+}
+
+ann_status check_request(const ann_neighbors *out, int64_t queries) {
     NEED(out, "the description of the results is null");
+    NEED((unsigned)out->index_type <= ANN_INDEX_I64, "the index type %d is unknown",
+         (int)out->index_type);
+    return check_counts(queries, out->k);
+}
+
+ann_status check_neighbors(const ann_neighbors *out, int64_t queries) {
+    TRY(check_request(out, queries));
     TRY(check_array("indices", out->indices, index_bytes(out->index_type), queries, out->k));
     return check_array("distances", out->distances, 4, queries, out->k);
 }

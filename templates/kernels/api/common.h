@@ -50,7 +50,7 @@
           spec##_metric_cosine, spec##_metric_l1, spec##_metric_linf, spec##_metric_minkowski,     \
           spec##_metric_canberra, spec##_metric_hamming, spec##_metric_jensen_shannon)
 
-enum { ERROR_BYTES = 1024 };
+enum { ERROR_BYTES = 1024, MOST_K = 1 << 24 };
 
 /* This thread's message, of ERROR_BYTES. */
 char *error_text(void);
@@ -80,7 +80,13 @@ ann_status check_array(const char *name, const void *data, size_t alignment, int
 ann_status check_distance(ann_metric metric, double p, const ann_vectors *x, const ann_vectors *y,
                           ann_distance_args *args, int64_t *width);
 
-/* Checks where a search's results go. */
+/* Checks how many queries and neighbours a search has. */
+ann_status check_counts(int64_t queries, int64_t k);
+
+/* Checks those and the type of the indices, but no pointer in `out`. */
+ann_status check_request(const ann_neighbors *out, int64_t queries);
+
+/* Checks all that, and where the results go. */
 ann_status check_neighbors(const ann_neighbors *out, int64_t queries);
 
 /* Checks that a workspace holds `needed` bytes. */

@@ -36,8 +36,7 @@ static size_t reserve(search_plan *plan, int64_t bytes) {
     return offset;
 }
 
-static ann_status check_sizes(const ann_ivfpq_index *index, const ann_ivfpq_options *options,
-                              int64_t n_queries, int64_t k) {
+static ann_status check_sizes(const ann_ivfpq_index *index, const ann_ivfpq_options *options) {
     NEED(index && options, "the index or the options are null");
     NEED(options->metric == ANN_L2 || options->metric == ANN_L2_SQUARED ||
              options->metric == ANN_INNER_PRODUCT,
@@ -45,6 +44,7 @@ static ann_status check_sizes(const ann_ivfpq_index *index, const ann_ivfpq_opti
     NEED((unsigned)options->level <= ANN_LEVEL_FASTEST, "the level %d is unknown",
          (int)options->level);
     NEED(options->probes > 0 && index->lists > 0, "probes and lists must be positive");
+    NEED(smaller(options->probes, index->lists) <= MOST_K, "a query probes at most 2^24 lists");
     NEED(index->pq_bits >= 4 && index->pq_bits <= 8, "pq_bits must be from 4 to 8, not %d",
          index->pq_bits);
     NEED(index->pq_dim > 0 && index->pq_len > 0 && index->pq_dim <= (1 << 20) / index->pq_len,
@@ -53,7 +53,6 @@ static ann_status check_sizes(const ann_ivfpq_index *index, const ann_ivfpq_opti
          "slots must be a multiple of 32");
     NEED(index->longest_list >= 0 && index->longest_list <= smaller(index->slots, INT32_MAX),
          "longest_list must be from 0 to slots, and under 2^31");
-    NEED(n_queries >= 0 && k >= 0 && k <= 1 << 24, "n_queries is negative or k is not 0 to 2^24");
     return ANN_OK;
 }
 
@@ -122,9 +121,10 @@ static ann_status plan_search(search_plan *plan, const ann_ivfpq_index *index,
 
 ann_status ann_ivfpq_workspace(const ann_ivfpq_index *index, const ann_ivfpq_options *options,
                                int64_t n_queries, const ann_neighbors *out, size_t *bytes) {
-    NEED(out && bytes, "out or bytes is null");
+    NEED(bytes, "bytes is null");
     search_plan plan;
-    TRY(check_sizes(index, options, n_queries, out->k));
+    TRY(check_request(out, n_queries));
+    TRY(check_sizes(index, options));
     TRY(plan_search(&plan, index, options, n_queries, out));
     *bytes = plan.bytes;
     return ANN_OK;
@@ -176,7 +176,7 @@ ann_status ann_ivfpq_search(const ann_ivfpq_index *index, const ann_ivfpq_option
                             ann_workspace workspace, cudaStream_t stream) {
     search_plan plan;
     TRY(check_neighbors(out, n_queries));
-    TRY(check_sizes(index, options, n_queries, out->k));
+    TRY(check_sizes(index, options));
     TRY(check_pointers(index, queries, n_queries, out));
     TRY(plan_search(&plan, index, options, n_queries, out));
     if (n_queries == 0 || out->k == 0)

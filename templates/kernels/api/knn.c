@@ -4,9 +4,8 @@
 
 /* Splits the base set so that the blocks fill the GPU in nearly whole waves. */
 static ann_status choose_splits(int64_t queries, int64_t base, int64_t k, uint32_t *splits) {
-    NEED(queries >= 0 && base >= 0 && k >= 0, "a count or k is negative");
-    NEED(queries <= INT32_MAX && k <= 1 << 24, "a search takes 2^31 - 1 queries and a k of 2^24");
-    NEED(base <= UINT32_MAX - ANN_KNN_SIDE, "the base set has more than 2^32 - 129 vectors");
+    NEED(base >= 0 && base <= UINT32_MAX - ANN_KNN_SIDE,
+         "the base set must have 0 to 2^32 - 129 vectors, not %lld", (long long)base);
     *splits = 1;
     if (queries == 0 || k == 0)
         return ANN_OK;
@@ -34,6 +33,7 @@ static size_t list_bytes(int64_t queries, uint32_t splits, int64_t k) {
 ann_status ann_knn_workspace(const ann_vectors *queries, const ann_vectors *base, int64_t k,
                              size_t *bytes) {
     NEED(queries && base && bytes, "queries, base or bytes is null");
+    TRY(check_counts(queries->count, k));
     uint32_t splits = 0;
     TRY(choose_splits(queries->count, base->count, k, &splits));
     *bytes = list_bytes(queries->count, splits, k);
