@@ -117,6 +117,23 @@ void check_crowded(case_counter &cases) {
                  ANN_INDEX_U32);
 }
 
+// A vector with a NaN comes after every other, and before the padding.
+void check_nan(case_counter &cases, ann_metric metric) {
+    const int n = 3, dim = 20, k = 4;
+    std::vector<float> values = make_coordinates(metric, ANN_F32, n, dim, 5);
+    const vector_set query(values, ANN_F32, ANN_ROW_MAJOR, 1, dim);
+    values[3] = NAN;
+    const vector_set base(values, ANN_F32, ANN_ROW_MAJOR, n, dim);
+    const device_array<int64_t> indices(k), workspace(k);
+    const device_array<float> distances(k);
+    const ann_neighbors out = {k, ANN_INDEX_I64, indices.data(), distances.data()};
+    if (!cases.ran(ann_knn(metric, 0, &query.view, &base.view, &out,
+                           {workspace.data(), workspace.bytes()}, 0)))
+        return;
+    REQUIRE(indices.read()[2] == 0 && indices.read()[3] == -1 && std::isnan(distances.read()[2]),
+            "%s: the NaN is not last", metric_names[metric]);
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -130,6 +147,10 @@ int main(int argc, char **argv) {
     }
     if (cases.takes())
         check_crowded(cases);
+    for (ann_metric metric : {ANN_L2, ANN_INNER_PRODUCT}) {
+        if (cases.takes())
+            check_nan(cases, metric);
+    }
     if (!has_flag(argc, argv, "--small")) {
         check_long_base(cases, 30011, 1000, 10);
         for (int64_t k : {1, 10, 64, 1000})

@@ -1,6 +1,7 @@
 // ann_pairwise against float64, for every key of specs/pairwise.json.
-// --small leaves out the result of 9 GB, for compute-sanitizer.
+// --small leaves out the longest vectors and the result of 9 GB, for compute-sanitizer.
 #include <cmath>
+#include <utility>
 
 #include "vector_set.hpp"
 
@@ -97,6 +98,35 @@ void check_nan(case_counter &cases, ann_metric metric) {
     check_value(metric, x, 1, x, 1, got[3]);
 }
 
+// The longest int8 vectors, at opposite extremes, still have exact results.
+void check_int8_extremes(case_counter &cases, ann_metric metric) {
+    const int dim = 32768;
+    std::vector<float> values(2 * dim, -128);
+    std::fill_n(values.begin(), dim, 127);
+    const vector_set x(values, ANN_I8, ANN_ROW_MAJOR, 2, dim);
+    check_sets(cases, metric, x, x);
+}
+
+// Reads the starts of the rows of a square matrix as vectors, so that input offsets pass 2^31 too.
+void check_far_inputs(case_counter &cases, const device_array<float> &matrix, int64_t count) {
+    const int64_t dim = 4;
+    const vector_set first(matrix.read(0, dim), ANN_F32, ANN_ROW_MAJOR, 1, dim);
+    const vector_set last(matrix.read((count - 1) * count, dim), ANN_F32, ANN_ROW_MAJOR, 1, dim);
+    const ann_vectors all = {matrix.data(), ANN_F32, ANN_ROW_MAJOR, count, dim, count};
+    const device_array<float> out(count);
+    for (const auto &[x, y] : {std::pair(&all, &first.view), std::pair(&first.view, &all)}) {
+        out.fill(0xfe);
+        if (cases.ran(ann_pairwise(ANN_L1, 0, x, y, out.data(), 0, 0)))
+            check_value(ANN_L1, first, 0, last, 0, out.read().back());
+    }
+    const device_array<int64_t> index(1);
+    const device_array<uint8_t> workspace(1 << 20);
+    const ann_neighbors nearest = {1, ANN_INDEX_I64, index.data(), out.data()};
+    if (cases.ran(ann_knn(ANN_L2, 0, &last.view, &all, &nearest,
+                          {workspace.data(), workspace.bytes()}, 0)))
+        REQUIRE(index.read()[0] == count - 1, "the last vector's nearest is %ld", index.read()[0]);
+}
+
 void check_past_two_to_the_31(case_counter &cases) {
     const int64_t count = 47001, dim = 4;
     size_t free = 0, total = 0;
@@ -115,6 +145,7 @@ void check_past_two_to_the_31(case_counter &cases) {
         for (int64_t j = 0; j < count; j++)
             check_value(ANN_L1, x, i, x, j, row[j]);
     }
+    check_far_inputs(cases, out, count);
 }
 
 } // namespace
@@ -137,8 +168,11 @@ int main(int argc, char **argv) {
         if (cases.takes())
             check_near_duplicates(cases, dtype);
     }
-    if (!has_flag(argc, argv, "--small"))
+    if (!has_flag(argc, argv, "--small")) {
+        for (ann_metric metric : {ANN_L2_SQUARED, ANN_INNER_PRODUCT})
+            check_int8_extremes(cases, metric);
         check_past_two_to_the_31(cases);
+    }
     cases.report("pairwise");
     return 0;
 }
