@@ -1,12 +1,13 @@
 # Benchmarks of the kernel library; none is built by default. See docs/kernels.md.
 cmake_path(SET specs NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../../../specs")
-file(COPY "${specs}/distance.axes.json" DESTINATION specs)
+configure_file("${specs}/distance.axes.json" specs/distance.axes.json COPYONLY)
 get_target_property(tables ann ANN_TABLES)
 
 # Adds a copy of the library in which the edited specs in ARGN replace their originals.
 function(add_variant variant)
   foreach(name IN LISTS ARGN)
     set(spec "${CMAKE_CURRENT_BINARY_DIR}/specs/${name}.${variant}.json")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${specs}/${name}.json")
     file(WRITE "${spec}.new" "${text_${name}}")
     file(COPY_FILE "${spec}.new" "${spec}" ONLY_IF_DIFFERENT)
     ann_add_table(ann_${name}_${variant})
