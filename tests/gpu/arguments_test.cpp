@@ -108,7 +108,8 @@ void check_searches() {
     REFUSED(knn, a.neighbors.indices = bytes + 4, "not aligned to 8");
     REFUSED(knn, a.neighbors.distances = nullptr, "distances is null");
     REFUSED(knn, spoil(a.neighbors.index_type), "index type 99");
-    REFUSED(knn, a.y.count = int64_t(1) << 32, "2^32");
+    // Also where the row is not built.
+    REFUSED(knn, (a.y.count = int64_t(1) << 32, a.metric = ANN_CANBERRA), "2^32");
     REFUSED(knn, a.x.layout = a.y.layout = ANN_COLUMN_MAJOR, "row-major");
     REFUSED_AS(ANN_UNSUPPORTED, knn, a.x.dtype = a.y.dtype = ANN_F64, "score-fits-key");
 

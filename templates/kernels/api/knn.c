@@ -2,10 +2,14 @@
 #include "knn_merge.h"
 #include "knn_scan.h"
 
-/* Splits the base set so that the blocks fill the GPU in nearly whole waves. */
-static ann_status choose_splits(int64_t queries, int64_t base, int64_t k, uint32_t *splits) {
+static ann_status check_base(int64_t base) {
     NEED(base >= 0 && base <= UINT32_MAX - ANN_KNN_SIDE,
          "the base set must have 0 to 2^32 - 129 vectors, not %lld", (long long)base);
+    return ANN_OK;
+}
+
+/* Splits the base set so that the blocks fill the GPU in nearly whole waves. */
+static ann_status choose_splits(int64_t queries, int64_t base, int64_t k, uint32_t *splits) {
     *splits = 1;
     if (queries == 0 || k == 0)
         return ANN_OK;
@@ -34,6 +38,7 @@ ann_status ann_knn_workspace(const ann_vectors *queries, const ann_vectors *base
                              size_t *bytes) {
     NEED(queries && base && bytes, "queries, base or bytes is null");
     TRY(check_counts(queries->count, k));
+    TRY(check_base(base->count));
     uint32_t splits = 0;
     TRY(choose_splits(queries->count, base->count, k, &splits));
     *bytes = list_bytes(queries->count, splits, k);
@@ -46,6 +51,7 @@ ann_status ann_knn(ann_metric metric, double p, const ann_vectors *queries, cons
     knn_scan_key scan_key = {0};
     TRY(check_distance(metric, p, queries, base, &args, &scan_key.Vec));
     NEED(queries->layout == ANN_ROW_MAJOR, "a search takes row-major sets");
+    TRY(check_base(args.n));
     TRY(check_neighbors(out, args.m));
 
     scan_key.metric = METRIC_LABEL(knn_scan, metric);
