@@ -109,13 +109,14 @@ def test_what_the_spec_does_not_have_fails_to_compile(scan):
 
 @pytest.mark.parametrize("options", [[], ["--no-clang"]])
 def test_a_signature_that_depends_on_a_value(instgen, tmp_path, options):
-    project = Project(instgen, tmp_path, """
+    code = """
         #include <type_traits>
         struct text { int *copies; text(int *c) : copies(c) {} text(const text &t) : copies(t.copies) { ++*copies; } };
         template <class T, int Bits, class Word = typename std::conditional<Bits == 8, uint8_t, uint32_t>::type>
         void fill(Word *word, Word value, T &count, text) { *word = value; count += Bits; }
-        """, "--only", "T == 'int'", *options, function="fill<@T@, @Bits@>",
-        axes=[{"name": "T", "types": ["int", "float"]}, {"name": "Bits", "values": [8, 16, 32]}])
+        """
+    project = Project(instgen, tmp_path, code, "--only", "T == 'int'", *options, function="fill<@T@, @Bits@>",
+                      axes=[{"name": "T", "types": ["int", "float"]}, {"name": "Bits", "values": [8, 16, 32]}])
     project.run("main.cpp", """
         uint8_t byte = 0;
         uint32_t word = 0;
@@ -133,13 +134,15 @@ def test_a_signature_that_depends_on_a_value(instgen, tmp_path, options):
 
 
 def test_a_class_row_names_the_class_that_was_built(instgen, tmp_path):
-    project = Project(instgen, tmp_path, """
+    code = """
         template <class T, int N> struct box { static int size(); int lanes() const; };
         template <class T, int N> int box<T, N>::size() { return int(sizeof(T)) * N; }
         template <class T, int N> int box<T, N>::lanes() const { return N; }
-        """, "--only", "N != 8", **{"class": "box<@T@, @N@>"}, entry="&box<@T@, @N@>::size",
-        axes=[{"name": "T", "types": ["short"]}, {"name": "N", "values": [1, 4, 8]}],
-        rules=[{"name": "wider", "when": "N == 1", "use": {"N": "4"}}])
+        """
+    project = Project(instgen, tmp_path, code, "--only", "N != 8", **{"class": "box<@T@, @N@>"},
+                      entry="&box<@T@, @N@>::size",
+                      axes=[{"name": "T", "types": ["short"]}, {"name": "N", "values": [1, 4, 8]}],
+                      rules=[{"name": "wider", "when": "N == 1", "use": {"N": "4"}}])
     assert " box<short, 4>::" not in project.run("main.cpp", """
         int size = 0;
         CHECK(demo_row<short, 1>::type().lanes() == 4);
