@@ -98,6 +98,17 @@ def test_instances_that_only_one_side_has(instgen, tmp_path):
     assert found["findings"] == [] and "--no-clang" in found["notes"][0]
 
 
+def test_without_mangled_names_rows_are_found_by_spelling(instgen, tmp_path):
+    symbols = {"::ns::scan<const std::uint64_t *, 4>": "IPKmLj4EE", "scan<uint64_t *, 4u>": "IPmLs4EE",
+               "scan<Box<const half>, true>": "I3BoxIK6__halfELb1ELi9EE", "scan<long long int, -1>": "IxLan1EE"}
+    spec = manifest(["float"], range(4), mangled=False)
+    for row, name in zip(spec["instances"], symbols):
+        row["name"] = name
+    content = {f"_ZN2ns4scan{arguments}Evv": code(n, 1024 << n) for n, arguments in enumerate(symbols.values())}
+    values = report(instgen, *library(tmp_path, content, spec))["specs"][0]["axes"][1]["values"]
+    assert {value["name"]: value["code_bytes"] for value in values} == {str(n): 1024 << n for n in range(4)}
+
+
 def test_one_spec_in_two_targets_has_two_names(instgen, tmp_path):
     files = [write(tmp_path / f"{target}.instgen/scan/scan.manifest.json", manifest(TYPES, bits))
              for target, bits in (("few", BITS[:1]), ("many", BITS[1:]))]

@@ -5,19 +5,19 @@
 
 #include <string.h>
 
-/* As on 64-bit Linux, which is the only host that CUDA's ELF files have. */
-static const char *const aliases[][2] = {{"int8_t", "signed char"},
-                                         {"uint8_t", "unsigned char"},
+/* As on 64-bit Linux, and without spaces, which a normal spelling does not have. */
+static const char *const aliases[][2] = {{"int8_t", "signedchar"},
+                                         {"uint8_t", "unsignedchar"},
                                          {"int16_t", "short"},
-                                         {"uint16_t", "unsigned short"},
+                                         {"uint16_t", "unsignedshort"},
                                          {"int32_t", "int"},
                                          {"uint32_t", "unsigned"},
                                          {"int64_t", "long"},
-                                         {"uint64_t", "unsigned long"},
+                                         {"uint64_t", "unsignedlong"},
                                          {"ptrdiff_t", "long"},
-                                         {"size_t", "unsigned long"},
+                                         {"size_t", "unsignedlong"},
                                          {"intptr_t", "long"},
-                                         {"uintptr_t", "unsigned long"},
+                                         {"uintptr_t", "unsignedlong"},
                                          {"half", "__half"},
                                          {"half2", "__half2"},
                                          {"nv_bfloat16", "__nv_bfloat16"},
