@@ -3,6 +3,7 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 toolkit=$PWD/.toolkit
+tools=$PWD/build/tools
 # Debian's Python is the one that sees Debian's pytest, flake8 and mypy.
 # shellcheck disable=SC2034
 python=/usr/bin/python3
@@ -29,6 +30,12 @@ find_nvcc() {
         fi
     done
     has nvcc
+}
+
+# Fails if there is no cuobjdump, on PATH or where setup.sh puts one.
+find_cuobjdump() {
+    has cuobjdump || PATH=$PATH:$tools/bin
+    has cuobjdump
 }
 
 has_gpu() {

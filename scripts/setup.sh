@@ -65,18 +65,28 @@ install_packages() {
     apt_get install -y --no-install-recommends "${wanted[@]}" >/dev/null
 }
 
-install_toolkit() {
+# Installs conda-forge's packages into the folder $1. Fails if there is no installer.
+conda_install() {
     local conda
-    find_nvcc && return
     for conda in micromamba mamba conda; do
         if has $conda; then
-            step "Installing the CUDA toolkit into $toolkit"
-            $conda create --yes --quiet --prefix "$toolkit" --override-channels \
-                --channel conda-forge "${toolkit_packages[@]}"
+            step "Installing ${*:2} into $1"
+            $conda create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}"
             return
         fi
     done
-    fail "there is no nvcc. Install the CUDA toolkit, or micromamba so that this script can."
+    return 1
+}
+
+install_toolkit() {
+    find_nvcc || conda_install "$toolkit" "${toolkit_packages[@]}" ||
+        fail "there is no nvcc. Install the CUDA toolkit, or micromamba so that this script can."
+}
+
+# Some toolkits come without it. Only the audit's cross-checks need it.
+install_cuobjdump() {
+    find_cuobjdump || conda_install "$tools" cuda-version=13.0 cuda-cuobjdump ||
+        echo "There is no cuobjdump, so the tests that compare with it will be skipped."
 }
 
 case $* in
@@ -86,3 +96,4 @@ case $* in
 esac
 install_packages
 install_toolkit
+[[ $* != --tests ]] || install_cuobjdump

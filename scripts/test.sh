@@ -7,6 +7,7 @@ source "$(dirname "$0")/common.sh"
 
 scripts/setup.sh --tests
 find_nvcc
+find_cuobjdump || true
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 export INSTGEN=$PWD/build/release/generator/instgen
 failed=()

@@ -90,6 +90,10 @@ void calls_check(Plan *plan, const Entities *entities) {
         if (!requested) {
             if (visible && spec->kind != KIND_CLASS)
                 leave_to_compiler(plan, subject->row, chain);
+            else if (map_add(&warned, chain.items[0]->name))
+                diag_warn(chain.items[0]->at,
+                          "with --no-clang nothing checks that rule '%s' keeps the signature",
+                          chain.items[0]->name);
             continue;
         }
         const Rule *rule = chain.items[0];

@@ -224,6 +224,33 @@ static void merge(Plan *plan, const Entities *entities, const Instance *first,
                   plan_reason(plan, 0, CAUSE_SAME_ENTITY, NONE, "it is the same C++ instance"));
 }
 
+/* Without clang nothing shows whether instances that are spelt alike are one entity. */
+static void warn_of_namesakes(const Plan *plan) {
+    const Spec *spec = plan->spec;
+    if (plan->facts->have_clang || spec->kind == KIND_TEXT || plan->contexts.list.count < 2)
+        return;
+    Map spellings = {0};
+    LIST(const Instance *) firsts = {0};
+    for (size_t i = 0; i < plan->instances.count; i++) {
+        const Instance *instance = &plan->instances.items[i];
+        const Spelling *spelling = instance->spelling;
+        if (!spelling)
+            continue;
+        size_t first =
+            map_intern(&spellings, spec->kind == KIND_CLASS ? spelling->text : spelling->address);
+        if (first >= firsts.count) {
+            *LIST_ADD(firsts) = instance;
+        } else if (firsts.items[first]->context != instance->context) {
+            diag_warn(spec->instance.at,
+                      "the rows %s and %s are both %s, with different headers or flags; unless "
+                      "it is static or a macro renames it, the linker keeps one for both",
+                      row_name(spec, firsts.items[first]->row), row_name(spec, instance->row),
+                      spelling->text);
+            return;
+        }
+    }
+}
+
 void entities_apply(Plan *plan, const Entities *entities) {
     Map keys = {0};
     LIST(const Instance *) firsts = {0};
@@ -251,4 +278,5 @@ void entities_apply(Plan *plan, const Entities *entities) {
         if (plan->states[plan->instances.items[i].row] != ROW_SERVED)
             plan->instances.items[kept++] = plan->instances.items[i];
     plan->instances.count = kept;
+    warn_of_namesakes(plan);
 }

@@ -198,3 +198,13 @@ def test_merging_steps_of_a_ladder_warns_that_resolve_gives_the_first(instgen, t
     assert "K=64 merges with the row K=32, and demo_resolve gives K=32" in instgen("plan", spec, "--no-clang").stderr
     write(spec, host_spec(function="f<@B@>", axes=[{**ladder, "unused": True}]))
     assert not instgen("plan", spec, "--no-clang").stderr
+
+
+@pytest.mark.parametrize("members, message", [
+    ({"function": "f<1>", "rules": [{"name": "r", "flags": ["-DK=@N@"]}]}, "the linker keeps one for both"),
+    ({"class": "box<@N@>", "entry": "&box<@N@>::get", "rules": [{"name": "r", "use": {"N": 2}}]},
+     "nothing checks that rule 'r' keeps the signature"),
+])
+def test_without_clang_what_nothing_can_check_is_a_warning(instgen, tmp_path, members, message):
+    spec = write(tmp_path / "demo.json", host_spec(axes=[TWO], **members))
+    assert message in instgen("plan", spec, "--no-clang").stderr
