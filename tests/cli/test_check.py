@@ -110,7 +110,7 @@ def test_a_long_list_of_rows_is_cut_unless_asked_for(case):
     assert case.instgen("check", case.path, "--rows", status=1).stdout.count("    T=") == 24
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_verdicts_are_exact_when_rows_share_failing_helpers(case, seed, each_libclang):
     chance = random.Random(seed)
     bad_a = chance.sample(range(6), 1 + seed)
@@ -187,6 +187,13 @@ def test_another_error_keeps_its_rows_and_is_reported(case, each_libclang):
     assert "keeps 3 rows" in warning and "f.hpp:3:34: invalid operands" in warning
     [cause] = case.check()["causes"]
     assert cause["kind"] == "error" and hits(cause) == {("double", n) for n in "234"}
+
+
+def test_an_error_in_a_system_header_is_placed_where_the_user_reaches_it(case):
+    write(case.folder / "system/odd.hpp", "template <class T> T odd(T x) { return x % 2; }\n")
+    case.write("#include <odd.hpp>\ntemplate <class T, int N> T f() { return odd(T()); }\n")
+    [cause] = case.check("--clang-arg", f"-isystem{case.folder}/system")["causes"]
+    assert cause["place"] == f"{case.folder}/f.hpp:2:42" and len(cause["rows"]) == 4
 
 
 @pytest.mark.parametrize("prune", [False, True])

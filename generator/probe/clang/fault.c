@@ -176,6 +176,16 @@ static const char *substitution(CXDiagnostic error) {
     return in_default || has_any(text, refusals) ? substitution_line(error, text, notes, 0) : NULL;
 }
 
+/* An error deep in a library is shown where the user's code leads to it. */
+static CXDiagnostic nearest_to_user(CXDiagnostic error) {
+    Errors notes = notes_of(error);
+    CXDiagnostic at = error;
+    for (size_t i = 0;
+         i < notes.count && CLANG(Location_isInSystemHeader)(CLANG(getDiagnosticLocation)(at)); i++)
+        at = notes.items[i];
+    return *unit_place(CLANG(getDiagnosticLocation)(at)) ? at : error;
+}
+
 const char *fault_verdict(CXTranslationUnit unit, Errors errors) {
     Map lines = {0};
     for (size_t i = 0; i < errors.count; i++) {
@@ -184,7 +194,7 @@ const char *fault_verdict(CXTranslationUnit unit, Errors errors) {
         if (!line && i == 0)
             line = substitution(errors.items[i]);
         if (!line && i == 0)
-            line = line_of(FAULT_OTHER, errors.items[i], words(errors.items[i]));
+            line = line_of(FAULT_OTHER, nearest_to_user(errors.items[i]), words(errors.items[i]));
         if (line)
             map_add(&lines, line);
     }
