@@ -63,7 +63,7 @@ void prune_rows(const Pipeline *pipeline) {
     if (!plan->facts->have_clang)
         diag_fatal(plan->spec->at, "prune_static_asserts needs libclang, which --no-clang forbids; "
                                    "write the rules that instgen check suggests in its place");
-    Verdicts verdicts = verdicts_find(pipeline, list_targets(plan));
+    Verdicts verdicts = verdicts_find(pipeline, list_targets(plan), NULL);
     for (size_t i = 0; i < verdicts.rows.count; i++)
         prune_row(plan, verdicts.rows.items[i], &verdicts.trials.list.items[i]);
     for (size_t i = 0; i < verdicts.failures.count; i++)

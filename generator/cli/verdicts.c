@@ -61,10 +61,13 @@ static void group_by_cause(Verdicts *verdicts) {
     }
 }
 
-Verdicts verdicts_find(const Pipeline *pipeline, RowNumbers rows) {
+Verdicts verdicts_find(const Pipeline *pipeline, RowNumbers rows,
+                       void (*meanwhile)(const void *pipeline)) {
     Verdicts verdicts = {.rows = rows,
                          .trials = {.device_only = pipeline->plan->spec->kind == KIND_KERNEL,
-                                    .progress = show_progress}};
+                                    .progress = show_progress,
+                                    .meanwhile = meanwhile,
+                                    .context = pipeline}};
     for (size_t i = 0; i < rows.count; i++)
         *LIST_ADD(verdicts.trials.list) = trial_of(pipeline->plan, rows.items[i]);
     const char *errors = trial_run(&pipeline->probe, &verdicts.trials);

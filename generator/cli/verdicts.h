@@ -24,8 +24,9 @@ typedef struct {
     size_t failed;          /* how many rows have a fault */
 } Verdicts;
 
-/* Tries the rows. Headers that do not parse are fatal. */
-Verdicts verdicts_find(const Pipeline *pipeline, RowNumbers rows);
+/* Tries the rows. Headers that do not parse are fatal. `meanwhile` is as in Trials. */
+Verdicts verdicts_find(const Pipeline *pipeline, RowNumbers rows,
+                       void (*meanwhile)(const void *pipeline));
 /* Whether a row has a type that is wrong in itself, so that a trial would tell nothing new. */
 bool verdicts_is_misspelt(const Plan *plan, uint32_t row);
 /* "on sm_75" or "on the host side"; empty if the fault occurs on every architecture. */

@@ -87,9 +87,11 @@ static void note_if_missing(Run *run, const Trial *trial, const char *key) {
     }
 }
 
+/* Task 0 is empty: its end frees this process for Trials.meanwhile. The others are the lanes. */
 static void precompile(void *context, size_t task, Buffer *result) {
-    const Lane *lane = ((const Run *)context)->wave[task];
-    instantiate_headers(lane->session, lane->missing.items, lane->missing.count, result);
+    const Lane *lane = task ? ((const Run *)context)->wave[task - 1] : NULL;
+    if (lane)
+        instantiate_headers(lane->session, lane->missing.items, lane->missing.count, result);
 }
 
 static void store_files(Lane *lane, const char *file, const Buffer *result) {
@@ -99,7 +101,12 @@ static void store_files(Lane *lane, const char *file, const Buffer *result) {
 
 static void store_headers(void *context, size_t task, const Buffer *result) {
     Run *run = context;
-    Lane *lane = run->wave[task];
+    if (!task) {
+        if (run->trials->meanwhile && run->wave == run->busy.items)
+            run->trials->meanwhile(run->trials->context);
+        return;
+    }
+    Lane *lane = run->wave[task - 1];
     const char *errors = result ? result->text : "libclang crashed";
     if (*errors) {
         run->header_errors = arena_format("%s%s", errors, session_where(lane->session));
@@ -163,7 +170,7 @@ static void run_wave(Run *run, size_t first, size_t count) {
     for (size_t l = 0; l < count; l++)
         session_prepare(run->wave[l]->session);
     run->trials->progress(run->done, run->total);
-    process_run_tasks(&(Tasks){count, precompile, store_headers, run});
+    process_run_tasks(&(Tasks){count + 1, precompile, store_headers, run});
     run->chunks = run->header_errors ? (Chunks){0} : cut_chunks(run->wave, count);
     while (run->chunks.count) {
         run->crashed = (Chunks){0};

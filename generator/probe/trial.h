@@ -36,6 +36,9 @@ typedef struct {
     LIST(Trial) list;
     bool device_only;                            /* CUDA's host side instantiates nothing */
     void (*progress)(size_t done, size_t total); /* called as clang works */
+    /* Work for a spare core while the headers are parsed, if they need to be; or NULL. */
+    void (*meanwhile)(const void *context);
+    const void *context; /* for it */
 } Trials;
 
 /* Finds the faults of every trial, from the cache or from libclang. Returns the errors of headers

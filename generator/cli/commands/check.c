@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/advice.h"
 #include "cli/report.h"
+#include "plan/entities.h"
 #include "spec/row.h"
 
 #include <inttypes.h>
@@ -27,6 +28,12 @@ static RowNumbers list_built_rows(const Plan *plan) {
         *LIST_ADD(rows) = number;
     }
     return rows;
+}
+
+/* Fills the cache with what pipeline_finish will ask. */
+static void ask_ahead(const void *context) {
+    const Pipeline *pipeline = context;
+    probe_ask(&pipeline->probe, entities_prepare(pipeline->plan, SIZE_MAX).questions);
 }
 
 /* Whether the rest of the pipeline can say more: every error, if any, is in the spec's own C++. */
@@ -114,7 +121,7 @@ static int run(const Arguments *arguments) {
         diag_fatal(NOWHERE, "check instantiates rows with libclang, which --no-clang forbids; "
                             "without it only a build can check them");
     Pipeline *pipeline = pipeline_decide(arguments, arguments->operands.items[0], PROBE_ALL);
-    Verdicts verdicts = verdicts_find(pipeline, list_built_rows(pipeline->plan));
+    Verdicts verdicts = verdicts_find(pipeline, list_built_rows(pipeline->plan), ask_ahead);
     if (headers_are_blameless(&verdicts))
         pipeline_finish(pipeline, PROBE_ALL);
     Strings rules = advice_rules(pipeline, &verdicts);
