@@ -52,7 +52,8 @@ def main() -> None:
             return [[options.instgen, command, options.spec, "--arch", options.arch,
                      "--cache", folder / f"cache{cache}", *more]]
 
-        cold = show("check, empty cache", [measure(instgen("check", i)) for i in range(options.runs)])
+        cold = show("check, empty cache",
+                    [measure(instgen("check", cache)) for cache in range(options.runs)])
         show("check, nothing changed", [measure(instgen("check", 0)) for _ in range(20)])
         measure(instgen("generate", 0, "-o", folder, "--units", str(CORES)))
         nvcc: Command = ["nvcc", "-O3", f"-arch=sm_{options.arch}", "-I", options.spec.parent, "-c"]

@@ -6,10 +6,10 @@ import os
 import pty
 import random
 import subprocess
-from pathlib import Path
 
 import pytest
 
+from libclang import NO_LIBRARY, SUPPORTED, libclang
 from support import needs_program, run, write
 
 TYPES = {"char": 1, "short": 2, "int": 4, "double": 8}
@@ -18,7 +18,6 @@ ENABLE_IF = """\
 template <bool, class T = void> struct enable_if {};
 template <class T> struct enable_if<true, T> { using type = T; };
 """
-NO_LIBRARY = {"INSTGEN_LIBCLANG": "/no/such/libclang.so"}
 ALL_SHORT = {("short", str(n)) for n in range(1, 5)}
 
 
@@ -70,12 +69,9 @@ def case(instgen, tmp_path):
     return Case(instgen, tmp_path)
 
 
-@pytest.fixture(params=[19, 22])
+@pytest.fixture(params=SUPPORTED)
 def each_libclang(request, monkeypatch):
-    path = Path(f"/usr/lib/llvm-{request.param}/lib/libclang-{request.param}.so.1")
-    if not path.exists():
-        pytest.skip(f"no libclang {request.param}")
-    monkeypatch.setenv("INSTGEN_LIBCLANG", str(path))
+    monkeypatch.setenv(*libclang(request.param).popitem())
 
 
 def test_a_clean_spec_passes_and_then_needs_no_libclang(case):

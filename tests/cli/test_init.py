@@ -1,10 +1,10 @@
 """`init`, on plain C++."""
 
 import json
-from pathlib import Path
 
 import pytest
 
+from libclang import SUPPORTED, libclang
 from support import write
 
 HEADER = """\
@@ -59,12 +59,9 @@ def checked(instgen, tmp_path):
         instgen("check", write(tmp_path / "spec.json", text), "--json").stdout)["checked"]
 
 
-@pytest.mark.parametrize("major", [19, 22])
+@pytest.mark.parametrize("major", SUPPORTED)
 def test_booleans_enumerators_and_defaults_are_filled_in(init, checked, major):
-    library = Path(f"/usr/lib/llvm-{major}/lib/libclang-{major}.so.1")
-    if not library.exists():
-        pytest.skip(f"no libclang {major}")
-    env = {"INSTGEN_LIBCLANG": library}
+    env = libclang(major)
     result = init("lib::ready", env=env)
     assert result.stderr == ""
     assert json.loads(result.stdout) == {

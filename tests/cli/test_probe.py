@@ -3,10 +3,10 @@
 import json
 import os
 import shutil
-from pathlib import Path
 
 import pytest
 
+from libclang import NO_LIBRARY, SUPPORTED, libclang
 from support import needs_program, run, write
 
 SPEC = {
@@ -23,14 +23,6 @@ MIDDLE = """\
 #endif
 """
 NARROW, WIDE = "using word = int;\n", "using word = double;\n"
-NO_LIBRARY = {"INSTGEN_LIBCLANG": "/no/such/libclang.so"}
-
-
-def libclang(major):
-    path = Path(f"/usr/lib/llvm-{major}/lib/libclang-{major}.so.1")
-    if not path.exists():
-        pytest.skip(f"no libclang {major}")
-    return {"INSTGEN_LIBCLANG": path}
 
 
 class Tree:
@@ -49,7 +41,8 @@ class Tree:
                             self.cache, *options, cwd=self.folder, **more)
 
     def word_is_narrow(self, *options, **more):
-        return {2: True, 1: False}[json.loads(self.plan(*options, **more).stdout)["counts"]["built"]]
+        built = json.loads(self.plan(*options, **more).stdout)["counts"]["built"]
+        return {2: True, 1: False}[built]
 
 
 @pytest.fixture
@@ -57,7 +50,7 @@ def tree(instgen, tmp_path):
     return Tree(instgen, tmp_path)
 
 
-@pytest.mark.parametrize("major", [19, 22])
+@pytest.mark.parametrize("major", SUPPORTED)
 def test_a_supported_libclang_gives_the_facts(tree, major):
     write(tree.word, f"#if __clang_major__ == {major}\n{NARROW}#endif\n")
     assert tree.word_is_narrow(env=libclang(major))
