@@ -144,6 +144,10 @@ SHORT_FAILS = {
                   template <class T, int N> void f() { g(T()); }""", {}, "substitution failure"),
     "class-default": ("""template <class T, int N, class = typename enable_if<sizeof(T) != 2>::type>
                          struct f {};""", {"class": "f<@T@, @N@>"}, "substitution failure"),
+    "class-trait": ("""template <class T> struct trait { using type = T; };
+                       template <> struct trait<short> {};
+                       template <class T, int N, class = typename trait<T>::type> struct f {};""",
+                    {"class": "f<@T@, @N@>"}, "substitution failure: no type named 'type'"),
     "class-requires": ("template <class T, int N> requires(sizeof(T) != 2) struct f {};",
                        {"class": "f<@T@, @N@>"}, "constraints not satisfied"),
     "member": ('template <class T, int N> struct f { void g() { static_assert(sizeof(T) != 2, '

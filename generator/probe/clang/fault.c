@@ -18,7 +18,7 @@ static const char *const refusals[] = {"constraints not satisfied",
 static const char *const mismatches[] = {"no matching ", "explicit instantiation of ",
                                          "address of overloaded function ", NULL};
 /* Those notes, when the reason is substitution. */
-static const char *const rejections[] = {"ignored: " SUBSTITUTION, "ignored: requirement ",
+static const char *const rejections[] = {"ignored: substitution failure", "ignored: requirement ",
                                          "ignored: disabled by ", ": constraints not satisfied",
                                          NULL};
 /* Those notes, when nvcc might have taken the candidate. */
@@ -37,8 +37,11 @@ static const char *words(CXDiagnostic diagnostic) {
 static Errors notes_of(CXDiagnostic error) {
     Errors notes = {0};
     CXDiagnosticSet set = CLANG(getChildDiagnostics)(error);
-    for (unsigned i = 0; i < CLANG(getNumDiagnosticsInSet)(set); i++)
-        *LIST_ADD(notes) = CLANG(getDiagnosticInSet)(set, i);
+    for (unsigned i = 0; i < CLANG(getNumDiagnosticsInSet)(set); i++) {
+        CXDiagnostic note = CLANG(getDiagnosticInSet)(set, i);
+        if (!text_starts_with(words(note), "in file included from "))
+            *LIST_ADD(notes) = note;
+    }
     return notes;
 }
 
