@@ -27,8 +27,9 @@ typedef struct {
 
 typedef struct {
     instgen_nvrtc_calls call;
-    int newest;   /* the last architecture that it knows; 0 until it is open */
-    bool has_pch; /* it can precompile headers */
+    int newest;     /* the last architecture that it knows; 0 until it is open */
+    bool has_cache; /* it would start the driver, to keep a second copy of each kernel */
+    bool has_pch;   /* it can precompile headers */
 } instgen_nvrtc;
 
 /* A compiled kernel: its symbol, a NUL, and then its code. */
@@ -74,6 +75,7 @@ INSTGEN_RARE const char *instgen_open_nvrtc(instgen_nvrtc *nvrtc, const char *fi
                         file, major, minor),
            RTLD_LAZY | RTLD_LOCAL);
     nvrtc->has_pch = dlsym(library, "nvrtcGetPCHCreateStatus") != NULL;
+    nvrtc->has_cache = major >= 13;
     nvrtc->newest = numbers[count - 1];
     return NULL;
 }
@@ -123,6 +125,8 @@ INSTGEN_RARE int instgen_run_nvrtc(const instgen_nvrtc *nvrtc, const instgen_com
             options[count++] = instgen_path(include, "-I%s", job->include);
             options[count++] = instgen_path(cccl, "-I%s/cccl", job->include);
         }
+        if (nvrtc->has_cache)
+            options[count++] = "--no-cache";
         if (job->extra)
             options[count++] = job->extra;
         error = nvrtc->call.compile(program, count, options);

@@ -16,7 +16,7 @@ from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent / "jit"
 # Places in the list of valid requests (jit/rows.hpp), with every level, width and capacity.
-FIRST_CALLS = ["0", "76", "151", "226", "293"]
+FIRST_CALLS = ["0", "76", "151", "226", "292"]
 LATER_CALLS = [str(place) for place in range(4, 180, 17)]
 
 

@@ -25,7 +25,7 @@ if(WHOLE)
     target_link_libraries(${program} PRIVATE scan CUDA::cudart ${CMAKE_DL_LIBS})
   endforeach()
   add_executable(bare bare.cpp)
-  target_link_libraries(bare PRIVATE CUDA::nvrtc)
+  target_link_libraries(bare PRIVATE CUDA::nvrtc CUDA::cudart)
   target_compile_definitions(bare PRIVATE KERNELS="${root}/templates/kernels"
                                           TOOLKIT="${CUDAToolkit_TARGET_DIR}/include")
 endif()

@@ -1,5 +1,6 @@
 // bare ARCHITECTURE INSTANCE: the milliseconds that NVRTC alone takes from source to cubin, with
-// the library loaded already and the least <stdint.h> that will do.
+// the library and the CUDA context there already, and the least <stdint.h> that will do.
+#include <cuda_runtime_api.h>
 #include <nvrtc.h>
 
 #include <chrono>
@@ -8,7 +9,7 @@
 #include <vector>
 
 int main(int argc, char **argv) {
-    if (argc != 3)
+    if (argc != 3 || cudaFree(nullptr))
         return 2;
     const char *name = "stdint.h";
     const char *text = "#pragma once\ntypedef signed char int8_t; typedef unsigned char uint8_t;"
@@ -17,7 +18,8 @@ int main(int argc, char **argv) {
                        "typedef unsigned long uint64_t;";
     const std::string arch = std::string("-arch=sm_") + argv[1],
                       address = std::string("&") + argv[2];
-    const char *options[] = {arch.c_str(), "-std=c++17", "-DNDEBUG", "-I" KERNELS, "-I" TOOLKIT};
+    const char *options[] = {arch.c_str(), "-std=c++17", "-DNDEBUG",
+                             "--no-cache", "-I" KERNELS, "-I" TOOLKIT};
 
     const auto start = std::chrono::steady_clock::now();
     nvrtcProgram program;

@@ -46,7 +46,7 @@ int main() {
         shape.pq_bits = bits;
         small.emplace_back(shape, bits);
         shape.pq_dim = 32;
-        shape.n_queries = 256;
+        shape.n_queries = 512;
         shape.list_sizes.assign(4, 2000);
         shape.blocks = shape.n_queries * 4;
         large.emplace_back(shape, bits);
