@@ -46,10 +46,14 @@ const Manifest *manifest_parse(const Source *source) {
                            .kind = read_text(root, "kind"),
                            .mode = read_text(root, "mode")};
     const Node *list = node_require(root, "axes", NODE_ARRAY);
+    if (!list->count)
+        diag_fatal(list->at, "a manifest has at least one axis");
     for (const Node *node = list->items; node < list->items + list->count; node++)
         *LIST_ADD(manifest->axes) =
             (ManifestAxis){read_text(node, "name"), read_strings(node, "labels")};
     list = node_require(root, "counts", NODE_OBJECT);
+    if (!list->count)
+        diag_fatal(list->at, "a manifest has at least one count");
     for (const Node *node = list->items; node < list->items + list->count; node++)
         *LIST_ADD(manifest->counts) =
             (ManifestCount){node->key, node_expect(node, NODE_INTEGER)->integer};
