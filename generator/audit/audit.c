@@ -73,11 +73,11 @@ json_t *audit_run(const Audit *audit) {
     identical_report(report, inventory, matches, findings_stubs(report, inventory));
     document_rank(document_list(report, "findings"), "saving_bytes");
     timing_report(report, &audit->inputs);
-    if (inventory
-            ->unreadable) /* no count is complete, so none is compared or found within a budget */
+    /* No count is complete then, so none is compared or found within a budget. */
+    if (inventory->unreadable)
         return report;
     if (audit->baseline)
-        compare_report(report, audit->baseline);
+        compare_report(report, audit->baseline, audit->architectures);
     budgets_report(report, audit->budgets);
     return report;
 }

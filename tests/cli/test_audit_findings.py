@@ -166,6 +166,20 @@ def test_a_budget_names_the_axis_value_that_grew(instgen, tmp_path):
     assert by_name(shrunk["changes"])["scan: PqBits=8"]["state"] == "gone"
 
 
+def test_growth_cannot_slip_past_a_baseline(instgen, tmp_path):
+    baseline = tmp_path / "sizes.json"
+    instgen("audit", *library(tmp_path, kernels(bits=BITS[:4]), archs=(80, 90)), "--save-baseline", baseline)
+    saved = baseline.read_text()
+    compare = ["audit", *library(tmp_path, kernels(), archs=(80, 90)), "--baseline", baseline]
+    assert "sm_80" in instgen(*compare, "--max-growth=0", "--arch=90", status=2).stderr
+    renew = [*compare, "--arch=80,90", "--save-baseline", "sizes.json"]
+    assert "not saved" in instgen(*renew, "--max-growth=0", cwd=tmp_path, status=1).stderr
+    assert "would overwrite" in instgen(*compare, "--csv", baseline, status=2).stderr
+    assert baseline.read_text() == saved
+    instgen(*renew, "--max-growth=50%", cwd=tmp_path)
+    instgen(*compare, "--max-growth=0")
+
+
 @pytest.mark.parametrize("arguments, cause", [
     (["--max-growth", "5%"], "needs --baseline"), (["--max-kernels", "-1"], "takes a number"),
     (["--max-bytes", "lots"], "takes a size"), (["--max-growth", "x%"], "takes a share"),

@@ -48,6 +48,7 @@ def test_top_and_template_choose_what_is_shown(instgen, build):
     text = instgen("audit", build, "--top", "2").stdout
     assert "and 5 more" in text and "The axes of scan" in text and "The arguments" not in text
     assert "The arguments of ns::scan" in instgen("audit", build, "--template", "scan").stdout
+    assert "contains 'scan<int'" in instgen("audit", build, "--template", "scan<int").stderr
 
 
 def test_a_pipe_is_written_in_place(instgen, build, tmp_path):

@@ -16,13 +16,22 @@ pytestmark = needs_nvcc
 SOURCE = """\
 extern "C" __device__ int printf(const char *, ...);
 namespace ns {
-template <class T, int N> __global__ void shift(T *p) {
+__device__ __noinline__ void square(void *p) { *(int *)p *= *(int *)p; }
+template <class T, int N> __global__ void __launch_bounds__(N == 7 ? 64 : 256) shift(T *p) {
     if (N == 1) __trap();
     if (N == 2) { printf("not built"); __trap(); }
-    if (N > 2) p[threadIdx.x] += N;
+    if (N == 3 || N == 7) p[threadIdx.x] += 3;
+    if ((N == 4 || N == 6) && !p) __trap();
+    if (N == 4) atomicAdd(p, T(1));
+    if (N == 5) square(p);
+    if (N == 6) **(T **)p = 1;
 }
 void *table[] = {(void *)shift<int, 0>, (void *)shift<int, 1>, (void *)shift<int, 2>,
-                 (void *)shift<int, 3>, (void *)shift<unsigned, 3>, (void *)shift<float, 3>};
+                 (void *)shift<int, 3>, (void *)shift<unsigned, 3>, (void *)shift<float, 3>,
+                 /* short, but no stubs */
+                 (void *)shift<int, 4>, (void *)shift<float, 4>, (void *)shift<int, 5>, (void *)shift<int, 6>,
+                 /* the code of shift<int, 3>, for smaller blocks */
+                 (void *)shift<int, 7>};
 }
 static __global__ void store(int *p) { *p = 1; }
 void launch() { store<<<1, 1>>>(nullptr); }
@@ -36,6 +45,14 @@ def audit(instgen):
 
 def sizes(report):
     return {arch["name"]: (arch["kernels"], arch["code_bytes"]) for arch in report["architectures"]}
+
+
+def check_leads(report):
+    """SOURCE has three stubs and one pair of twins."""
+    stubs, twins = ([item for finding in report["findings"] if finding["kind"] == kind for item in finding["items"]]
+                    for kind in ("stub", "identical"))
+    assert sorted(stubs) == [f"ns::shift<int, {n}>" for n in range(3)]
+    assert [sorted(pair.split(" = ")) for pair in twins] == [["ns::shift<int, 3>", "ns::shift<unsigned int, 3>"]]
 
 
 def library(name):
@@ -85,9 +102,8 @@ def test_every_compress_mode_gives_the_same_counts(audit, ptx, tmp_path):
         if shutil.which("cuobjdump"):
             assert sizes(reports[mode]) == sizes_by_cuobjdump(file, tmp_path / mode)
     found = {finding["kind"]: finding for finding in reports["none"]["findings"]}
-    assert [(t["name"], t["kernels"]) for t in reports["none"]["templates"]] == [("ns::shift", 12), ("store", 2)]
-    assert sorted(found["stub"]["items"]) == [f"ns::shift<int, {n}>" for n in range(3)]
-    assert sorted(found["identical"]["items"][0].split(" = ")) == ["ns::shift<int, 3>", "ns::shift<unsigned int, 3>"]
+    assert [(t["name"], t["kernels"]) for t in reports["none"]["templates"]] == [("ns::shift", 22), ("store", 2)]
+    check_leads(reports["none"])
     saved = reports["none"]["totals"]["stored_bytes"] - reports["size"]["totals"]["stored_bytes"]
     assert found["compression"]["saving_bytes"] == pytest.approx(saved, rel=0.1)
     assert "compression" not in [finding["kind"] for finding in reports["size"]["findings"]]
@@ -96,7 +112,9 @@ def test_every_compress_mode_gives_the_same_counts(audit, ptx, tmp_path):
 def test_a_bare_cubin_knows_its_target(audit, ptx, tmp_path):
     for arch in "sm_80", "sm_90a", "sm_100f":
         run("ptxas", f"-arch={arch}", ptx, "-o", tmp_path / "k.cubin")
-        assert {name: size[0] for name, size in sizes(audit(tmp_path / "k.cubin")).items()} == {arch: 7}
+        report = audit(tmp_path / "k.cubin")
+        assert {name: size[0] for name, size in sizes(report).items()} == {arch: 12}
+        check_leads(report)
 
 
 def test_separable_code_counts_once_at_every_stage(audit, tmp_path):
@@ -108,8 +126,9 @@ def test_separable_code_counts_once_at_every_stage(audit, tmp_path):
     run("c++", "-shared", "k.o", "link.o", "-o", "k.so", cwd=tmp_path)
     for file in "k.o", "k.a", "k.so", ".":
         report = audit(tmp_path / file)
-        assert {t["name"]: t["kernels"] for t in report["templates"]} == {"ns::shift": 6, "store": 1}, file
+        assert {t["name"]: t["kernels"] for t in report["templates"]} == {"ns::shift": 11, "store": 1}, file
         assert report["totals"]["duplicates"] == 0 and report["host_templates"] == []
+        check_leads(report)
     assert audit(tmp_path / "k.o")["architectures"][0]["lto_bytes"] > 0
 
 

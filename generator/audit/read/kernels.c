@@ -8,13 +8,24 @@
 
 /* From sm_70 on, an instruction has 16 bytes, and its low 9 bits say what it does. */
 enum { INSTRUCTION_SIZE = 16, OPCODE_MASK = 0x1FF, FIRST_ARCHITECTURE = 70 };
-enum { OP_NOP = 0x118, OP_CALL = 0x143, OP_BRANCH = 0x147, OP_TRAP = 0x15C, OP_STORE = 0x186 };
+enum { OP_NOP = 0x118, OP_CALL = 0x143, OP_BRANCH = 0x147, OP_TRAP = 0x15C };
+enum { OP_FIRST_STORE = 0x185, OP_STORE_LOCAL = 0x187, OP_LAST_ATOMIC = 0x1A9 };
+
+/* A record of .nv.info is a format, an attribute and two bytes, which may give a payload's size. */
+enum { RECORD_HEADER = 4, FORMAT_SIZED = 4 };
+enum { MOST_THREADS = 0x05, EXACT_THREADS = 0x10, PARAMETER = 0x17, CLUSTER = 0x3D };
 
 /* The most instructions of an empty kernel, and of one that only prints, asserts or traps. */
 enum { EMPTY_INSTRUCTIONS = 4, REFUSAL_INSTRUCTIONS = 32 };
 
 static uint64_t opcode_at(Region code, uint64_t index) {
     return region_number(code, index * INSTRUCTION_SIZE, 2) & OPCODE_MASK;
+}
+
+/* Stores, atomics and reductions, of any address space but the stack, where printf's arguments go.
+ */
+static bool is_write(uint64_t opcode) {
+    return opcode >= OP_FIRST_STORE && opcode <= OP_LAST_ATOMIC && opcode != OP_STORE_LOCAL;
 }
 
 static bool is_stub(const Cubin *cubin, Region code) {
@@ -30,9 +41,35 @@ static bool is_stub(const Cubin *cubin, Region code) {
     bool refuses = false, stores = false;
     for (uint64_t i = 0; i < count; i++) {
         refuses |= opcode_at(code, i) == OP_TRAP || opcode_at(code, i) == OP_CALL;
-        stores |= opcode_at(code, i) == OP_STORE;
+        stores |= is_write(opcode_at(code, i));
     }
     return refuses && !stores;
+}
+
+/* With -rdc a kernel's callees lie outside it, so a short one may do any amount of work. */
+static bool calls_for_work(const Cubin *cubin, CubinSection section) {
+    for (size_t i = 0, count = cubin_relocation_count(section); i < count; i++) {
+        CubinSymbol target = cubin_symbol(cubin, cubin_relocation(cubin, section, i).symbol);
+        if (target.type == STT_FUNC && target.section != section.info &&
+            !text_equal(target.name, "vprintf") && !text_equal(target.name, "__assertfail"))
+            return true;
+    }
+    return false;
+}
+
+/* What a launch must agree with. Equal code cannot stand in for a kernel that differs in this. */
+static uint64_t hash_launch(Region info) {
+    uint64_t hash = 0;
+    for (size_t at = 0, size; info.size - at >= RECORD_HEADER; at += size) {
+        const unsigned char *record = info.bytes + at;
+        size = RECORD_HEADER + (record[0] == FORMAT_SIZED ? record[2] + 256U * record[3] : 0);
+        if (size > info.size - at)
+            break;
+        if (record[1] == MOST_THREADS || record[1] == EXACT_THREADS || record[1] == PARAMETER ||
+            record[1] == CLUSTER)
+            hash += hash_bytes(record, size);
+    }
+    return hash;
 }
 
 static uint64_t hash_targets(const Cubin *cubin, CubinSection section) {
@@ -52,6 +89,8 @@ static uint64_t hash_targets(const Cubin *cubin, CubinSection section) {
 static uint64_t hash_companion(const Cubin *cubin, CubinSection section) {
     if (text_starts_with(section.name, ".nv.shared."))
         return section.size;
+    if (text_starts_with(section.name, ".nv.info."))
+        return hash_launch(cubin_content(cubin, section));
     if (!text_starts_with(section.name, ".nv.constant") ||
         text_starts_with(section.name, ".nv.constant0"))
         return hash_targets(cubin, section);
@@ -75,8 +114,11 @@ Kernels kernels_read(Region content) {
     for (size_t i = 1; kernels.count && i < cubin.section_count; i++) {
         CubinSection section = cubin_section(&cubin, i);
         /* The info of code is a symbol's number, not a section's. */
-        if (section.info < cubin.section_count && kernel_of[section.info] && !kernel_of[i])
-            kernels.items[kernel_of[section.info] - 1].hash += hash_companion(&cubin, section);
+        if (section.info >= cubin.section_count || !kernel_of[section.info] || kernel_of[i])
+            continue;
+        Kernel *kernel = &kernels.items[kernel_of[section.info] - 1];
+        kernel->hash += hash_companion(&cubin, section);
+        kernel->is_stub = kernel->is_stub && !calls_for_work(&cubin, section);
     }
     return kernels;
 }

@@ -4,6 +4,8 @@
 #include "base/source.h"
 #include "base/text.h"
 
+#include <string.h>
+
 #define MOST_BLAMED 3
 
 /* One thing whose size can change. */
@@ -89,7 +91,20 @@ static void add_values(Measures *measures, const Node *positions, const char *ki
     }
 }
 
-static void add_side(Measures *measures, const Source *source, int side) {
+/* What --arch leaves unread would pass for a saving, and hide as much growth. */
+static void check_architectures(const Node *root, Strings wanted) {
+    const Node *list = node_require(root, "architectures", NODE_ARRAY);
+    for (size_t i = 0; i < list->count && wanted.count; i++) {
+        const char *name = read_name(&list->items[i]), *number = strchr(name, '_');
+        if (!number || text_index(wanted, number + 1) == NOT_FOUND)
+            diag_fatal(NOWHERE,
+                       "the baseline has %s, which --arch %s leaves out; save and compare with the "
+                       "same --arch",
+                       name, text_join(wanted, ","));
+    }
+}
+
+static void add_side(Measures *measures, const Source *source, int side, Strings wanted) {
     static const struct {
         const char *key, *kind, *positions, *value_kind;
     } lists[] = {{"architectures", "architecture", NULL, NULL},
@@ -99,6 +114,7 @@ static void add_side(Measures *measures, const Source *source, int side) {
     const Node *root = node_parse(source);
     node_check_version(root, "this baseline", REPORT_VERSION);
     const Node *totals = node_require(root, "totals", NODE_OBJECT);
+    check_architectures(root, wanted);
     measures->side = side;
     add_measure(measures, "total", "device code", NOT_FOUND, read_cost(totals));
     uint64_t host_bytes = read_count(totals, "host_code_bytes");
@@ -136,13 +152,13 @@ static double excess_of(const Measures *measures, const Measure *measure) {
     return (double)measure->sides[1].code_bytes - expected;
 }
 
-void compare_report(json_t *report, const Source *baseline) {
+void compare_report(json_t *report, const Source *baseline, Strings wanted) {
     Measures measures = {0};
-    add_side(&measures, baseline, 0);
+    add_side(&measures, baseline, 0, wanted);
     add_side(
         &measures,
-        source_start("the report", document_dump(compare_baseline(report), JSON_COMPACT)).source,
-        1);
+        source_start("the report", document_dump(compare_baseline(report), JSON_COMPACT)).source, 1,
+        wanted);
     json_t *changes = document_list(report, "changes");
     for (size_t i = 0; i < measures.list.count; i++) {
         const Measure *measure = &measures.list.items[i];
@@ -192,7 +208,6 @@ static const char *blame_growth(const json_t *changes, const char *kind) {
 
 static const char *blame_largest(const json_t *report) {
     Buffer text = {0};
-
     json_t *spec = json_array_get(json_object_get(report, "specs"), 0),
            *largest = json_array_get(json_object_get(report, "templates"), 0);
     foreach (axis, json_object_get(spec, "axes")) {

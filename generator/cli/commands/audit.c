@@ -99,7 +99,13 @@ static Audit read_audit(const Arguments *arguments) {
     return audit;
 }
 
-/* Refuses outputs that would run into each other, or replace a binary. */
+static bool is_same_file(const char *path, const char *other) {
+    struct stat a, b;
+    return other && stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+/* Refuses outputs that would run into each other, or replace an input. */
 static void check_outputs(const Arguments *arguments) {
     Map paths = {0};
     for (size_t i = 0; i < COUNT_OF(outputs); i++) {
@@ -107,7 +113,10 @@ static void check_outputs(const Arguments *arguments) {
         if (path && !map_add(&paths, is_standard_output(path) ? "-" : path))
             diag_fatal(NOWHERE, "%s and another option both write to %s", outputs[i].option,
                        is_standard_output(path) ? "standard output" : path);
-        if (path && !is_standard_output(path) && inputs_recognize(path))
+        if (!path || is_standard_output(path))
+            continue;
+        bool is_baseline = is_same_file(path, option_text(arguments, "--baseline"));
+        if (inputs_recognize(path) || (is_baseline && outputs[i].show != show_baseline))
             diag_fatal(
                 NOWHERE,
                 "%s would overwrite %s, which is an input; it takes the name of a file to write",
@@ -127,13 +136,36 @@ static void write_file(const File *file) {
         diag_fatal(NOWHERE, "cannot write %s: %s", file->path, strerror(errno));
 }
 
-static void write_outputs(const Arguments *arguments, const json_t *report, Extent extent) {
+/* Incomplete counts are no baseline, and growth that failed must fail again on the next run. */
+static bool may_save_baseline(const Arguments *arguments, const json_t *report, const char *path) {
+    const char *reason = NULL;
+    if (document_number(json_object_get(report, "totals"), "unreadable") > 0)
+        reason = "the counts are incomplete";
+    foreach (budget, json_object_get(report, "budgets"))
+        if (json_object_get(budget, "message") &&
+            is_same_file(path, option_text(arguments, "--baseline")))
+            reason = "a budget is exceeded";
+    if (reason)
+        diag_warn(NOWHERE, "the baseline is not saved to %s, since %s", path, reason);
+    return !reason;
+}
 
+static void check_filter(const json_t *report, const char *filter) {
+    static const char *const lists[] = {"templates", "host_templates"};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        foreach (template, json_object_get(report, lists[i]))
+            if (strstr(document_text(template, "name"), filter))
+                return;
+    diag_warn(NOWHERE, "--template: no template's name contains '%s'; names have no arguments",
+              filter);
+}
+
+static void write_outputs(const Arguments *arguments, const json_t *report, Extent extent) {
     Buffer printed = {0};
     for (size_t i = 0; i < COUNT_OF(outputs); i++) {
         const char *path = option_text(arguments, outputs[i].option);
-        bool is_incomplete = document_number(json_object_get(report, "totals"), "unreadable") > 0;
-        if (!path || (is_incomplete && outputs[i].show == show_baseline))
+        if (!path ||
+            (outputs[i].show == show_baseline && !may_save_baseline(arguments, report, path)))
             continue;
         File file = {.path = path};
         outputs[i].show(is_standard_output(path) ? &printed : &file.content, report, extent);
@@ -142,7 +174,6 @@ static void write_outputs(const Arguments *arguments, const json_t *report, Exte
     }
     if (!printed.length)
         show_terminal(&printed, report, extent);
-
     fputs(buffer_text(&printed), stdout);
     fflush(stdout);
 }
@@ -176,6 +207,8 @@ static int run(const Arguments *arguments) {
     Audit audit = read_audit(arguments);
     const json_t *report = audit_run(&audit);
     write_outputs(arguments, report, extent);
+    if (filter)
+        check_filter(report, filter);
     return conclude(report);
 }
 
