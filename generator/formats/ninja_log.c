@@ -91,13 +91,19 @@ static int compare_origins(const void *a, const void *b) {
     return order(((const Record *)a)->origin, ((const Record *)b)->origin);
 }
 
-/* Numbers the runs by the records' origins, and returns how many there are. */
-static uint32_t number_runs(Records records) {
+/* Numbers the runs by the records' origins, and returns how many there are. A command may go on
+ * after it wrote its output, so an origin that comes from its end `may_be_early`, by as much as the
+ * command took. No other run can have begun in that time. */
+static uint32_t number_runs(Records records, bool may_be_early) {
     qsort(records.items, records.count, sizeof(Record), compare_origins);
     uint32_t run = 0;
-    for (size_t i = 0; i < records.count; i++) {
-        run += i && records.items[i].origin - records.items[i - 1].origin > RUN_SLACK_MS;
-        records.items[i].run = run;
+    int64_t latest = records.items[0].origin; /* the last origin that still fits this run */
+    for (Record *record = records.items; record < records.items + records.count; record++) {
+        run += record->origin > latest;
+        record->run = run;
+        int64_t early = may_be_early ? record->end - record->start - RUN_SLACK_MS : 0;
+        int64_t reach = record->origin + (early > RUN_SLACK_MS ? early : RUN_SLACK_MS);
+        latest = reach > latest ? reach : latest;
     }
     return run + 1;
 }
@@ -105,7 +111,7 @@ static uint32_t number_runs(Records records) {
 static uint32_t number_runs_by_date(Records records, bool dated_at_start) {
     for (Record *record = records.items; record < records.items + records.count; record++)
         record->origin = (record->mtime / 1000000) - (dated_at_start ? record->start : record->end);
-    return number_runs(records);
+    return number_runs(records, false);
 }
 
 /* Compaction shuffles the lines, so file times are the better guide where there are any. They date
@@ -117,9 +123,11 @@ static uint32_t find_runs(Records records) {
         varied |= records.items[i].mtime != records.items[0].mtime;
     }
     if (!dated || !varied)
-        return number_runs(records);
+        return number_runs(records, false);
     uint32_t by_start = number_runs_by_date(records, true);
-    return number_runs_by_date(records, by_start < number_runs_by_date(records, false));
+    if (by_start < number_runs_by_date(records, false))
+        return number_runs_by_date(records, true);
+    return number_runs(records, true);
 }
 
 /* Zero for two outputs of one command. */

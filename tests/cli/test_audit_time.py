@@ -36,6 +36,17 @@ def test_a_small_rebuild_does_not_hide_the_build(instgen, tmp_path):
                        and a["ts"] <= b["ts"] < a["ts"] + a["dur"] for b in events)
 
 
+def test_a_command_that_outlives_its_output_stays_in_its_run(instgen, tmp_path):
+    # The run's origin, a start, an end, and how long before that end the output was written.
+    commands = [(0, 0, 9000, 0), (0, 0, 20000, 3500), (0, 9000, 30000, 0), (0, 20000, 40000, 7000),
+                (0, 30000, 41000, 0), (41100, 0, 5000, 0)]
+    log = write(tmp_path / "saved.log", "# ninja log v5\n" + "".join(
+        f"{start}\t{end}\t{(18 * 10**11 + origin + end - early) * 10**6}\t{n}.o\t{n}\n"
+        for n, (origin, start, end, early) in enumerate(commands)))
+    build, = report(instgen, log)["builds"]
+    assert (build["runs"], build["ms"], build["wall_ms"]) == (2, 81000, 41000)
+
+
 def compile_rows(source, scale, arch="90"):
     phases = [("gcc (preprocessing 1)", f"compute_{arch}", 1), ("cicc", f"compute_{arch}", 6),
               ("ptxas", f"sm_{arch}", 2), ("gcc (compiling)", f"compute_{arch}", 1)]
