@@ -113,6 +113,14 @@ template <> struct chunk_sum<fp8<5, true>> {
     }
 };
 
+// table[first + code]. The empty asm keeps NVRTC from merging a constant `first` into the code,
+// which takes an instruction, where the load would add it for nothing.
+template <typename LutT> __device__ LutT look_up(const LutT *table, uint32_t first, uint32_t code) {
+    uint32_t offset = code * uint32_t(sizeof(LutT));
+    asm("" : "+r"(offset));
+    return reinterpret_cast<const LutT *>(reinterpret_cast<const char *>(table) + offset)[first];
+}
+
 // Adds the entries of a full chunk. Every shift and table offset is a constant.
 template <int PqBits, typename LutT>
 __device__ float add_chunk(float score, uint4 chunk, const LutT *table) {
@@ -122,7 +130,7 @@ __device__ float add_chunk(float score, uint4 chunk, const LutT *table) {
         const uint32_t low = bit + PqBits <= 32
                                  ? words[word] >> bit
                                  : __funnelshift_r(words[word], words[word + 1], bit);
-        return (table + (j << PqBits))[low & ((1u << PqBits) - 1)];
+        return look_up(table, j << PqBits, low & ((1u << PqBits) - 1));
     };
     constexpr int count = 128 / PqBits;
     chunk_sum<LutT> sum = {score};
@@ -139,7 +147,7 @@ template <typename LutT>
 __device__ float add_codes(float score, uint4 chunk, const LutT *table, uint32_t bits,
                            uint32_t count) {
     const auto entry = [&](uint32_t j) {
-        return table[(j << bits) + (chunk.x >> j * bits & ((1u << bits) - 1))];
+        return look_up(table, j << bits, chunk.x >> j * bits & ((1u << bits) - 1));
     };
     chunk_sum<LutT> sum = {score};
 #pragma unroll 1
