@@ -65,9 +65,10 @@ static const instgen_table table = {
     NULL, instgen_load_linked, NULL, instgen_record
 };
 
-#define REQUEST(from) { (from)->IdxT, (from)->level }
+/* Its parameter has no name, since an axis could have the same one. */
+#define REQUEST(...) { (__VA_ARGS__)->IdxT, (__VA_ARGS__)->level }
 
-static void write_key(uint32_t row, ivfpq_merge_key *key) {
+static void describe_row(uint32_t row, ivfpq_merge_key *key) {
     key->IdxT = (int32_t)instgen_value(&axes[0], instgen_index(&axes[0], row));
     key->level = (int32_t)instgen_value(&axes[1], instgen_index(&axes[1], row));
 }
@@ -89,7 +90,7 @@ instgen_status ivfpq_merge_resolve(const ivfpq_merge_key *key, ivfpq_merge_key *
     uint32_t row = 0;
     instgen_status status = instgen_resolve(&table, request, &row);
     if (status == INSTGEN_OK)
-        write_key(row, actual);
+        describe_row(row, actual);
     return status;
 }
 
@@ -102,7 +103,7 @@ bool ivfpq_merge_list(size_t index, ivfpq_merge_key *key) {
     size_t count = table.built_count; /* which may be 0 */
     if (index >= count)
         return false;
-    write_key(instances[index].row, key);
+    describe_row(instances[index].row, key);
     return true;
 }
 
@@ -116,7 +117,7 @@ const char *ivfpq_merge_last_error(void) {
     return instgen_failure;
 }
 
-INSTGEN_COLD instgen_status ivfpq_merge_key_parse(ivfpq_merge_key *key, const char *text) {
+INSTGEN_SELDOM instgen_status ivfpq_merge_key_parse(ivfpq_merge_key *key, const char *text) {
     int64_t request[INSTGEN_MAX_AXES];
     if (!instgen_read_request(&table, synonyms, text ? text : "", request))
         return INSTGEN_UNKNOWN_VALUE;
@@ -126,11 +127,11 @@ INSTGEN_COLD instgen_status ivfpq_merge_key_parse(ivfpq_merge_key *key, const ch
     return INSTGEN_OK;
 }
 
-static INSTGEN_COLD uint32_t axis_called(const char *name) {
+static INSTGEN_SELDOM uint32_t axis_called(const char *name) {
     return instgen_read_axis(&table, synonyms, name ? name : "", name ? strlen(name) : 0);
 }
 
-INSTGEN_COLD instgen_status ivfpq_merge_key_set(ivfpq_merge_key *key, const char *axis, const char *value) {
+INSTGEN_SELDOM instgen_status ivfpq_merge_key_set(ivfpq_merge_key *key, const char *axis, const char *value) {
     uint32_t a = axis_called(axis);
     instgen_reading reading = {value ? value : "", "", 0, 0};
     if (a == INSTGEN_NONE || !instgen_read_value(&table, a, synonyms, &reading))
@@ -142,7 +143,7 @@ INSTGEN_COLD instgen_status ivfpq_merge_key_set(ivfpq_merge_key *key, const char
     return INSTGEN_OK;
 }
 
-INSTGEN_COLD size_t ivfpq_merge_key_format(const ivfpq_merge_key *key, char *text, size_t size) {
+INSTGEN_SELDOM size_t ivfpq_merge_key_format(const ivfpq_merge_key *key, char *text, size_t size) {
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
     for (uint32_t a = 0; a < table.axis_count; a++) {
@@ -152,7 +153,7 @@ INSTGEN_COLD size_t ivfpq_merge_key_format(const ivfpq_merge_key *key, char *tex
     return out.length;
 }
 
-INSTGEN_COLD size_t ivfpq_merge_key_get(const ivfpq_merge_key *key, const char *axis, char *text, size_t size) {
+INSTGEN_SELDOM size_t ivfpq_merge_key_get(const ivfpq_merge_key *key, const char *axis, char *text, size_t size) {
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
@@ -161,7 +162,7 @@ INSTGEN_COLD size_t ivfpq_merge_key_get(const ivfpq_merge_key *key, const char *
     return out.length;
 }
 
-INSTGEN_COLD size_t ivfpq_merge_key_label(const char *axis, size_t index, char *text, size_t size) {
+INSTGEN_SELDOM size_t ivfpq_merge_key_label(const char *axis, size_t index, char *text, size_t size) {
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
     if (a < table.axis_count && index < axes[a].count)
@@ -180,12 +181,12 @@ int64_t ivfpq_merge_hpp_locate(const ivfpq_merge_key *key) {
     return row == INSTGEN_NONE ? -1 : (int64_t)row;
 }
 
-static INSTGEN_COLD instgen_status missed(const ivfpq_merge_key *key, instgen_status status) {
+static INSTGEN_SELDOM instgen_status missed(const ivfpq_merge_key *key, instgen_status status) {
     ivfpq_merge_explain(key, instgen_failure, sizeof instgen_failure);
     return status;
 }
 
-INSTGEN_COLD instgen_status ivfpq_merge_hpp_fail(const ivfpq_merge_key *key, instgen_status status, size_t argument) {
+INSTGEN_SELDOM instgen_status ivfpq_merge_hpp_fail(const ivfpq_merge_key *key, instgen_status status, size_t argument) {
     ivfpq_merge_key actual;
     if (status == INSTGEN_OK)
         status = ivfpq_merge_resolve(key, &actual);

@@ -733,12 +733,12 @@ static __attribute__((destructor, cold)) void instgen_record_end(void) {
 #define INSTGEN_RUNTIME_FAILURE_H
 
 /* For code that runs seldom: it is compiled for size, which is also quicker to compile. */
-#define INSTGEN_COLD __attribute__((cold, noinline))
+#define INSTGEN_SELDOM __attribute__((cold, noinline))
 
 static __thread char instgen_failure[1024];
 
 /* Starts the message anew, with the spec's name. */
-INSTGEN_COLD INSTGEN_LOCAL instgen_text instgen_fail(const instgen_table *table) {
+INSTGEN_SELDOM INSTGEN_LOCAL instgen_text instgen_fail(const instgen_table *table) {
     instgen_text out = {instgen_failure, sizeof instgen_failure, 0};
     instgen_say(&out, "%s: ", table->name);
     return out;
@@ -770,8 +770,8 @@ typedef struct {
 } instgen_reading;
 
 /* The longest reading wins, since a label may hold a separator. */
-INSTGEN_COLD INSTGEN_LOCAL void instgen_try_word(instgen_reading *reading, const char *word,
-                                                 size_t length, int64_t value) {
+INSTGEN_SELDOM INSTGEN_LOCAL void instgen_try_word(instgen_reading *reading, const char *word,
+                                                   size_t length, int64_t value) {
     if (length > reading->length && strncmp(reading->text, word, length) == 0 &&
         strchr(reading->ends, reading->text[length])) {
         reading->length = length;
@@ -779,8 +779,8 @@ INSTGEN_COLD INSTGEN_LOCAL void instgen_try_word(instgen_reading *reading, const
     }
 }
 
-INSTGEN_COLD INSTGEN_LOCAL void instgen_try_number(instgen_reading *reading,
-                                                   const instgen_axis *axis) {
+INSTGEN_SELDOM INSTGEN_LOCAL void instgen_try_number(instgen_reading *reading,
+                                                     const instgen_axis *axis) {
     const char *text = reading->text, *digits = text + (*text == '-');
     char *end;
     errno = 0;
@@ -791,9 +791,9 @@ INSTGEN_COLD INSTGEN_LOCAL void instgen_try_number(instgen_reading *reading,
 }
 
 /* Reads a label, a spelling, or a number that the axis matches. */
-INSTGEN_COLD INSTGEN_LOCAL bool instgen_read_value(const instgen_table *table, uint32_t a,
-                                                   const instgen_synonyms *synonyms,
-                                                   instgen_reading *reading) {
+INSTGEN_SELDOM INSTGEN_LOCAL bool instgen_read_value(const instgen_table *table, uint32_t a,
+                                                     const instgen_synonyms *synonyms,
+                                                     instgen_reading *reading) {
     const instgen_axis *axis = &table->axes[a];
     const char *const *lists[] = {axis->labels, synonyms[a].spellings};
     for (int list = 0; list < 2; list++)
@@ -821,9 +821,9 @@ INSTGEN_COLD INSTGEN_LOCAL bool instgen_read_value(const instgen_table *table, u
 }
 
 /* The index of the axis with a name of this length, or INSTGEN_NONE. */
-INSTGEN_COLD INSTGEN_LOCAL uint32_t instgen_read_axis(const instgen_table *table,
-                                                      const instgen_synonyms *synonyms,
-                                                      const char *name, size_t length) {
+INSTGEN_SELDOM INSTGEN_LOCAL uint32_t instgen_read_axis(const instgen_table *table,
+                                                        const instgen_synonyms *synonyms,
+                                                        const char *name, size_t length) {
     for (uint32_t i = 0; i < 2 * table->axis_count; i++) {
         const char *own = i % 2 ? synonyms[i / 2].key : table->axes[i / 2].name;
         if (own && strncmp(own, name, length) == 0 && !own[length])
@@ -836,17 +836,17 @@ INSTGEN_COLD INSTGEN_LOCAL uint32_t instgen_read_axis(const instgen_table *table
     return INSTGEN_NONE;
 }
 
-INSTGEN_COLD INSTGEN_LOCAL bool instgen_refuse_axis(const instgen_table *table, uint32_t a,
-                                                    const char *fault) {
+INSTGEN_SELDOM INSTGEN_LOCAL bool instgen_refuse_axis(const instgen_table *table, uint32_t a,
+                                                      const char *fault) {
     instgen_text out = instgen_fail(table);
     instgen_say(&out, "%s %s", table->axes[a].name, fault);
     return false;
 }
 
 /* Reads Axis=value for every axis, in any order. */
-INSTGEN_COLD INSTGEN_LOCAL bool instgen_read_request(const instgen_table *table,
-                                                     const instgen_synonyms *synonyms,
-                                                     const char *text, int64_t *request) {
+INSTGEN_SELDOM INSTGEN_LOCAL bool instgen_read_request(const instgen_table *table,
+                                                       const instgen_synonyms *synonyms,
+                                                       const char *text, int64_t *request) {
     uint32_t seen = 0;
     while (*(text += strspn(text, INSTGEN_SEPARATORS))) {
         size_t length = strcspn(text, "=" INSTGEN_SEPARATORS);
@@ -872,8 +872,8 @@ INSTGEN_COLD INSTGEN_LOCAL bool instgen_read_request(const instgen_table *table,
 }
 
 /* A listed value by its label, and any other as a number. */
-INSTGEN_COLD INSTGEN_LOCAL void instgen_say_request(instgen_text *out, const instgen_axis *axis,
-                                                    int64_t value) {
+INSTGEN_SELDOM INSTGEN_LOCAL void instgen_say_request(instgen_text *out, const instgen_axis *axis,
+                                                      int64_t value) {
     uint32_t rank = instgen_rank(axis, value);
     if (rank < axis->count && instgen_value(axis, instgen_ranked(axis, rank)) == value)
         instgen_say_label(out, axis, instgen_ranked(axis, rank));
@@ -991,7 +991,7 @@ typedef union {
     void *pointer;
 } instgen_scalar;
 
-INSTGEN_COLD __attribute__((format(printf, 3, 4))) INSTGEN_LOCAL void *
+INSTGEN_SELDOM __attribute__((format(printf, 3, 4))) INSTGEN_LOCAL void *
 instgen_misfit(instgen_call *call, size_t position, const char *format, ...) {
     static const char *const kinds[] = {"void",
                                         "a bool",
@@ -1140,10 +1140,10 @@ INSTGEN_INLINE bool instgen_read_extent(const int64_t *given, instgen_extent *ex
     return ((uint64_t)given[0] | (uint64_t)given[1] | (uint64_t)given[2]) <= INT32_MAX;
 }
 
-INSTGEN_COLD INSTGEN_LOCAL void instgen_blame_launch(const instgen_table *table,
-                                                     const instgen_entry *entry,
-                                                     const instgen_config *config,
-                                                     const char *fault) {
+INSTGEN_SELDOM INSTGEN_LOCAL void instgen_blame_launch(const instgen_table *table,
+                                                       const instgen_entry *entry,
+                                                       const instgen_config *config,
+                                                       const char *fault) {
     instgen_text out = instgen_fail(table);
     instgen_say(&out, "cannot launch %s on", entry->name);
     for (int i = 0; i < 2; i++) {

@@ -1183,9 +1183,10 @@ static const instgen_table table = {
     NULL, instgen_load_linked, NULL, instgen_record
 };
 
-#define REQUEST(from) { (from)->IdxT, (from)->level, (from)->PqBits, (from)->Capacity, (from)->Precomp, (from)->SmemLut }
+/* Its parameter has no name, since an axis could have the same one. */
+#define REQUEST(...) { (__VA_ARGS__)->IdxT, (__VA_ARGS__)->level, (__VA_ARGS__)->PqBits, (__VA_ARGS__)->Capacity, (__VA_ARGS__)->Precomp, (__VA_ARGS__)->SmemLut }
 
-static void write_key(uint32_t row, ivfpq_scan_key *key) {
+static void describe_row(uint32_t row, ivfpq_scan_key *key) {
     key->IdxT = (int32_t)instgen_value(&axes[0], instgen_index(&axes[0], row));
     key->level = (int32_t)instgen_value(&axes[1], instgen_index(&axes[1], row));
     key->PqBits = (int64_t)instgen_value(&axes[2], instgen_index(&axes[2], row));
@@ -1215,7 +1216,7 @@ instgen_status ivfpq_scan_resolve(const ivfpq_scan_key *key, ivfpq_scan_key *act
     uint32_t row = 0;
     instgen_status status = instgen_resolve(&table, request, &row);
     if (status == INSTGEN_OK)
-        write_key(row, actual);
+        describe_row(row, actual);
     return status;
 }
 
@@ -1228,7 +1229,7 @@ bool ivfpq_scan_list(size_t index, ivfpq_scan_key *key) {
     size_t count = table.built_count; /* which may be 0 */
     if (index >= count)
         return false;
-    write_key(instances[index].row, key);
+    describe_row(instances[index].row, key);
     return true;
 }
 
@@ -1246,7 +1247,7 @@ const char *ivfpq_scan_last_error(void) {
     return instgen_failure;
 }
 
-INSTGEN_COLD instgen_status ivfpq_scan_key_parse(ivfpq_scan_key *key, const char *text) {
+INSTGEN_SELDOM instgen_status ivfpq_scan_key_parse(ivfpq_scan_key *key, const char *text) {
     int64_t request[INSTGEN_MAX_AXES];
     if (!instgen_read_request(&table, synonyms, text ? text : "", request))
         return INSTGEN_UNKNOWN_VALUE;
@@ -1260,11 +1261,11 @@ INSTGEN_COLD instgen_status ivfpq_scan_key_parse(ivfpq_scan_key *key, const char
     return INSTGEN_OK;
 }
 
-static INSTGEN_COLD uint32_t axis_called(const char *name) {
+static INSTGEN_SELDOM uint32_t axis_called(const char *name) {
     return instgen_read_axis(&table, synonyms, name ? name : "", name ? strlen(name) : 0);
 }
 
-INSTGEN_COLD instgen_status ivfpq_scan_key_set(ivfpq_scan_key *key, const char *axis, const char *value) {
+INSTGEN_SELDOM instgen_status ivfpq_scan_key_set(ivfpq_scan_key *key, const char *axis, const char *value) {
     uint32_t a = axis_called(axis);
     instgen_reading reading = {value ? value : "", "", 0, 0};
     if (a == INSTGEN_NONE || !instgen_read_value(&table, a, synonyms, &reading))
@@ -1284,7 +1285,7 @@ INSTGEN_COLD instgen_status ivfpq_scan_key_set(ivfpq_scan_key *key, const char *
     return INSTGEN_OK;
 }
 
-INSTGEN_COLD size_t ivfpq_scan_key_format(const ivfpq_scan_key *key, char *text, size_t size) {
+INSTGEN_SELDOM size_t ivfpq_scan_key_format(const ivfpq_scan_key *key, char *text, size_t size) {
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
     for (uint32_t a = 0; a < table.axis_count; a++) {
@@ -1294,7 +1295,7 @@ INSTGEN_COLD size_t ivfpq_scan_key_format(const ivfpq_scan_key *key, char *text,
     return out.length;
 }
 
-INSTGEN_COLD size_t ivfpq_scan_key_get(const ivfpq_scan_key *key, const char *axis, char *text, size_t size) {
+INSTGEN_SELDOM size_t ivfpq_scan_key_get(const ivfpq_scan_key *key, const char *axis, char *text, size_t size) {
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
@@ -1303,7 +1304,7 @@ INSTGEN_COLD size_t ivfpq_scan_key_get(const ivfpq_scan_key *key, const char *ax
     return out.length;
 }
 
-INSTGEN_COLD size_t ivfpq_scan_key_label(const char *axis, size_t index, char *text, size_t size) {
+INSTGEN_SELDOM size_t ivfpq_scan_key_label(const char *axis, size_t index, char *text, size_t size) {
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
     if (a < table.axis_count && index < axes[a].count)
@@ -1322,12 +1323,12 @@ int64_t ivfpq_scan_hpp_locate(const ivfpq_scan_key *key) {
     return row == INSTGEN_NONE ? -1 : (int64_t)row;
 }
 
-static INSTGEN_COLD instgen_status missed(const ivfpq_scan_key *key, instgen_status status) {
+static INSTGEN_SELDOM instgen_status missed(const ivfpq_scan_key *key, instgen_status status) {
     ivfpq_scan_explain(key, instgen_failure, sizeof instgen_failure);
     return status;
 }
 
-INSTGEN_COLD instgen_status ivfpq_scan_hpp_fail(const ivfpq_scan_key *key, instgen_status status, size_t argument) {
+INSTGEN_SELDOM instgen_status ivfpq_scan_hpp_fail(const ivfpq_scan_key *key, instgen_status status, size_t argument) {
     ivfpq_scan_key actual;
     if (status == INSTGEN_OK)
         status = ivfpq_scan_resolve(key, &actual);

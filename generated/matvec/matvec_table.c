@@ -256,9 +256,10 @@ static const instgen_table table = {
     NULL, instgen_load_linked, NULL, instgen_record
 };
 
-#define REQUEST(from) { (from)->T, (from)->Size, (from)->Planar }
+/* Its parameter has no name, since an axis could have the same one. */
+#define REQUEST(...) { (__VA_ARGS__)->T, (__VA_ARGS__)->Size, (__VA_ARGS__)->Planar }
 
-static void write_key(uint32_t row, matvec_key *key) {
+static void describe_row(uint32_t row, matvec_key *key) {
     key->T = (int32_t)instgen_value(&axes[0], instgen_index(&axes[0], row));
     key->Size = (int64_t)instgen_value(&axes[1], instgen_index(&axes[1], row));
     key->Planar = (bool)instgen_value(&axes[2], instgen_index(&axes[2], row));
@@ -282,7 +283,7 @@ instgen_status matvec_resolve(const matvec_key *key, matvec_key *actual) {
     uint32_t row = 0;
     instgen_status status = instgen_resolve(&table, request, &row);
     if (status == INSTGEN_OK)
-        write_key(row, actual);
+        describe_row(row, actual);
     return status;
 }
 
@@ -295,7 +296,7 @@ bool matvec_list(size_t index, matvec_key *key) {
     size_t count = table.built_count; /* which may be 0 */
     if (index >= count)
         return false;
-    write_key(instances[index].row, key);
+    describe_row(instances[index].row, key);
     return true;
 }
 
@@ -311,7 +312,7 @@ const char *matvec_last_error(void) {
     return instgen_failure;
 }
 
-INSTGEN_COLD instgen_status matvec_key_parse(matvec_key *key, const char *text) {
+INSTGEN_SELDOM instgen_status matvec_key_parse(matvec_key *key, const char *text) {
     int64_t request[INSTGEN_MAX_AXES];
     if (!instgen_read_request(&table, synonyms, text ? text : "", request))
         return INSTGEN_UNKNOWN_VALUE;
@@ -322,11 +323,11 @@ INSTGEN_COLD instgen_status matvec_key_parse(matvec_key *key, const char *text) 
     return INSTGEN_OK;
 }
 
-static INSTGEN_COLD uint32_t axis_called(const char *name) {
+static INSTGEN_SELDOM uint32_t axis_called(const char *name) {
     return instgen_read_axis(&table, synonyms, name ? name : "", name ? strlen(name) : 0);
 }
 
-INSTGEN_COLD instgen_status matvec_key_set(matvec_key *key, const char *axis, const char *value) {
+INSTGEN_SELDOM instgen_status matvec_key_set(matvec_key *key, const char *axis, const char *value) {
     uint32_t a = axis_called(axis);
     instgen_reading reading = {value ? value : "", "", 0, 0};
     if (a == INSTGEN_NONE || !instgen_read_value(&table, a, synonyms, &reading))
@@ -340,7 +341,7 @@ INSTGEN_COLD instgen_status matvec_key_set(matvec_key *key, const char *axis, co
     return INSTGEN_OK;
 }
 
-INSTGEN_COLD size_t matvec_key_format(const matvec_key *key, char *text, size_t size) {
+INSTGEN_SELDOM size_t matvec_key_format(const matvec_key *key, char *text, size_t size) {
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
     for (uint32_t a = 0; a < table.axis_count; a++) {
@@ -350,7 +351,7 @@ INSTGEN_COLD size_t matvec_key_format(const matvec_key *key, char *text, size_t 
     return out.length;
 }
 
-INSTGEN_COLD size_t matvec_key_get(const matvec_key *key, const char *axis, char *text, size_t size) {
+INSTGEN_SELDOM size_t matvec_key_get(const matvec_key *key, const char *axis, char *text, size_t size) {
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
@@ -359,7 +360,7 @@ INSTGEN_COLD size_t matvec_key_get(const matvec_key *key, const char *axis, char
     return out.length;
 }
 
-INSTGEN_COLD size_t matvec_key_label(const char *axis, size_t index, char *text, size_t size) {
+INSTGEN_SELDOM size_t matvec_key_label(const char *axis, size_t index, char *text, size_t size) {
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
     if (a < table.axis_count && index < axes[a].count)
@@ -378,12 +379,12 @@ int64_t matvec_hpp_locate(const matvec_key *key) {
     return row == INSTGEN_NONE ? -1 : (int64_t)row;
 }
 
-static INSTGEN_COLD instgen_status missed(const matvec_key *key, instgen_status status) {
+static INSTGEN_SELDOM instgen_status missed(const matvec_key *key, instgen_status status) {
     matvec_explain(key, instgen_failure, sizeof instgen_failure);
     return status;
 }
 
-INSTGEN_COLD instgen_status matvec_hpp_fail(const matvec_key *key, instgen_status status, size_t argument) {
+INSTGEN_SELDOM instgen_status matvec_hpp_fail(const matvec_key *key, instgen_status status, size_t argument) {
     matvec_key actual;
     if (status == INSTGEN_OK)
         status = matvec_resolve(key, &actual);

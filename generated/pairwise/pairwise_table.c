@@ -934,9 +934,10 @@ static const instgen_table table = {
     NULL, instgen_load_linked, NULL, instgen_record
 };
 
-#define REQUEST(from) { (from)->metric, (from)->dtype, (from)->IdxT, (from)->ColMajor, (from)->Vec }
+/* Its parameter has no name, since an axis could have the same one. */
+#define REQUEST(...) { (__VA_ARGS__)->metric, (__VA_ARGS__)->dtype, (__VA_ARGS__)->IdxT, (__VA_ARGS__)->ColMajor, (__VA_ARGS__)->Vec }
 
-static void write_key(uint32_t row, pairwise_key *key) {
+static void describe_row(uint32_t row, pairwise_key *key) {
     key->metric = (int32_t)instgen_value(&axes[0], instgen_index(&axes[0], row));
     key->dtype = (int32_t)instgen_value(&axes[1], instgen_index(&axes[1], row));
     key->IdxT = (int32_t)instgen_value(&axes[2], instgen_index(&axes[2], row));
@@ -965,7 +966,7 @@ instgen_status pairwise_resolve(const pairwise_key *key, pairwise_key *actual) {
     uint32_t row = 0;
     instgen_status status = instgen_resolve(&table, request, &row);
     if (status == INSTGEN_OK)
-        write_key(row, actual);
+        describe_row(row, actual);
     return status;
 }
 
@@ -978,7 +979,7 @@ bool pairwise_list(size_t index, pairwise_key *key) {
     size_t count = table.built_count; /* which may be 0 */
     if (index >= count)
         return false;
-    write_key(instances[index].row, key);
+    describe_row(instances[index].row, key);
     return true;
 }
 
@@ -996,7 +997,7 @@ const char *pairwise_last_error(void) {
     return instgen_failure;
 }
 
-INSTGEN_COLD instgen_status pairwise_key_parse(pairwise_key *key, const char *text) {
+INSTGEN_SELDOM instgen_status pairwise_key_parse(pairwise_key *key, const char *text) {
     int64_t request[INSTGEN_MAX_AXES];
     if (!instgen_read_request(&table, synonyms, text ? text : "", request))
         return INSTGEN_UNKNOWN_VALUE;
@@ -1009,11 +1010,11 @@ INSTGEN_COLD instgen_status pairwise_key_parse(pairwise_key *key, const char *te
     return INSTGEN_OK;
 }
 
-static INSTGEN_COLD uint32_t axis_called(const char *name) {
+static INSTGEN_SELDOM uint32_t axis_called(const char *name) {
     return instgen_read_axis(&table, synonyms, name ? name : "", name ? strlen(name) : 0);
 }
 
-INSTGEN_COLD instgen_status pairwise_key_set(pairwise_key *key, const char *axis, const char *value) {
+INSTGEN_SELDOM instgen_status pairwise_key_set(pairwise_key *key, const char *axis, const char *value) {
     uint32_t a = axis_called(axis);
     instgen_reading reading = {value ? value : "", "", 0, 0};
     if (a == INSTGEN_NONE || !instgen_read_value(&table, a, synonyms, &reading))
@@ -1031,7 +1032,7 @@ INSTGEN_COLD instgen_status pairwise_key_set(pairwise_key *key, const char *axis
     return INSTGEN_OK;
 }
 
-INSTGEN_COLD size_t pairwise_key_format(const pairwise_key *key, char *text, size_t size) {
+INSTGEN_SELDOM size_t pairwise_key_format(const pairwise_key *key, char *text, size_t size) {
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
     for (uint32_t a = 0; a < table.axis_count; a++) {
@@ -1041,7 +1042,7 @@ INSTGEN_COLD size_t pairwise_key_format(const pairwise_key *key, char *text, siz
     return out.length;
 }
 
-INSTGEN_COLD size_t pairwise_key_get(const pairwise_key *key, const char *axis, char *text, size_t size) {
+INSTGEN_SELDOM size_t pairwise_key_get(const pairwise_key *key, const char *axis, char *text, size_t size) {
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
@@ -1050,7 +1051,7 @@ INSTGEN_COLD size_t pairwise_key_get(const pairwise_key *key, const char *axis, 
     return out.length;
 }
 
-INSTGEN_COLD size_t pairwise_key_label(const char *axis, size_t index, char *text, size_t size) {
+INSTGEN_SELDOM size_t pairwise_key_label(const char *axis, size_t index, char *text, size_t size) {
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
     if (a < table.axis_count && index < axes[a].count)
@@ -1069,12 +1070,12 @@ int64_t pairwise_hpp_locate(const pairwise_key *key) {
     return row == INSTGEN_NONE ? -1 : (int64_t)row;
 }
 
-static INSTGEN_COLD instgen_status missed(const pairwise_key *key, instgen_status status) {
+static INSTGEN_SELDOM instgen_status missed(const pairwise_key *key, instgen_status status) {
     pairwise_explain(key, instgen_failure, sizeof instgen_failure);
     return status;
 }
 
-INSTGEN_COLD instgen_status pairwise_hpp_fail(const pairwise_key *key, instgen_status status, size_t argument) {
+INSTGEN_SELDOM instgen_status pairwise_hpp_fail(const pairwise_key *key, instgen_status status, size_t argument) {
     pairwise_key actual;
     if (status == INSTGEN_OK)
         status = pairwise_resolve(key, &actual);
