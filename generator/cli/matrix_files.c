@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/relative.h"
 #include "base/source.h"
 #include "base/text.h"
 #include "formats/matrix_record.h"
@@ -20,6 +21,7 @@ typedef struct {
     const MatrixFilesOptions *options;
     Position format_at;
     const char *folder; /* the part of the format that no row changes */
+    const char *shape;  /* the rest of the format, with the defaults filled in */
     Map names;          /* of each row's file, inside the folder */
     Files files;
 } Batch;
@@ -71,6 +73,7 @@ static void fill_files(Batch *batch, const MatrixDefaults *defaults) {
     const char *prefix = matrix_text_prefix(format), *base = batch->options->base;
     size_t fixed = (size_t)(file_name(prefix) - prefix), bytes = 0;
     batch->folder = fixed ? file_join(base, arena_copy(prefix, fixed)) : base;
+    batch->shape = matrix_text_shape(format) + fixed;
 
     MatrixRow row = matrix_new_row(matrix);
     Buffer text = {0};
@@ -96,11 +99,17 @@ static void refuse_to_replace(const Batch *batch, const char *input) {
         diag_fatal(batch->format_at, "this format would overwrite the input %s", input);
 }
 
-/* Calls that differ in the matrix, the input or the format can share a folder. */
+/* An input as the record knows it: by its way from the folder, or as given if it is a pipe. */
+static const char *input_identity(const Batch *batch, const char *path) {
+    const char *way = relative_path(batch->folder, path);
+    return way ? way : path;
+}
+
+/* Calls that differ in the matrix, the input or the filled format can share a folder. */
 static const char *record_path(const Batch *batch) {
-    const MatrixFilesOptions *options = batch->options;
-    const char *call = arena_format("%s/%s/%s", file_name(options->matrix_path),
-                                    file_name(options->input), file_name(options->format));
+    const char *call =
+        arena_format("%s\n%s\n%s", input_identity(batch, batch->options->matrix_path),
+                     input_identity(batch, batch->options->input), batch->shape);
     return file_join(batch->folder,
                      arena_format(".instgen-matrix-%.12s", hash_hex(call, strlen(call))));
 }

@@ -188,16 +188,28 @@ void matrix_text_fill(const MatrixText *text, MatrixRow row, Buffer *out) {
     }
 }
 
+/* What a step gives on every row, or NULL if rows may differ. */
+static const char *fixed_text(const Step *step) {
+    if (step->kind == STEP_LITERAL)
+        return step->text;
+    return step->kind == STEP_HOLE && step->name == NOT_FOUND ? step->fallback : NULL;
+}
+
 const char *matrix_text_prefix(const MatrixText *text) {
     Buffer prefix = {0};
+    for (size_t i = 0; i < text->steps.count && fixed_text(&text->steps.items[i]); i++)
+        buffer_add(&prefix, fixed_text(&text->steps.items[i]));
+    return buffer_text(&prefix);
+}
+
+const char *matrix_text_shape(const MatrixText *text) {
+    Buffer shape = {0};
     for (size_t i = 0; i < text->steps.count; i++) {
         const Step *step = &text->steps.items[i];
-        if (step->kind == STEP_LITERAL)
-            buffer_add(&prefix, step->text);
-        else if (step->kind == STEP_HOLE && step->name == NOT_FOUND && step->fallback)
-            buffer_add(&prefix, step->fallback);
+        if (fixed_text(step))
+            buffer_add(&shape, fixed_text(step));
         else
-            break;
+            buffer_format(&shape, "@%s@%s", step->text, step->fallback ? step->fallback : "");
     }
-    return buffer_text(&prefix);
+    return buffer_text(&shape);
 }

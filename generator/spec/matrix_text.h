@@ -24,5 +24,7 @@ const MatrixText *matrix_text_parse(const Matrix *matrix, const MatrixDefaults *
 void matrix_text_fill(const MatrixText *text, MatrixRow row, Buffer *out);
 /* The start of the text, up to the first place where rows may differ. */
 const char *matrix_text_prefix(const MatrixText *text);
+/* The prefix and all that follows it, with the defaults filled in and the rows' holes left open. */
+const char *matrix_text_shape(const MatrixText *text);
 
 #endif

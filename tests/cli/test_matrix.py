@@ -117,6 +117,27 @@ def test_only_changed_files_are_written_and_only_our_stale_ones_go(fill, instgen
     assert names_in(out) == ["x_4.cu", "x_9.cu", "x_mine.cu"]
 
 
+def test_calls_that_share_a_folder_keep_each_others_files(instgen, tmp_path):
+    def call(matrix, output_format, *options, tree="tree"):
+        instgen("matrix", matrix, "--input", "x.in", "--output-format", output_format, *options,
+                cwd=tmp_path / tree)
+
+    for path, content in {"x.in": "@n@", "a/m.json": {"n": "1"}, "b/m.json": {"n": "2"}}.items():
+        write(tmp_path / "tree" / path, content)
+    call("a/m.json", "out/@n@")
+    call("b/m.json", "out/@n@")
+    for value in "pq":
+        call("a/m.json", "out/@v@@n@", f"-Dv={value}")
+        call("a/m.json", f"out/d@n@{value}/x")
+    assert names_in(tmp_path / "tree/out") == ["1", "2", "d1p", "d1q", "p1", "q1"]
+    assert (tmp_path / "tree/out/d1p/x").exists()
+
+    # A call is still the same one after a move, and with its paths spelt in another way.
+    moved = (tmp_path / "tree").rename(tmp_path / "moved")
+    call(write(moved / "b/m.json", {"n": "3"}), f"{moved}/out/@n@", tree="moved")
+    assert names_in(moved / "out") == ["1", "3", "d1p", "d1q", "p1", "q1"]
+
+
 def test_a_record_cannot_reach_outside_its_folder(fill, tmp_path):
     fill({"a": "1"}, "@a@", "out/@a@")
     [record] = (tmp_path / "out").glob(".instgen-matrix-*")

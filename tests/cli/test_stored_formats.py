@@ -66,7 +66,7 @@ def test_manifest_and_baseline(audit):
 
 def test_record_of_a_matrix(instgen, old):
     write(old / "out/2.txt", "2\n")
-    (old / "matrix-record.json").rename(old / "out/.instgen-matrix-eed7541a9fde")
+    (old / "matrix-record.json").rename(old / "out/.instgen-matrix-2dd91a718c1c")
     instgen("matrix", write(old / "matrix.json", {"n": "1"}), "--input", write(old / "x.in", "@n@"),
             "--output-format", "out/@n@.txt")
     assert [path.name for path in (old / "out").glob("*.txt")] == ["1.txt"]

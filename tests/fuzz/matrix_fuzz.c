@@ -3,6 +3,7 @@
 #include "harness.h"
 
 #include "base/source.h"
+#include "base/text.h"
 #include "spec/matrix_spec.h"
 #include "spec/matrix_text.h"
 
@@ -26,6 +27,8 @@ static void read_matrix(const Source *source) {
     matrix_text_define(&defaults, "outer", "1");
     const MatrixText *text =
         matrix_text_parse(matrix, &defaults, source_start("text", source->text + length).source);
+    fuzz_require(text_starts_with(matrix_text_shape(text), matrix_text_prefix(text)),
+                 "the shape starts with the prefix");
     MatrixRow row = matrix_new_row(matrix);
     for (uint32_t number = 0; number < matrix->root.rows && number < MOST_ROWS; number++) {
         Buffer json = {0}, filled = {0};

@@ -1,5 +1,6 @@
 /* instgen convert */
 #include "base/file.h"
+#include "base/relative.h"
 #include "base/source.h"
 #include "base/text.h"
 #include "cli/command.h"
@@ -35,21 +36,10 @@ static const char *default_name(const char *path) {
 
 /* The way to an existing file from a folder. */
 static const char *path_from(const char *folder, const char *path) {
-    const char *start = file_make_folder(folder) == 0 ? file_resolve(folder) : NULL;
-    const char *end = file_resolve(path);
-    if (!start || !end)
+    const char *way = file_make_folder(folder) == 0 ? relative_path(folder, path) : NULL;
+    if (!way)
         diag_fatal(NOWHERE, "there is no way from the folder %s to %s", folder, path);
-    Strings from = text_split(start, "/"), to = text_split(end, "/");
-    size_t shared = 0;
-    while (shared < from.count && shared < to.count &&
-           text_equal(from.items[shared], to.items[shared]))
-        shared++;
-    Buffer way = {0};
-    for (size_t i = shared; i < from.count; i++)
-        buffer_add_item(&way, "/", "..");
-    for (size_t i = shared; i < to.count; i++)
-        buffer_add_item(&way, "/", to.items[i]);
-    return buffer_text(&way);
+    return way;
 }
 
 /* A file that was written to stand alone may not bear being repeated in one unit. */
