@@ -208,6 +208,12 @@ static void describe_axis(const Named *axis, const char *patterns, Scope *scope)
                 strstr(patterns, arena_format("@%s.", name));
     }
     used |= strstr(patterns, arena_format("@%s.", axis->name)) != NULL;
+    if (!used && axis->labels.count > 1)
+        diag_warn(NOWHERE,
+                  "the axis %s fills no hole, so its %s would run the same code; if that is not "
+                  "meant, add a hole such as @%s@",
+                  axis->name, text_plural(axis->labels.count, "value"),
+                  axis->columns.items[0].name);
     scope_set(scope, "axis", axis->name);
     scope_set_flag(scope, "unused", !used);
     scope_set(scope, "key", axis->numeric && !is_list_of_values(axis) ? axis->lead->name : NULL);

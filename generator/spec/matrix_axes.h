@@ -6,7 +6,7 @@
 #include "spec/matrix_factor.h"
 
 /* Sets the lists `axes` and `rules` of converted_spec.json. An axis is marked unused unless
- * `patterns` has a hole for one of its variables. */
+ * `patterns` has a hole for one of its variables; with several values, that is a warning. */
 void matrix_axes_describe(const Factoring *factoring, const char *patterns, Scope *scope);
 
 #endif

@@ -97,6 +97,14 @@ def test_the_spec_reads_as_one_would_write_it(convert):
                    "why": "the matrix has no such row"}]}
 
 
+def test_a_forgotten_hole_is_a_warning(convert):
+    matrix = {"type": ["float", "int"], "bits": ["4", "8"], "constant": "x"}
+    [warning] = convert(matrix, "--kernel", "scan<@type@>").stderr.splitlines()
+    assert "the axis bits fills no hole" in warning and "@bits@" in warning
+    assert convert(matrix, "--kernel", "scan<@type@, @bits@>").stderr == ""
+    assert convert(matrix).stderr == ""
+
+
 def test_what_changes_is_a_warning(convert, tmp_path):
     text = write(tmp_path / "x.cu.in", "using namespace n;\n  using data_t = @a@;\n@b@")
     warnings = convert([{"a": ["x", "x"]}, {"a": "y", "b": "z"}], "--input", text).stderr
