@@ -56,9 +56,11 @@ def test_a_converted_matrix_is_built_and_dispatched(project, instgen):
 
 
 def test_stale_files_go_when_calls_change_or_vanish(project):
-    project.write({"x.in": "@a@"})
-    first, second = call({"a": ["1", "2"]}, "made/@a@"), call({"a": "3"}, "made/@a@")
-    project.configure(first + second + first, languages="NONE")
+    project.write({"x.in": "@a@", "sub/CMakeLists.txt": call(
+        {"a": "3"}, "${CMAKE_BINARY_DIR}/made/@a@", text="../x.in")})
+    first = call({"a": ["1", "2"]}, "made/@a@")
+    second = call({"a": "3"}, "${CMAKE_BINARY_DIR}/made/@a@")
+    project.configure(first + second + first + "add_subdirectory(sub)", languages="NONE")
     write(project.binary / "made/mine", "")
     project.configure(call({"a": ["3", "4"]}, "made/@a@") + call({"a": "1"}, "made/x@a@"),
                       languages="NONE")
