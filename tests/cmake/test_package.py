@@ -34,6 +34,8 @@ def use_install(prefix, folder):
     for path in ["man/man5/instgen-spec.5", "doc/instgen/docs/spec.md",
                  "doc/instgen/specs/spec.schema.json"]:
         assert (prefix / "share" / path).is_file()
+    examples = prefix / "share/doc/instgen/specs/examples"
+    assert (examples / "make/Makefile").is_file() and not (examples / "checked-in").exists()
     project = Project(folder, None)
     project.write({"sub/CMakeLists.txt": "find_package(instgen REQUIRED)", "m.json": {"n": [1, 2]},
                    "demo.json": spec_with(rules=[{"name": "wide", "require": "sizeof(T) > N"}])})
@@ -49,6 +51,7 @@ def use_install(prefix, folder):
 
 
 @needs_program("dpkg-shlibdeps")
+@needs_program("file")
 def test_an_install_a_tarball_and_a_deb_work_when_moved_and_without_the_sources(checkout, tmp_path):
     build, packages = checkout / "build", tmp_path / "packages"
     run(CMAKE, "-S", checkout, "-B", build, "-G", "Ninja", QUICK, "-DINSTGEN_BUILD_TESTS=OFF",

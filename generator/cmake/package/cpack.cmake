@@ -1,6 +1,10 @@
 # What `cpack` makes of the install rules: a tarball and, on Debian, a package.
 set(CPACK_GENERATOR TGZ)
-if(EXISTS /etc/debian_version)
+# CPack needs both to find the package's dependencies, and without them would fail.
+find_program(INSTGEN_DPKG_SHLIBDEPS dpkg-shlibdeps)
+find_program(INSTGEN_FILE_PROGRAM file)
+mark_as_advanced(INSTGEN_DPKG_SHLIBDEPS INSTGEN_FILE_PROGRAM)
+if(EXISTS /etc/debian_version AND INSTGEN_DPKG_SHLIBDEPS AND INSTGEN_FILE_PROGRAM)
   list(APPEND CPACK_GENERATOR DEB)
 endif()
 set(CPACK_VERBATIM_VARIABLES ON)

@@ -36,6 +36,8 @@ block()
   # These keep their places, so that the links between them hold.
   install(FILES README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}" OPTIONAL)
   install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}" PATTERN man EXCLUDE)
-  install(DIRECTORY specs/examples DESTINATION "${CMAKE_INSTALL_DOCDIR}/specs" PATTERN build EXCLUDE)
+  # The example of checked-in output builds generated/, which only the source tree has.
+  install(DIRECTORY specs/examples DESTINATION "${CMAKE_INSTALL_DOCDIR}/specs"
+          PATTERN build EXCLUDE PATTERN checked-in EXCLUDE)
   install(FILES specs/spec.schema.json DESTINATION "${CMAKE_INSTALL_DOCDIR}/specs")
 endblock()
