@@ -109,7 +109,7 @@ def test_what_changes_is_a_warning(convert, tmp_path):
     text = write(tmp_path / "x.cu.in", "using namespace n;\n  using data_t = @a@;\n@b@")
     warnings = convert([{"a": ["x", "x"]}, {"a": "y", "b": "z"}], "--input", text).stderr
     assert "2 of these 3 rows" in warnings and "some rows have no b" in warnings
-    assert "x.cu.in:2:3: warning: rows that share a unit" in warnings
+    assert "x.cu.in:2:3: warning: rows that share a unit" in warnings and "--split rows" in warnings
 
 
 @pytest.mark.parametrize("matrix, options, message", [

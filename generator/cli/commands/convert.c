@@ -54,7 +54,7 @@ static void check_input(const Source *input) {
             line[name_end] == '=' && memchr(line, '@', length)) {
             diag_warn((Position){input, (size_t)(line - input->text), false},
                       "rows that share a unit would each define this name; outside a function, "
-                      "put the hole where the name is used");
+                      "put the hole where the name is used, or generate with --split rows");
             return;
         }
         line += length;
