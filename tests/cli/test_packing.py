@@ -253,3 +253,12 @@ def test_extreme_costs_leave_no_unit_empty_and_no_row_out(demo, unit, row):
     for options in (("--jobs", 3), ("--units", 7), ("--jobs", 131072, "--memory", "1K")):
         sizes = [found["rows"] for found in demo.plan(*costs, *options)["units"]]
         assert min(sizes) > 0 and sum(sizes) == 40
+
+
+def test_planning_a_million_priced_rows_keeps_the_units_few_and_even(demo):
+    demo.edit(axes=axes(1000, 1000))
+    costs = demo.price(host=table(2, 0.1, {"A": {"1": 9, "200": 1}, "B": {"1": 1, "900": 3}}))
+    units = demo.plan(*costs, "--jobs", 16)["units"]
+    seconds = [unit["seconds"] for unit in units]
+    assert sum(unit["rows"] for unit in units) == 10 ** 6 and len(units) % 16 == 0
+    assert max(seconds) < 1.01 * min(seconds) and max(seconds) <= 2 + 50 * 2 * 1.01
