@@ -65,7 +65,12 @@ Packing packing_run(const Arguments *arguments, Plan *plan, bool device_mode) {
                                    .thrifty = option_flag(arguments, "--profile")},
                        .layout_path = option_text(arguments, "--layout"),
                        .costs_path = option_text(arguments, "--costs")};
-    if (packing.layout_path && !option_flag(arguments, "--rebalance"))
+    if (option_flag(arguments, "--memory") && packing.options.memory_mib < 1)
+        diag_fatal(NOWHERE, "--memory takes a size such as 16G or 512M, and '%s' is under 1M",
+                   option_text(arguments, "--memory"));
+    if (packing.layout_path && option_flag(arguments, "--rebalance"))
+        layout_check_replaceable(packing.layout_path, plan->spec->name);
+    else if (packing.layout_path)
         packing.options.layout = layout_load(packing.layout_path, plan->spec->name);
     packing.prices =
         prices_new(plan, packing.costs_path ? costs_load(packing.costs_path) : NULL, device_mode);

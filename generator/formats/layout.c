@@ -6,6 +6,8 @@
 #include "base/source.h"
 #include "base/text.h"
 
+#include <string.h>
+
 #define LAYOUT_VERSION 1
 #define LARGEST_FILE ((size_t)256 << 20)
 #define LARGEST_NUMBER 99999999
@@ -49,6 +51,15 @@ const Layout *layout_load(const char *path, const char *name) {
         diag_fatal(NOWHERE, "%s is the layout of %s, not of %s; each spec needs its own", path,
                    layout->name, name);
     return layout;
+}
+
+void layout_check_replaceable(const char *path, const char *name) {
+    Buffer content = {0};
+    if (file_read(path, LARGEST_FILE, &content) || !content.length)
+        return;
+    if (!strstr(content.text, "\"max_units\":") ||
+        !strstr(content.text, arena_format("\"name\": \"%s\"", name)))
+        layout_load(path, name);
 }
 
 void layout_write(const Layout *layout, Buffer *out) {

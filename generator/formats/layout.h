@@ -24,6 +24,8 @@ typedef struct {
 const Layout *layout_parse(const Source *source);
 /* Reads the layout of the spec `name`; NULL if the file does not exist yet. */
 const Layout *layout_load(const char *path, const char *name);
+/* Fatal if the file holds anything but this spec's layout, which may be damaged, as by a merge. */
+void layout_check_replaceable(const char *path, const char *name);
 /* Appends the file's text. */
 void layout_write(const Layout *layout, Buffer *out);
 

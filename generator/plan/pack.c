@@ -2,10 +2,12 @@
 
 #include "base/text.h"
 #include "plan/inherit.h"
+#include "plan/rates.h"
 #include "spec/row.h"
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 /* Fixed, so that the output does not depend on the machine. It is within a factor of two of the
  * best both for cheap rows on 2 cores and for heavy ones on 16. */
@@ -93,18 +95,51 @@ Forecast pack_units(Plan *plan, const Prices *prices, const PackOptions *options
     return fresh;
 }
 
+/* A row's place in the layout. */
+typedef struct {
+    uint32_t unit, row;
+} Place;
+
+typedef LIST(Place) Places;
+
+static int compare_places(const void *a, const void *b) {
+    const Place *first = a, *second = b;
+    return first->unit != second->unit ? (first->unit > second->unit) - (first->unit < second->unit)
+                                       : (first->row > second->row) - (first->row < second->row);
+}
+
+/* Rows that this build leaves out keep their places, for the builds that have them. */
+static void add_absent_rows(const Plan *plan, const Layout *old, Places *places) {
+    for (size_t u = 0; u < old->units.count; u++) {
+        const LayoutUnit *unit = &old->units.items[u];
+        for (size_t i = 0; i < unit->rows.count; i++) {
+            uint32_t row = rates_find_row(plan->spec, unit->rows.items[i]);
+            if (row != NONE && (plan->states[row] == ROW_OMITTED || plan->states[row] == ROW_JIT))
+                *LIST_ADD(*places) = (Place){unit->number, row};
+        }
+    }
+}
+
 Layout pack_layout(const Plan *plan, const PackOptions *options) {
     Layout layout = {.name = plan->spec->name,
                      .max_units = options->units,
                      .jobs = options->jobs,
                      .split = split_names(plan->spec, options->split)};
-    for (size_t u = 0; u < plan->units.count; u++) {
-        const Unit *unit = &plan->units.items[u];
-        LayoutUnit *stored = LIST_ADD(layout.units);
-        stored->number = unit->number;
-        for (size_t i = 0; i < unit->instances.count; i++)
-            *LIST_ADD(stored->rows) =
-                row_name(plan->spec, plan->instances.items[unit->instances.items[i]].row);
+    Places places = {0};
+    for (size_t i = 0; i < plan->instances.count; i++) {
+        const Instance *instance = &plan->instances.items[i];
+        if (instance->unit != NONE)
+            *LIST_ADD(places) = (Place){plan->units.items[instance->unit].number, instance->row};
+    }
+    if (keeps_layout(plan->spec, options))
+        add_absent_rows(plan, options->layout, &places);
+    if (places.count)
+        qsort(places.items, places.count, sizeof(Place), compare_places);
+    for (size_t i = 0; i < places.count; i++) {
+        if (!i || places.items[i].unit != places.items[i - 1].unit)
+            *LIST_ADD(layout.units) = (LayoutUnit){.number = places.items[i].unit};
+        *LIST_ADD(layout.units.items[layout.units.count - 1].rows) =
+            row_name(plan->spec, places.items[i].row);
     }
     return layout;
 }

@@ -170,6 +170,33 @@ def test_many_new_rows_get_new_units_unless_their_number_is_capped(demo):
     assert len(demo.generate("--layout", "layout.json", "--units", 4)) == 4
 
 
+@pytest.mark.parametrize("only", ["A == 2", "A == 2 && B == 1"])
+def test_a_selection_leaves_the_layout_as_it_was(demo, only):
+    options, layout = ("--layout", "layout.json", "--jobs", 4), demo.folder / "layout.json"
+    before, text = demo.generate(*options), layout.read_text()
+    assert demo.generate(*options, "--only", only) != before and layout.read_text() == text
+    assert demo.generate(*options) == before
+    demo.generate(*options, "--only", only, "--rebalance")
+    assert "A=1" not in layout.read_text()
+
+
+def test_rebalancing_replaces_a_damaged_layout_but_no_other_file(demo):
+    layout = demo.folder / "layout.json"
+    demo.generate("--layout", layout)
+    text = layout.read_text()
+    write(layout, "<<<<<<< ours\n" + text)
+    demo.generate("--layout", layout, "--rebalance")
+    assert layout.read_text() == text
+    for other in demo.folder / "demo.json", write(layout, text.replace("demo", "other")):
+        before = other.read_text()
+        demo.run("generate", "-o", "out", "--layout", other, "--rebalance", status=2)
+        assert other.read_text() == before
+
+
+def test_memory_with_a_forgotten_suffix_is_an_error(demo):
+    assert "such as 16G" in demo.run("plan", "--memory", 16, status=2).stderr
+
+
 def test_new_costs_move_no_row_but_suggest_rebalancing_when_it_would_pay(demo):
     layout = ("--layout", "layout.json", "--jobs", 4)
     before = demo.generate(*layout)
@@ -250,7 +277,7 @@ def test_a_damaged_file_is_an_error_that_leaves_the_output_whole(demo, content, 
 @pytest.mark.parametrize("unit, row", [(0, 0), (0, 1), (1, 0), (1e6, 1e6)])
 def test_extreme_costs_leave_no_unit_empty_and_no_row_out(demo, unit, row):
     costs = demo.price(host=table(unit, row, {"A": {"1": 1e6, "2": 0}}), memory=table(unit, row))
-    for options in (("--jobs", 3), ("--units", 7), ("--jobs", 131072, "--memory", "1K")):
+    for options in (("--jobs", 3), ("--units", 7), ("--jobs", 131072, "--memory", "1M")):
         sizes = [found["rows"] for found in demo.plan(*costs, *options)["units"]]
         assert min(sizes) > 0 and sum(sizes) == 40
 
