@@ -1,4 +1,5 @@
 /* The translation units. */
+#include "base/text.h"
 #include "emit/assertions.h"
 #include "emit/emit.h"
 #include "spec/instance.h"
@@ -39,7 +40,11 @@ static void emit_unit(Output *output, const Unit *unit, Assertions *assertions) 
     const Plan *plan = output->plan;
     const Spec *spec = plan->spec;
     Scope *scope = scope_new(output->scope);
-    output_set_headers(output, scope, plan->contexts.list.items[unit->context]->headers);
+    const Context *context = plan->contexts.list.items[unit->context];
+    output_set_headers(output, scope, context->headers);
+    /* Make does not compare commands: only a change in the text makes it compile a unit again. */
+    scope_set(scope, "unit_architectures", text_join(arch_spellings(context->architectures), ", "));
+    scope_set(scope, "unit_flags", text_join(context->flags, " "));
     assertions_fill_scope(plan, assertions, scope);
     scope_set_flag(scope, "explicit", spec->kind == KIND_FUNCTION || spec->kind == KIND_CLASS);
     scope_set_flag(scope, "needs_traits", needs_traits(spec, assertions));

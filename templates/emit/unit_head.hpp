@@ -1,3 +1,9 @@
+{{#unit_architectures}}
+/* Architectures: {{unit_architectures}} */
+{{/unit_architectures}}
+{{#unit_flags}}
+/* Flags: {{*unit_flags}} */
+{{/unit_flags}}
 {{>includes.hpp}}
 {{#needs_traits}}
 

@@ -1,5 +1,7 @@
 """A row with no code for the current GPU is refused before the launch. Needs no toolkit."""
 
+import os
+
 import pytest
 
 from mock_gpus import NO_IMAGE, OK, link, stub_slots
@@ -103,3 +105,21 @@ def test_make_gets_each_units_architectures_and_flags_unharmed(instgen, tmp_path
     hopper = "-gencode=arch=compute_90a,code=sm_90a"
     assert sorted(run("make", "-s", "-C", tmp_path).stdout.splitlines()) == [
         f"-gencode=arch=compute_80,code=compute_80|{hopper}|", f"{hopper}|{flag}|"]
+
+
+def test_make_compiles_a_unit_again_when_its_flags_or_architectures_change(instgen, tmp_path):
+    """With no entry, nothing else in a unit's text depends on them."""
+    write(tmp_path / "Makefile", "include demo.mk\nall: $(demo_UNITS:.cu=.o)\n"
+                                 "%.o: %.cu\n\t@echo $($<_FLAGS) > $@\n")
+    spec = {**spec_for([["80+"]]), "class": "box<@N@>"}
+    del spec["kernel"]
+    for flag, architecture in [("-DA=1", 80), ("-DA=*/2", 80), ("-DA=*/2", 90)]:
+        generate(instgen, tmp_path, {**spec, "rules": [{"name": "a", "flags": [flag]}]},
+                 [f"{architecture}-real"])
+        run("make", "-C", tmp_path)
+        [compiled] = tmp_path.glob("*.o")
+        assert compiled.read_text().endswith(f"sm_{architecture} {flag}\n")
+        for path in compiled, compiled.with_suffix(".cu"):  # as if time had passed
+            os.utime(path, (1, 1))
+    run("cc", "-E", "-xc++", compiled.with_suffix(".cu"), "-o", tmp_path / "unit.ii")
+    assert "/2" not in (tmp_path / "unit.ii").read_text().replace(str(tmp_path), "")
