@@ -34,9 +34,11 @@ static void add_slot(Reading *reading, const char *symbol, const char *kernel, b
 }
 
 /* Leaves out the compiler's own variables, and those inside a function, which no host code can
- * name. A variable of one byte is as a rule an empty object, such as cuda::std::ranges::begin. */
-static void add_variable(Reading *reading, const char *name, bool one_byte) {
-    if (!one_byte && !is_slot(name) && !strchr("$.", *name) && !text_starts_with(name, "__") &&
+ * name. One of a single byte and with internal linkage is as a rule an empty constant, such as
+ * cuda::std::ranges::begin. */
+static void add_variable(Reading *reading, const char *name, bool may_be_empty) {
+    bool is_empty = may_be_empty && strstr(name, "_INTERNAL_");
+    if (!is_empty && !is_slot(name) && !strchr("$.", *name) && !text_starts_with(name, "__") &&
         !text_starts_with(name, "_ZZ") && !text_starts_with(name, "_ZT") &&
         !text_starts_with(name, "_ZG"))
         map_add(&reading->found.variables, name);
@@ -123,9 +125,8 @@ static void read_ptx_line(Reading *reading, Map *kernels, const char *line) {
         const char *kernel = arena_copy(value, strcspn(value, " ;"));
         add_slot(reading, name, kernel, map_find(kernels, kernel) != NOT_FOUND);
     } else if (managed || (!value && (has_word(words, ".global") || has_word(words, ".const")))) {
-        bool bytes = has_word(words, ".b8") || has_word(words, ".u8");
-        bool single = text_equal(name, declarator) || text_ends_with(declarator, "[1]");
-        add_variable(reading, name, bytes && single && !managed);
+        add_variable(reading, name,
+                     has_word(words, ".b8") && text_ends_with(declarator, "[1]") && !managed);
     }
 }
 

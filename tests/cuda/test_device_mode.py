@@ -30,12 +30,13 @@ __managed__ int managed = 1;
 namespace ns { __device__ char bytes[2]; }
 __constant__ int table[3] = {1, 2, 3};
 __device__ const float pi = 3.14f;
-struct Empty {};
-__device__ Empty tag;
+__device__ bool verbose;
+__constant__ char mode;
+namespace ns { struct Empty {}; __device__ const Empty tag; }
 template <typename T, int N> __global__ void fill(T *out) {
     static int calls;
     *out = counter + weights[*out] + managed + table[*out] + ns::bytes[1] + sinf(pi * ++calls);
-    printf("%p", &tag);
+    printf("%p %d", &ns::tag, verbose + mode);
 }
 """
 
@@ -204,7 +205,8 @@ def test_variables_that_the_host_would_have_to_fill_are_named(instgen, tmp_path)
     for kind, pattern in (("elf", "*.cubin"), ("ptx", "*.ptx")):
         command = ["embed", repack(tmp_path, kind, min(tmp_path.glob(pattern))), "-o", "unit.o"]
         names = re.search(r"variables: (.*?)\. ", instgen(*command, cwd=tmp_path).stderr)[1]
-        assert sorted(names.split(", ")) == ["_ZN2ns5bytesE", "counter", "managed", "weights"]
+        assert sorted(names.split(", ")) == ["_ZN2ns5bytesE", "counter", "managed", "mode",
+                                             "verbose", "weights"]
         assert instgen(*command, "--private-variables", cwd=tmp_path).stderr == ""
 
 
