@@ -97,6 +97,19 @@ void buffer_add_json_string(Buffer *buffer, const char *text) {
     buffer_add_char(buffer, '"');
 }
 
+void buffer_add_json_after(Buffer *buffer, const char *before, const char *text) {
+    buffer_add(buffer, before);
+    buffer_add_json_string(buffer, text);
+}
+
+void buffer_add_json_list(Buffer *buffer, const char *key, Strings strings) {
+    buffer_add_json_after(buffer, ", ", key);
+    buffer_add(buffer, ": [");
+    for (size_t i = 0; i < strings.count; i++)
+        buffer_add_json_after(buffer, i ? ", " : "", strings.items[i]);
+    buffer_add_char(buffer, ']');
+}
+
 void buffer_clear(Buffer *buffer) {
     buffer->length = 0;
     if (buffer->text)

@@ -31,6 +31,10 @@ void buffer_add_c_string(Buffer *buffer, const char *text);
 void buffer_add_comment(Buffer *buffer, const char *text);
 /* Appends a JSON string, quotes included. `text` is UTF-8. */
 void buffer_add_json_string(Buffer *buffer, const char *text);
+/* Appends `before` as it is, and then `text` as a JSON string. */
+void buffer_add_json_after(Buffer *buffer, const char *before, const char *text);
+/* Appends a further member of a JSON object, whose value is a list of strings. */
+void buffer_add_json_list(Buffer *buffer, const char *key, Strings strings);
 /* Empties the buffer and keeps its memory. */
 void buffer_clear(Buffer *buffer);
 /* The contents; never NULL. */

@@ -4,18 +4,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static void add_text(Buffer *out, const char *before, const char *text) {
-    buffer_add(out, before);
-    buffer_add_json_string(out, text);
-}
-
-static void add_strings(Buffer *out, const char *key, Strings strings) {
-    buffer_format(out, ", \"%s\": [", key);
-    for (size_t i = 0; i < strings.count; i++)
-        add_text(out, i ? ", " : "", strings.items[i]);
-    buffer_add_char(out, ']');
-}
-
 /* Starts an object of a list on its own line. */
 static void open_item(Buffer *out, size_t index) {
     buffer_add(out, index ? ",\n  {" : "\n  {");
@@ -29,7 +17,7 @@ static void add_counts(Buffer *out, const char *key, CountChanges counts) {
     buffer_format(out, ",\n \"%s\": [", key);
     for (size_t i = 0; i < counts.count; i++) {
         open_item(out, i);
-        add_text(out, "\"name\": ", counts.items[i].name);
+        buffer_add_json_after(out, "\"name\": ", counts.items[i].name);
         buffer_format(out, ", \"before\": %s, \"after\": %s}", count_text(counts.items[i].before),
                       count_text(counts.items[i].after));
     }
@@ -41,10 +29,10 @@ static void add_axes(Buffer *out, const Diff *diff) {
     for (size_t i = 0; i < diff->axes.count; i++) {
         const AxisChange *axis = &diff->axes.items[i];
         open_item(out, i);
-        add_text(out, "\"name\": ", axis->name);
-        add_text(out, ", \"change\": ", diff_change_name(axis->change));
-        add_strings(out, "added", axis->added);
-        add_strings(out, "dropped", axis->dropped);
+        buffer_add_json_after(out, "\"name\": ", axis->name);
+        buffer_add_json_after(out, ", \"change\": ", diff_change_name(axis->change));
+        buffer_add_json_list(out, "added", axis->added);
+        buffer_add_json_list(out, "dropped", axis->dropped);
         buffer_add_char(out, '}');
     }
     buffer_add_char(out, ']');
@@ -53,11 +41,11 @@ static void add_axes(Buffer *out, const Diff *diff) {
 /* The members "key", "name" and "unit". */
 static void add_instance(Buffer *out, const Manifest *manifest, const ManifestInstance *instance) {
     for (size_t a = 0; a < manifest->axes.count; a++) {
-        add_text(out, a ? ", " : "\"key\": {", manifest->axes.items[a].name);
-        add_text(out, ": ", instance->labels[a]);
+        buffer_add_json_after(out, a ? ", " : "\"key\": {", manifest->axes.items[a].name);
+        buffer_add_json_after(out, ": ", instance->labels[a]);
     }
-    add_text(out, "}, \"name\": ", instance->name);
-    add_text(out, ", \"unit\": ", manifest->units.items[instance->unit].file);
+    buffer_add_json_after(out, "}, \"name\": ", instance->name);
+    buffer_add_json_after(out, ", \"unit\": ", manifest->units.items[instance->unit].file);
 }
 
 static void add_rows(Buffer *out, const Diff *diff, Change change) {
@@ -73,7 +61,7 @@ static void add_rows(Buffer *out, const Diff *diff, Change change) {
             buffer_add_char(out, '}');
         }
         if (*row->note)
-            add_text(out, ", \"note\": ", row->note);
+            buffer_add_json_after(out, ", \"note\": ", row->note);
         buffer_format(out, ", \"seconds\": %.3f}", row->seconds);
     }
     buffer_add_char(out, ']');
@@ -84,8 +72,8 @@ static void add_units(Buffer *out, const Diff *diff) {
     for (size_t i = 0; i < diff->units.count; i++) {
         const UnitChange *unit = &diff->units.items[i];
         open_item(out, i);
-        add_text(out, "\"file\": ", unit->file);
-        add_text(out, ", \"change\": ", diff_change_name(unit->change));
+        buffer_add_json_after(out, "\"file\": ", unit->file);
+        buffer_add_json_after(out, ", \"change\": ", diff_change_name(unit->change));
         buffer_format(out, ", \"rows_before\": %zu, \"rows_after\": %zu, \"seconds\": %.3f}",
                       unit->rows_before, unit->rows_after, unit->seconds);
     }
@@ -101,7 +89,7 @@ static void add_forecast(Buffer *out, const char *key, Forecast forecast) {
 
 void diff_report_json(const Diff *diff, const Packing *packing) {
     Buffer out = {0};
-    add_text(&out, "{\"version\": 1,\n \"name\": ", diff->after.manifest->name);
+    buffer_add_json_after(&out, "{\"version\": 1,\n \"name\": ", diff->after.manifest->name);
     buffer_format(&out, ",\n \"same\": %s", diff_is_empty(diff) ? "true" : "false");
     add_counts(&out, "counts", diff->counts);
     add_counts(&out, "rules", diff->rules);

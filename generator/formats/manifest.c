@@ -78,23 +78,11 @@ const Manifest *manifest_load(const char *path) {
     return manifest_parse(source_read(path, LARGEST_FILE, NOWHERE));
 }
 
-static void write_text(Buffer *out, const char *before, const char *text) {
-    buffer_add(out, before);
-    buffer_add_json_string(out, text);
-}
-
-static void write_strings(Buffer *out, const char *key, Strings strings) {
-    buffer_format(out, ", \"%s\": [", key);
-    for (size_t i = 0; i < strings.count; i++)
-        write_text(out, i ? ", " : "", strings.items[i]);
-    buffer_add_char(out, ']');
-}
-
 /* Starts an object on its own line, with a first member that is text. */
 static void open_item(Buffer *out, size_t index, const char *key, const char *text) {
     buffer_add(out, index ? "},\n    {\"" : "\n    {\"");
     buffer_add(out, key);
-    write_text(out, "\": ", text);
+    buffer_add_json_after(out, "\": ", text);
 }
 
 static void close_list(Buffer *out, size_t count) {
@@ -107,30 +95,30 @@ static void write_instances(const Manifest *manifest, Buffer *out) {
         const ManifestInstance *instance = &manifest->instances.items[i];
         open_item(out, i, "name", instance->name);
         for (size_t a = 0; a < manifest->axes.count; a++) {
-            write_text(out, a ? ", " : ", \"key\": {", manifest->axes.items[a].name);
-            write_text(out, ": ", instance->labels[a]);
+            buffer_add_json_after(out, a ? ", " : ", \"key\": {", manifest->axes.items[a].name);
+            buffer_add_json_after(out, ": ", instance->labels[a]);
         }
-        write_text(out, "}, \"unit\": ", manifest->units.items[instance->unit].file);
+        buffer_add_json_after(out, "}, \"unit\": ", manifest->units.items[instance->unit].file);
         if (instance->mangled)
-            write_text(out, ", \"mangled\": ", instance->mangled);
+            buffer_add_json_after(out, ", \"mangled\": ", instance->mangled);
     }
     close_list(out, manifest->instances.count);
 }
 
 void manifest_write(const Manifest *manifest, Buffer *out) {
     buffer_format(out, "{\n  \"version\": %d", MANIFEST_VERSION);
-    write_text(out, ",\n  \"name\": ", manifest->name);
-    write_text(out, ",\n  \"language\": ", manifest->language);
-    write_text(out, ",\n  \"kind\": ", manifest->kind);
-    write_text(out, ",\n  \"mode\": ", manifest->mode);
+    buffer_add_json_after(out, ",\n  \"name\": ", manifest->name);
+    buffer_add_json_after(out, ",\n  \"language\": ", manifest->language);
+    buffer_add_json_after(out, ",\n  \"kind\": ", manifest->kind);
+    buffer_add_json_after(out, ",\n  \"mode\": ", manifest->mode);
     buffer_add(out, ",\n  \"axes\": [");
     for (size_t a = 0; a < manifest->axes.count; a++) {
         open_item(out, a, "name", manifest->axes.items[a].name);
-        write_strings(out, "labels", manifest->axes.items[a].labels);
+        buffer_add_json_list(out, "labels", manifest->axes.items[a].labels);
     }
     close_list(out, manifest->axes.count);
     for (size_t i = 0; i < manifest->counts.count; i++) {
-        write_text(out, i ? ", " : ",\n  \"counts\": {", manifest->counts.items[i].name);
+        buffer_add_json_after(out, i ? ", " : ",\n  \"counts\": {", manifest->counts.items[i].name);
         buffer_format(out, ": %" PRId64, manifest->counts.items[i].rows);
     }
     buffer_add(out, "},\n  \"rules\": [");
@@ -143,9 +131,9 @@ void manifest_write(const Manifest *manifest, Buffer *out) {
     for (size_t u = 0; u < manifest->units.count; u++) {
         const ManifestUnit *unit = &manifest->units.items[u];
         open_item(out, u, "file", unit->file);
-        write_strings(out, "headers", unit->headers);
-        write_strings(out, "flags", unit->flags);
-        write_strings(out, "architectures", unit->architectures);
+        buffer_add_json_list(out, "headers", unit->headers);
+        buffer_add_json_list(out, "flags", unit->flags);
+        buffer_add_json_list(out, "architectures", unit->architectures);
     }
     close_list(out, manifest->units.count);
     write_instances(manifest, out);
