@@ -7,6 +7,15 @@
 
 #include <inttypes.h>
 
+/* Compilers limit the arguments of a call, so one assertion names at most this many instances. */
+#define LARGEST_GROUP 128
+
+/* Instances with one signature. */
+typedef struct {
+    const Signature *signature;
+    Strings addresses;
+} Group;
+
 typedef struct {
     const Plan *plan;
     Assertions *units;
@@ -104,22 +113,27 @@ static uint32_t unit_of(const Plan *plan, uint32_t row) {
     return instance ? instance->unit : NONE;
 }
 
-/* C passes arguments as the signatures were, so each is asserted, on its first instance. */
+/* Callers pass arguments as the signatures were, and a specialization can change that of one row
+ * alone, so every instance is asserted. */
 static void add_signatures(const Plan *plan, const Unit *unit, Assertions *assertions) {
-    LIST(const Signature *) seen = {0};
+    LIST(Group) groups = {0};
     for (size_t i = 0; plan->spec->kind != KIND_TEXT && i < unit->instances.count; i++) {
         const Instance *instance = &plan->instances.items[unit->instances.items[i]];
         const Signature *signature = instance->signature;
-        size_t place = seen.count;
-        while (place && seen.items[place - 1] != signature)
-            place--;
-        if (place || !signature)
+        if (!signature || !signature_suits_c(signature))
             continue;
-        *LIST_ADD(seen) = signature;
-        if (signature_suits_c(signature))
-            *LIST_ADD(assertions->signatures) =
-                signature_fact(instance->spelling->address, signature);
+        size_t place = groups.count;
+        while (place && groups.items[place - 1].signature != signature)
+            place--;
+        if (!place || groups.items[place - 1].addresses.count == LARGEST_GROUP) {
+            *LIST_ADD(groups) = (Group){.signature = signature};
+            place = groups.count;
+        }
+        *LIST_ADD(groups.items[place - 1].addresses) = instance->spelling->address;
     }
+    for (size_t g = 0; g < groups.count; g++)
+        *LIST_ADD(assertions->signatures) = signature_fact(
+            text_join(groups.items[g].addresses, ",\n    "), groups.items[g].signature);
 }
 
 Assertions *assertions_collect(const Plan *plan) {

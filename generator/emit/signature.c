@@ -91,11 +91,12 @@ static const char *wanted_type(const Parameter *parameter) {
     }
 }
 
-const char *signature_fact(const char *address, const Signature *signature) {
+const char *signature_fact(const char *addresses, const Signature *signature) {
     if (!signature || signature->is_variadic)
         return NULL;
     Buffer types = {0};
     for (size_t position = 0; position <= signature->parameters.count; position++)
         buffer_add_item(&types, ", ", wanted_type(signature_at(signature, position)));
-    return arena_format("decltype(instgen_has_signature<%s>::of(%s))::value", types.text, address);
+    return arena_format("decltype(instgen_has_signature<%s>::of(%s))::value", types.text,
+                        addresses);
 }

@@ -17,8 +17,8 @@ bool signature_is_const(const Parameter *parameter);
 bool signature_is_callback(const Parameter *parameter);
 /* Whether C can pass its arguments: a host function may take and return no object by value. */
 bool signature_suits_c(const Signature *signature);
-/* A C++ condition, for signature.hpp, which holds while the function at `address` is called as
- * `signature` says. NULL if the signature is NULL or variadic. */
-const char *signature_fact(const char *address, const Signature *signature);
+/* A C++ condition, for signature.hpp, which holds while the functions at `addresses`, a list with
+ * commas, are called as `signature` says. NULL if the signature is NULL or variadic. */
+const char *signature_fact(const char *addresses, const Signature *signature);
 
 #endif

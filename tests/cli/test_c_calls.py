@@ -3,6 +3,7 @@
 import pytest
 
 from caller import Project
+from support import write
 
 
 def test_integers_are_checked_against_the_row(instgen, tmp_path):
@@ -163,3 +164,17 @@ def test_keys_as_text(instgen, tmp_path):
         SAYS("'mine'");
         """, before='#include <pthread.h>\n'
                     'static void *fail(void *key) { demo_key_set(key, "theirs", "1"); return NULL; }')
+
+
+def test_a_header_edit_that_changes_one_later_rows_signature_fails_the_build(instgen, tmp_path):
+    project = Project(instgen, tmp_path, """
+        template <int N> struct argument { typedef int type; };
+        /* room */
+        template <int N> double f(typename argument<N>::type x) noexcept(N > 1) { return x; }
+        """, function="f<@N@>", axes=[{"name": "N", "range": [1, 130]}])
+    unit, header = project.out / "demo_u000.cpp", project.header.read_text()
+    project.compile(unit, "-fsyntax-only")
+    for row in (2, 130):
+        special = f"template <> struct argument<{row}> {{ typedef float type; }};"
+        write(project.header, header.replace("/* room */", special))
+        assert "a signature has changed" in project.compile(unit, "-fsyntax-only", status=1).stderr
