@@ -34,6 +34,9 @@ template <class Value, int Count> int declared() { return Count; }
 template <class T = int> void overloaded(T *, Plain) {}
 template <class T = int> void overloaded(T, Metric) {}
 
+template <class T = int> T sum(T a) { return a; }
+template <class T = int> auto sum(T a, const T &b, int = 2) -> decltype(a + twice(b)) { return a + b; }
+
 template <int N = 3> struct Outer {
     template <class T = char> static void inner() {}
     static void run() {}
@@ -110,6 +113,9 @@ def test_each_overload_gets_its_signature(init, checked):
     assert json.loads(first.stdout)["signature"] == "void (@T@ *, lib::Plain)"
     assert json.loads(second.stdout)["signature"] == "void (@T@, lib::Metric)"
     assert checked(first.stdout) == checked(second.stdout) == 1
+    named = init("sum", "--overload", "2").stdout
+    assert json.loads(named)["signature"] == "auto (@T@ a, const @T@ &b, int) -> decltype(a + lib::twice(b))"
+    assert checked(named) == 1
 
 
 @pytest.mark.parametrize("words, expected", [

@@ -59,7 +59,7 @@ static const char *translate(const Reader *reader, CXCursor cursor, const char *
         for (size_t w = 0; w < reader->written.count; w++)
             if (CLANG(equalCursors)(target, reader->written.items[w]))
                 define(&glossary, cursor_name(target), reader->holes.items[w]);
-        if (!cursor_is_parameter(target))
+        if (!cursor_is_parameter(target) && target.kind != CXCursor_ParmDecl)
             define(&glossary, cursor_name(target), cursor_qualified_name(target));
     }
     Buffer out = {0};
@@ -206,6 +206,31 @@ static OutlineKind kind_of(CXCursor cursor) {
     return is_member && !CLANG(CXXMethod_isStatic)(cursor) ? OUTLINE_METHOD : OUTLINE_FUNCTION;
 }
 
+/* A function's type. Its parameters keep their names if the type itself uses one. */
+static const char *function_type(CXCursor function) {
+    CXType type = CLANG(getCursorType)(function);
+    Cursors parts = cursor_children(function, true);
+    bool uses_names = false;
+    for (size_t i = 0; i < parts.count; i++)
+        uses_names |= parts.items[i].kind == CXCursor_DeclRefExpr &&
+                      CLANG(getCursorReferenced)(parts.items[i]).kind == CXCursor_ParmDecl;
+    if (!uses_names)
+        return unit_string(CLANG(getTypeSpelling)(type));
+    Buffer parameters = {0};
+    parts = cursor_children(function, false);
+    for (size_t i = 0; i < parts.count; i++) {
+        if (parts.items[i].kind != CXCursor_ParmDecl)
+            continue;
+        const char *text = printed(parts.items[i]), *fallback = strstr(text, " = ");
+        buffer_add_item(&parameters, ", ",
+                        fallback ? arena_copy(text, (size_t)(fallback - text)) : text);
+    }
+    if (CLANG(isFunctionTypeVariadic)(type))
+        buffer_add_item(&parameters, ", ", "...");
+    return arena_format("auto (%s) -> %s", buffer_text(&parameters),
+                        unit_string(CLANG(getTypeSpelling)(CLANG(getResultType)(type))));
+}
+
 static Outline read_outline(Cursors templates, CXCursor cursor) {
     Outline outline = {.kind = kind_of(cursor),
                        .name = cursor_qualified_name(cursor),
@@ -220,8 +245,7 @@ static Outline read_outline(Cursors templates, CXCursor cursor) {
     }
     outline.instance = instance.text;
     if (outline.kind != OUTLINE_CLASS)
-        outline.signature = translate(
-            &reader, cursor, unit_string(CLANG(getTypeSpelling)(CLANG(getCursorType)(cursor))));
+        outline.signature = translate(&reader, cursor, function_type(cursor));
     return outline;
 }
 
