@@ -176,6 +176,18 @@ static void check_instance(const Plan *plan, uint32_t number, const Question *qu
                    instance_spell(spec, number).text, row_name(spec, number), fault);
 }
 
+/* A class's entry may be any expression that compiles. An error inside a header is left to check
+ * and to the build, since it may be clang's alone. */
+static void check_entry(const Plan *plan, uint32_t number, const Question *entry) {
+    const Spec *spec = plan->spec;
+    if (spec->kind != KIND_CLASS || !entry || !entry->is_mistake)
+        return;
+    Row row = row_at(spec, number);
+    facts_blame_value(plan->facts, &row, UINT32_MAX, entry->error);
+    diag_fatal(spec->entry.at, "the entry %s does not compile, on the row %s: %s", entry->text,
+               row_name(spec, number), entry->error);
+}
+
 static bool same_compilation(const Context *a, const Context *b) {
     return context_covers(a, b) && context_covers(b, a) &&
            text_equal(text_join(a->flags, "\n"), text_join(b->flags, "\n"));
@@ -265,6 +277,7 @@ void entities_apply(Plan *plan, const Entities *entities) {
         if (!instance)
             continue;
         check_instance(plan, subject->row, identity);
+        check_entry(plan, subject->row, entry);
         instance->identity = identity ? identity->identity : NULL;
         instance->signature = entry ? entry->signature : NULL;
         size_t first = map_intern(&keys, entity_key(plan, instance));

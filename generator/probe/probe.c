@@ -181,7 +181,8 @@ static void read_answer(Probe *probe, Question *question) {
             question->signature = read_signature(
                 probe, cache_get(lane->session->cache, cache_key(question, "signature")));
     }
-    if (*first == ANSWER_ERROR)
+    question->is_mistake = *first == ANSWER_MISTAKE;
+    if (*first == ANSWER_ERROR || question->is_mistake)
         question->error = first + 1;
     else if (question->kind >= ASK_IDENTITY)
         question->identity = first + 1;

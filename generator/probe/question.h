@@ -60,6 +60,7 @@ typedef struct {
     bool answered;              /* whether the fields below are set */
     const char *error;          /* why there is no answer, or NULL */
     bool headers_failed;        /* the error is in the context, not in the question */
+    bool is_mistake;            /* the question's own text does not compile */
     int64_t value;              /* ASK_INTEGER, ASK_DEFINED, ASK_MACRO */
     const char *identity;       /* a mangled name, which is equal for equal entities */
     const Signature *signature; /* ASK_FUNCTION */

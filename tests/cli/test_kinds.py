@@ -113,6 +113,27 @@ def test_a_class_is_instantiated_whole_and_callers_link_to_it(generate, tmp_path
     assert "U box<2>::other()" in run("nm", "-C", tmp_path / "caller.o").stdout
 
 
+def test_an_entry_must_compile_but_need_not_be_an_address(generate, instgen, tmp_path):
+    header = "template <int N> struct box { static long get() { return N; } static auto pick() { return &get; } };"
+    members = {"class": "box<@N@>", "axes": [TWO]}
+    output = generate(header, entry="box<@N@>::pick()", **members)
+    assert [a.result for a in ask(output, "demo", [{"N": 1}, {"N": 2}])] == [1, 2]
+    spec = write(tmp_path / "demo.json", host_spec(entry="&box<@N@>::gte", **members))
+    for command in (["generate", spec, "-o", output], ["check", spec]):
+        assert ("the entry &box<1>::gte does not compile, on the row N=1: no member named 'gte'"
+                in instgen(*command, status=2).stderr)
+    write(tmp_path / "code.hpp", "template <int N> struct box { char a[-N]; static long gte(); };")
+    assert instgen("check", spec, status=1).stdout.startswith(f"{tmp_path}/code.hpp:1:")
+    instgen("plan", spec)
+
+
+@pytest.mark.parametrize("signature", ["decltype(model)", "decltype(model())()"])
+def test_a_function_that_a_signature_names_is_not_the_instance(generate, signature):
+    output = generate("long model();\ntemplate <int N> long f() { return N; }\ntemplate <int N> long f(int);",
+                      function="f<@N@>", signature=signature, axes=[TWO])
+    assert [(a.origin, a.result) for a in ask(output, "demo", [{"N": 1}, {"N": 2}])] == [(BUILT, 1), (BUILT, 2)]
+
+
 def test_without_an_entry_the_table_says_what_was_built(generate):
     output = generate("template <int N> struct box {};", "--only", "N == 2", **{"class": "box<@N@>"}, axes=[TWO])
     assert [(a.status, a.name) for a in ask(output, "demo", [{"N": 1}, {"N": 2}])] == [(OMITTED, ""), (OK, "box<2>")]

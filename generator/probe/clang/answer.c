@@ -2,6 +2,7 @@
 
 #include "base/template.h"
 #include "base/text.h"
+#include "probe/clang/cursor.h"
 #include "probe/clang/unit.h"
 
 #include <stdlib.h>
@@ -71,7 +72,7 @@ static const char *explain(CXDiagnostic diagnostic) {
     }
     if (strstr(message, "<overloaded function type>"))
         return "no single function has these template arguments; check their number and kinds, "
-               "and if overloads make it ambiguous add a \"signature\"";
+               "and if overloads make it ambiguous add a \"signature\", or in an \"entry\" a cast";
     return message;
 }
 
@@ -87,7 +88,9 @@ static size_t blame_errors(CXTranslationUnit unit, Round *round, Strings *header
         size_t offset = unit_blame(unit, diagnostic);
         Item *item = offset == SIZE_MAX || offset < round->start ? NULL : item_at(round, offset);
         if (item && !item->answer) {
-            item->answer = arena_format("%c%s", ANSWER_ERROR, explain(diagnostic));
+            bool in_header = *unit_place(CLANG(getDiagnosticLocation)(diagnostic));
+            item->answer = arena_format("%c%s", in_header ? ANSWER_ERROR : ANSWER_MISTAKE,
+                                        explain(diagnostic));
             failed++;
         } else if (!item && !failed && header_errors->count < HEADER_ERRORS_SHOWN) {
             *LIST_ADD(*header_errors) = unit_describe(diagnostic);
@@ -149,23 +152,35 @@ static const char *describe_signature(CXCursor function, CXType type) {
     return signature.text;
 }
 
-/* Finds the function that an expression is the address of, through casts and brackets only. */
-static enum CXChildVisitResult find_function(CXCursor cursor, CXCursor parent, CXClientData found) {
-    (void)parent;
-    if (cursor.kind != CXCursor_DeclRefExpr)
-        return cursor.kind == CXCursor_CallExpr || cursor.kind == CXCursor_ConditionalOperator
-                   ? CXChildVisit_Break
-                   : CXChildVisit_Recurse;
-    CXCursor target = CLANG(getCursorReferenced)(cursor);
-    if (target.kind != CXCursor_FunctionDecl && target.kind != CXCursor_CXXMethod)
-        return CXChildVisit_Continue;
-    *(CXCursor *)found = target;
-    return CXChildVisit_Break;
+/* The function that an expression is the address of, through casts and brackets only; or the null
+ * cursor. The operand is the last child: a cast's type, which may name other functions, is before.
+ */
+static CXCursor find_function(CXCursor cursor) {
+    switch (cursor.kind) {
+    case CXCursor_DeclRefExpr: {
+        CXCursor target = CLANG(getCursorReferenced)(cursor);
+        bool is_function =
+            target.kind == CXCursor_FunctionDecl || target.kind == CXCursor_CXXMethod;
+        return is_function ? target : CLANG(getNullCursor)();
+    }
+    case CXCursor_VarDecl:
+    case CXCursor_UnexposedExpr:
+    case CXCursor_ParenExpr:
+    case CXCursor_UnaryOperator:
+    case CXCursor_CStyleCastExpr:
+    case CXCursor_CXXFunctionalCastExpr:
+    case CXCursor_CXXStaticCastExpr:
+    case CXCursor_CXXReinterpretCastExpr: {
+        Cursors parts = cursor_children(cursor, false);
+        return parts.count ? find_function(parts.items[parts.count - 1]) : CLANG(getNullCursor)();
+    }
+    default:
+        return CLANG(getNullCursor)();
+    }
 }
 
 static void read_entity(CXCursor variable, Item *item) {
-    CXCursor function = CLANG(getNullCursor)();
-    CLANG(visitChildren)(variable, find_function, &function);
+    CXCursor function = find_function(variable);
     CXType pointer = CLANG(getCanonicalType)(CLANG(getCursorType)(variable));
     CXType type = CLANG(getPointeeType)(pointer);
     if (CLANG(Cursor_isNull)(function) || pointer.kind != CXType_Pointer ||

@@ -8,6 +8,7 @@
 /* An answer starts with one of these. */
 #define ANSWER_VALUE '='
 #define ANSWER_ERROR '!'
+#define ANSWER_MISTAKE '?' /* an error in the question's own text */
 
 /* Appends fields that end in NUL: the errors of the headers, and nothing more unless that is empty;
  * an answer and a signature for each question; the files that were read.
