@@ -16,7 +16,7 @@ instgen_same_parameters<Loose, R(As...), S(Bs...)> instgen_same_call(R (*)(As...
 
 #ifndef INSTGEN_SIGNATURE_V1
 #define INSTGEN_SIGNATURE_V1
-/* Whether a function has this result and these parameters. */
+/* Whether functions have this result and these parameters. */
 struct instgen_any_pointer;
 struct instgen_any_reference;
 template <unsigned Size> struct instgen_any_value;
@@ -31,17 +31,37 @@ template <unsigned Size, class T> struct instgen_is<instgen_any_value<Size>, T> 
 template <class Result, class... Wanted> struct instgen_has_signature {
     template <class R, class... P>
     static instgen_is<instgen_flags<instgen_is<Result, R>::value, instgen_is<Wanted, P>::value...>,
-                      instgen_flags<true, instgen_is<P, P>::value...>> of(R (*)(P...));
-    static instgen_truth<false> of(...);
+                      instgen_flags<true, instgen_is<P, P>::value...>> test(R (*)(P...));
+    static instgen_truth<false> test(...);
+    template <class F> struct holds : decltype(test(F())) {};
+    template <class... F>
+    static instgen_is<instgen_flags<true, holds<F>::value...>, instgen_flags<holds<F>::value..., true>> of(F...);
 };
 #endif
-static_assert(decltype(instgen_has_signature<void, instgen_any_value<112>, float *, unsigned int *>::of(&ann::ivfpq_scan<uint32_t, float, float, 4, 32, true, false>))::value,
+static_assert(decltype(instgen_has_signature<void, instgen_any_value<112>, float *, unsigned int *>::of(&ann::ivfpq_scan<uint32_t, float, float, 4, 32, true, false>,
+    &ann::ivfpq_scan<uint32_t, float, float, 6, 32, true, false>,
+    &ann::ivfpq_scan<uint32_t, float, float, 6, 128, false, false>,
+    &ann::ivfpq_scan<uint32_t, float, float, 7, 128, false, false>,
+    &ann::ivfpq_scan<uint32_t, float, __half, 4, 0, true, true>,
+    &ann::ivfpq_scan<uint32_t, float, __half, 6, 0, true, true>,
+    &ann::ivfpq_scan<uint32_t, float, __half, 7, 32, true, false>,
+    &ann::ivfpq_scan<uint32_t, float, __half, 8, 0, false, false>))::value,
               "instgen: a signature has changed since ivfpq_scan was generated. Run CMake's configure step, or instgen generate, again.");
-static_assert(decltype(instgen_has_signature<void, instgen_any_value<112>, instgen_any_pointer, unsigned int *>::of(&ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 4, 0, true, false>))::value,
+static_assert(decltype(instgen_has_signature<void, instgen_any_value<112>, instgen_any_pointer, unsigned int *>::of(&ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 4, 0, true, false>,
+    &ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 5, 32, true, false>,
+    &ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 6, 64, true, false>,
+    &ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 8, 32, false, false>))::value,
               "instgen: a signature has changed since ivfpq_scan was generated. Run CMake's configure step, or instgen generate, again.");
-static_assert(decltype(instgen_has_signature<void, instgen_any_value<112>, float *, long *>::of(&ann::ivfpq_scan<int64_t, float, float, 4, 64, true, true>))::value,
+static_assert(decltype(instgen_has_signature<void, instgen_any_value<112>, float *, long *>::of(&ann::ivfpq_scan<int64_t, float, float, 4, 64, true, true>,
+    &ann::ivfpq_scan<int64_t, float, float, 6, 32, true, true>,
+    &ann::ivfpq_scan<int64_t, float, float, 8, 32, false, false>,
+    &ann::ivfpq_scan<int64_t, float, __half, 5, 64, true, false>,
+    &ann::ivfpq_scan<int64_t, float, __half, 6, 64, true, true>,
+    &ann::ivfpq_scan<int64_t, float, __half, 7, 64, true, false>))::value,
               "instgen: a signature has changed since ivfpq_scan was generated. Run CMake's configure step, or instgen generate, again.");
-static_assert(decltype(instgen_has_signature<void, instgen_any_value<112>, instgen_any_pointer, long *>::of(&ann::ivfpq_scan<int64_t, __half, ann::fp8<5, true>, 5, 64, true, false>))::value,
+static_assert(decltype(instgen_has_signature<void, instgen_any_value<112>, instgen_any_pointer, long *>::of(&ann::ivfpq_scan<int64_t, __half, ann::fp8<5, true>, 5, 64, true, false>,
+    &ann::ivfpq_scan<int64_t, __half, ann::fp8<5, true>, 6, 32, true, true>,
+    &ann::ivfpq_scan<int64_t, __half, ann::fp8<5, true>, 8, 64, true, true>))::value,
               "instgen: a signature has changed since ivfpq_scan was generated. Run CMake's configure step, or instgen generate, again.");
 static_assert(decltype(instgen_same_call<0x4>(&ann::ivfpq_scan<int64_t, float, __half, 4, 0, true, true>, &ann::ivfpq_scan<uint32_t, float, __half, 4, 0, true, true>))::value,
               "instgen: a use rule of ivfpq_scan changes the signature of the row IdxT=int64_t, level=fast, PqBits=4, Capacity=0, Precomp=true, SmemLut=true");

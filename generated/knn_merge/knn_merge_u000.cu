@@ -3,7 +3,7 @@
 
 #ifndef INSTGEN_SIGNATURE_V1
 #define INSTGEN_SIGNATURE_V1
-/* Whether a function has this result and these parameters. */
+/* Whether functions have this result and these parameters. */
 struct instgen_any_pointer;
 struct instgen_any_reference;
 template <unsigned Size> struct instgen_any_value;
@@ -18,8 +18,11 @@ template <unsigned Size, class T> struct instgen_is<instgen_any_value<Size>, T> 
 template <class Result, class... Wanted> struct instgen_has_signature {
     template <class R, class... P>
     static instgen_is<instgen_flags<instgen_is<Result, R>::value, instgen_is<Wanted, P>::value...>,
-                      instgen_flags<true, instgen_is<P, P>::value...>> of(R (*)(P...));
-    static instgen_truth<false> of(...);
+                      instgen_flags<true, instgen_is<P, P>::value...>> test(R (*)(P...));
+    static instgen_truth<false> test(...);
+    template <class F> struct holds : decltype(test(F())) {};
+    template <class... F>
+    static instgen_is<instgen_flags<true, holds<F>::value...>, instgen_flags<holds<F>::value..., true>> of(F...);
 };
 #endif
 static_assert(decltype(instgen_has_signature<void, instgen_any_value<32>, unsigned int *, float *>::of(&ann::knn_merge<uint32_t, float>))::value,

@@ -3,7 +3,7 @@
 
 #ifndef INSTGEN_SIGNATURE_V1
 #define INSTGEN_SIGNATURE_V1
-/* Whether a function has this result and these parameters. */
+/* Whether functions have this result and these parameters. */
 struct instgen_any_pointer;
 struct instgen_any_reference;
 template <unsigned Size> struct instgen_any_value;
@@ -18,11 +18,15 @@ template <unsigned Size, class T> struct instgen_is<instgen_any_value<Size>, T> 
 template <class Result, class... Wanted> struct instgen_has_signature {
     template <class R, class... P>
     static instgen_is<instgen_flags<instgen_is<Result, R>::value, instgen_is<Wanted, P>::value...>,
-                      instgen_flags<true, instgen_is<P, P>::value...>> of(R (*)(P...));
-    static instgen_truth<false> of(...);
+                      instgen_flags<true, instgen_is<P, P>::value...>> test(R (*)(P...));
+    static instgen_truth<false> test(...);
+    template <class F> struct holds : decltype(test(F())) {};
+    template <class... F>
+    static instgen_is<instgen_flags<true, holds<F>::value...>, instgen_flags<holds<F>::value..., true>> of(F...);
 };
 #endif
-static_assert(decltype(instgen_has_signature<void, instgen_any_value<64>, instgen_any_value<32>>::of(&ann::knn_scan<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, 1>))::value,
+static_assert(decltype(instgen_has_signature<void, instgen_any_value<64>, instgen_any_value<32>>::of(&ann::knn_scan<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, 1>,
+    &ann::knn_scan<ann::jensen_shannon, __half, float, ann::tuned_shape<128>, 1>))::value,
               "instgen: a signature has changed since knn_scan was generated. Run CMake's configure step, or instgen generate, again.");
 
 #define INSTGEN_HIDDEN __attribute__((visibility("hidden")))

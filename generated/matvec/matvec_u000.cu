@@ -3,7 +3,7 @@
 
 #ifndef INSTGEN_SIGNATURE_V1
 #define INSTGEN_SIGNATURE_V1
-/* Whether a function has this result and these parameters. */
+/* Whether functions have this result and these parameters. */
 struct instgen_any_pointer;
 struct instgen_any_reference;
 template <unsigned Size> struct instgen_any_value;
@@ -18,11 +18,81 @@ template <unsigned Size, class T> struct instgen_is<instgen_any_value<Size>, T> 
 template <class Result, class... Wanted> struct instgen_has_signature {
     template <class R, class... P>
     static instgen_is<instgen_flags<instgen_is<Result, R>::value, instgen_is<Wanted, P>::value...>,
-                      instgen_flags<true, instgen_is<P, P>::value...>> of(R (*)(P...));
-    static instgen_truth<false> of(...);
+                      instgen_flags<true, instgen_is<P, P>::value...>> test(R (*)(P...));
+    static instgen_truth<false> test(...);
+    template <class F> struct holds : decltype(test(F())) {};
+    template <class... F>
+    static instgen_is<instgen_flags<true, holds<F>::value...>, instgen_flags<holds<F>::value..., true>> of(F...);
 };
 #endif
-static_assert(decltype(instgen_has_signature<void, instgen_any_value<40>>::of(&ann::matvec<float, 0, false>))::value,
+static_assert(decltype(instgen_has_signature<void, instgen_any_value<40>>::of(&ann::matvec<float, 0, false>,
+    &ann::matvec<float, 0, true>,
+    &ann::matvec<float, 1, false>,
+    &ann::matvec<float, 1, true>,
+    &ann::matvec<float, 2, false>,
+    &ann::matvec<float, 2, true>,
+    &ann::matvec<float, 3, false>,
+    &ann::matvec<float, 3, true>,
+    &ann::matvec<float, 4, false>,
+    &ann::matvec<float, 4, true>,
+    &ann::matvec<float, 5, false>,
+    &ann::matvec<float, 5, true>,
+    &ann::matvec<float, 6, false>,
+    &ann::matvec<float, 6, true>,
+    &ann::matvec<float, 7, false>,
+    &ann::matvec<float, 7, true>,
+    &ann::matvec<float, 8, false>,
+    &ann::matvec<float, 8, true>,
+    &ann::matvec<float, 9, false>,
+    &ann::matvec<float, 9, true>,
+    &ann::matvec<float, 10, false>,
+    &ann::matvec<float, 10, true>,
+    &ann::matvec<float, 11, false>,
+    &ann::matvec<float, 11, true>,
+    &ann::matvec<float, 12, false>,
+    &ann::matvec<float, 12, true>,
+    &ann::matvec<float, 13, false>,
+    &ann::matvec<float, 13, true>,
+    &ann::matvec<float, 14, false>,
+    &ann::matvec<float, 14, true>,
+    &ann::matvec<float, 15, false>,
+    &ann::matvec<float, 15, true>,
+    &ann::matvec<float, 16, false>,
+    &ann::matvec<float, 16, true>,
+    &ann::matvec<double, 0, false>,
+    &ann::matvec<double, 0, true>,
+    &ann::matvec<double, 1, false>,
+    &ann::matvec<double, 1, true>,
+    &ann::matvec<double, 2, false>,
+    &ann::matvec<double, 2, true>,
+    &ann::matvec<double, 3, false>,
+    &ann::matvec<double, 3, true>,
+    &ann::matvec<double, 4, false>,
+    &ann::matvec<double, 4, true>,
+    &ann::matvec<double, 5, false>,
+    &ann::matvec<double, 5, true>,
+    &ann::matvec<double, 6, false>,
+    &ann::matvec<double, 6, true>,
+    &ann::matvec<double, 7, false>,
+    &ann::matvec<double, 7, true>,
+    &ann::matvec<double, 8, false>,
+    &ann::matvec<double, 8, true>,
+    &ann::matvec<double, 9, false>,
+    &ann::matvec<double, 9, true>,
+    &ann::matvec<double, 10, false>,
+    &ann::matvec<double, 10, true>,
+    &ann::matvec<double, 11, false>,
+    &ann::matvec<double, 11, true>,
+    &ann::matvec<double, 12, false>,
+    &ann::matvec<double, 12, true>,
+    &ann::matvec<double, 13, false>,
+    &ann::matvec<double, 13, true>,
+    &ann::matvec<double, 14, false>,
+    &ann::matvec<double, 14, true>,
+    &ann::matvec<double, 15, false>,
+    &ann::matvec<double, 15, true>,
+    &ann::matvec<double, 16, false>,
+    &ann::matvec<double, 16, true>))::value,
               "instgen: a signature has changed since matvec was generated. Run CMake's configure step, or instgen generate, again.");
 
 #define INSTGEN_HIDDEN __attribute__((visibility("hidden")))

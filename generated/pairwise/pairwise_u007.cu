@@ -16,7 +16,7 @@ instgen_same_parameters<Loose, R(As...), S(Bs...)> instgen_same_call(R (*)(As...
 
 #ifndef INSTGEN_SIGNATURE_V1
 #define INSTGEN_SIGNATURE_V1
-/* Whether a function has this result and these parameters. */
+/* Whether functions have this result and these parameters. */
 struct instgen_any_pointer;
 struct instgen_any_reference;
 template <unsigned Size> struct instgen_any_value;
@@ -31,15 +31,28 @@ template <unsigned Size, class T> struct instgen_is<instgen_any_value<Size>, T> 
 template <class Result, class... Wanted> struct instgen_has_signature {
     template <class R, class... P>
     static instgen_is<instgen_flags<instgen_is<Result, R>::value, instgen_is<Wanted, P>::value...>,
-                      instgen_flags<true, instgen_is<P, P>::value...>> of(R (*)(P...));
-    static instgen_truth<false> of(...);
+                      instgen_flags<true, instgen_is<P, P>::value...>> test(R (*)(P...));
+    static instgen_truth<false> test(...);
+    template <class F> struct holds : decltype(test(F())) {};
+    template <class... F>
+    static instgen_is<instgen_flags<true, holds<F>::value...>, instgen_flags<holds<F>::value..., true>> of(F...);
 };
 #endif
-static_assert(decltype(instgen_has_signature<void, instgen_any_value<64>, float *, long>::of(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int32_t, false, 1>))::value,
+static_assert(decltype(instgen_has_signature<void, instgen_any_value<64>, float *, long>::of(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int32_t, false, 1>,
+    &ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int64_t, true, 1>,
+    &ann::pairwise<ann::hamming, __half, float, ann::tuned_shape<128>, int64_t, false, 4>,
+    &ann::pairwise<ann::inner_product, __half, float, ann::tuned_shape<128>, int32_t, true, 1>,
+    &ann::pairwise<ann::l1, __half, float, ann::tuned_shape<128>, int64_t, false, 4>,
+    &ann::pairwise<ann::l1, float, float, ann::tuned_shape<128>, int64_t, true, 1>,
+    &ann::pairwise<ann::l2, float, float, ann::tuned_shape<128>, int64_t, true, 1>,
+    &ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int32_t, false, 1>))::value,
               "instgen: a signature has changed since pairwise was generated. Run CMake's configure step, or instgen generate, again.");
-static_assert(decltype(instgen_has_signature<void, instgen_any_value<64>, double *, long>::of(&ann::pairwise<ann::hamming, double, double, ann::tuned_shape<64>, int32_t, true, 1>))::value,
+static_assert(decltype(instgen_has_signature<void, instgen_any_value<64>, double *, long>::of(&ann::pairwise<ann::hamming, double, double, ann::tuned_shape<64>, int32_t, true, 1>,
+    &ann::pairwise<ann::minkowski, double, double, ann::tuned_shape<64>, int64_t, true, 1>))::value,
               "instgen: a signature has changed since pairwise was generated. Run CMake's configure step, or instgen generate, again.");
-static_assert(decltype(instgen_has_signature<void, instgen_any_value<64>, int *, long>::of(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 1>))::value,
+static_assert(decltype(instgen_has_signature<void, instgen_any_value<64>, int *, long>::of(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 1>,
+    &ann::pairwise<ann::l1, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 1>,
+    &ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 1>))::value,
               "instgen: a signature has changed since pairwise was generated. Run CMake's configure step, or instgen generate, again.");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::hamming, double, double, ann::tuned_shape<64>, int32_t, true, 2>, &ann::pairwise<ann::hamming, double, double, ann::tuned_shape<64>, int32_t, true, 1>))::value,
               "instgen: a use rule of pairwise changes the signature of the row metric=hamming, dtype=f64, IdxT=int32_t, ColMajor=true, Vec=2");
