@@ -144,16 +144,19 @@ static void skip_token(const char **at) {
             ++*at;
 }
 
-/* Reads the name after the word that began at `start`. */
-static void read_name(Scanner *scanner, const char *start, const char *word) {
-    Directive directive = {.start = (size_t)(start - scanner->text),
-                           .is_next = text_ends_with(word, "_next"),
-                           .is_test = *word == '_'};
-    skip_blanks(&scanner->at);
-    if (directive.is_test && !take(&scanner->at, "("))
-        return;
-    skip_blanks(&scanner->at);
+/* Reads the name after the word that began at `start`, in the directive `within`. */
+static void read_name(Scanner *scanner, const char *start, const char *word, const char *within) {
+    bool is_test = !text_starts_with(within, "include");
+    Directive directive = {.is_next = text_ends_with(word, "_next"),
+                           .is_test = is_test,
+                           .is_wrapped = is_test && !text_starts_with(word, "__has_include")};
     const char *name = scanner->at;
+    skip_blanks(&name);
+    if (directive.is_test && !take(&name, "("))
+        return;
+    skip_blanks(&name);
+    start = directive.is_wrapped ? name : start;
+    directive.start = (size_t)(start - scanner->text);
     directive.is_angled = *name == '<';
     if (directive.is_angled || *name == '"') {
         size_t length = strcspn(++name, directive.is_angled ? ">\n" : "\"\n");
@@ -161,6 +164,9 @@ static void read_name(Scanner *scanner, const char *start, const char *word) {
             return;
         directive.name = arena_copy(name, length);
         scanner->at = name + length + 1;
+    } else if (directive.is_wrapped || text_equal(within, "define") ||
+               (scanner->dead && text_equal(within, "if"))) {
+        return;
     }
     for (; scanner->counted < start; scanner->counted++)
         scanner->line += *scanner->counted == '\n';
@@ -170,12 +176,19 @@ static void read_name(Scanner *scanner, const char *start, const char *word) {
         *LIST_ADD(scanner->found) = directive;
 }
 
+/* __has_include, or a macro such as MY_HAS_INCLUDE. */
+static bool is_named_as_test(const char *word, size_t length) {
+    return memmem(word, length, "has_include", strlen("has_include")) ||
+           memmem(word, length, "HAS_INCLUDE", strlen("HAS_INCLUDE"));
+}
+
 static void read_directive(Scanner *scanner) {
     skip_blanks(&scanner->at);
     const char *start = scanner->at, *word = arena_copy(start, text_word_length(start));
     scanner->at += strlen(word);
     if (text_equal(word, "include") || text_equal(word, "include_next"))
-        read_name(scanner, start, word);
+        read_name(scanner, start, word, word);
+    bool is_condition = text_equal(word, "if") || text_equal(word, "elif");
     Buffer rest = {0};
     for (skip_blanks(&scanner->at); *scanner->at && *scanner->at != '\n';
          skip_blanks(&scanner->at)) {
@@ -184,8 +197,11 @@ static void read_directive(Scanner *scanner) {
         size_t length = (size_t)(scanner->at - start);
         if (*word == 'i' || *word == 'e')
             buffer_add_bytes(&rest, start, length);
-        if (text_starts_with(start, "__has_include"))
-            read_name(scanner, start, arena_copy(start, length));
+        /* In a condition, only a macro that tests for a header takes what looks like one. */
+        if (text_is_word_char(*start) && (is_condition || is_named_as_test(start, length)))
+            read_name(scanner, start, arena_copy(start, length), word);
+        if (scanner->at != start + length) /* the bracket went with the name */
+            buffer_add_char(&rest, '(');
     }
     follow_branch(scanner, word, buffer_text(&rest));
 }

@@ -14,6 +14,7 @@ typedef struct {
     bool is_angled;    /* <name> */
     bool is_next;      /* include_next */
     bool is_test;      /* __has_include */
+    bool is_wrapped;   /* a test through a macro, HAS(<name>); `start` is that of its argument */
 } Directive;
 
 typedef LIST(Directive) Directives;

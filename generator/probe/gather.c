@@ -44,6 +44,7 @@ struct Gatherer {
     Map computed;            /* the names that macros give */
     Strings computed_target; /* for each of those */
     Map toolkit_headers;
+    Map warned; /* files */
     /* For the current source. */
     size_t visit;
     Strings folders;  /* in search order */
@@ -267,8 +268,14 @@ static void follow_computed(Gatherer *gatherer, const Header *from, Directive di
 static void follow(Gatherer *gatherer, Header *header) {
     if (header->needs_mending)
         reach_standard(gatherer, "stdint.h");
+    const Directive *computed_test = NULL;
+    bool has_computed = false;
     for (size_t d = 0; d < header->directives.count; d++) {
         const Directive *directive = &header->directives.items[d];
+        /* A stand-in would tell the toolkit's headers that there is a host library. */
+        if (directive->is_wrapped &&
+            (header->kind == HEADER_TOOLKIT || standard_header(directive->name)))
+            continue;
         size_t place =
             header->kind == HEADER_STANDARD || directive->is_test
                 ? NOT_FOUND
@@ -279,9 +286,18 @@ static void follow(Gatherer *gatherer, Header *header) {
                         resolve(gatherer, header, directive,
                                 taken ? gatherer->inclusions.items[taken - 1].path : NULL),
                         &header->targets[d]);
+        if (!directive->name && directive->is_test)
+            computed_test = directive;
+        has_computed |= !directive->name && !directive->is_test && gatherer->with_clang;
         for (; !directive->name && taken; taken = gatherer->others.items[taken - 1])
             follow_computed(gatherer, header, *directive, &gatherer->inclusions.items[taken - 1]);
     }
+    if (computed_test && !has_computed && !toolkit_name(gatherer, header->file) &&
+        map_add(&gatherer->warned, header->file))
+        diag_warn(NOWHERE,
+                  "%s:%u: a macro gives the name in this __has_include, so a row that is compiled "
+                  "at run time may not find a header that a built row finds; write the name out",
+                  header->file, computed_test->line);
 }
 
 static const char *rewrite(const Header *header) {
@@ -289,13 +305,19 @@ static const char *rewrite(const Header *header) {
     size_t done = 0;
     for (size_t d = 0; d < header->directives.count; d++) {
         const Directive *directive = &header->directives.items[d];
-        if (!header->targets[d])
+        const char *target = header->targets[d];
+        /* NVRTC would look for a missing "name" below the folder that the program runs in. */
+        if (!target && !directive->is_angled && !directive->is_next && !directive->is_wrapped)
+            target = directive->name;
+        if (!target)
             continue;
         buffer_add_bytes(&text, header->text + done, directive->start - done);
-        buffer_add(&text, directive->is_test ? "__has_include(" : "include ");
+        if (!directive->is_wrapped)
+            buffer_add(&text, directive->is_test ? "__has_include(" : "include ");
         for (size_t i = directive->start; i < directive->end; i++)
             buffer_add(&text, header->text[i] == '\n' ? "\\\n" : ""); /* lines keep their numbers */
-        buffer_format(&text, "<%s>", header->targets[d]);
+        /* A macro's argument is expanded, unless it is a string. */
+        buffer_format(&text, directive->is_wrapped ? "\"%s\"" : "<%s>", target);
         done = directive->end;
     }
     buffer_add(&text, header->text + done);

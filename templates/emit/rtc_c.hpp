@@ -152,10 +152,10 @@ enum class byte : unsigned char {};
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
 // Integers are computed in double.
-template <class T> using instgen_if_integer = decltype(T() % 1 * 1.0);
+template <class _T> using instgen_if_integer = decltype(_T() % 1 * 1.0);
 #define INSTGEN_MATH(name) namespace std { using ::name; using ::name##f; }
 #define INSTGEN_MATH_1(name) \
-    template <class T, class = instgen_if_integer<T>> auto name(T x) -> decltype(name(0.0)) { return name(double(x)); } \
+    template <class _T, class = instgen_if_integer<_T>> auto name(_T x) -> decltype(name(0.0)) { return name(double(x)); } \
     INSTGEN_MATH(name)
 INSTGEN_MATH_1(acos) INSTGEN_MATH_1(acosh) INSTGEN_MATH_1(asin) INSTGEN_MATH_1(asinh)
 INSTGEN_MATH_1(atan) INSTGEN_MATH_1(atanh) INSTGEN_MATH_1(cbrt) INSTGEN_MATH_1(ceil)
@@ -167,10 +167,25 @@ INSTGEN_MATH_1(log2) INSTGEN_MATH_1(logb) INSTGEN_MATH_1(lrint) INSTGEN_MATH_1(l
 INSTGEN_MATH_1(nearbyint) INSTGEN_MATH_1(rint) INSTGEN_MATH_1(round) INSTGEN_MATH_1(sin)
 INSTGEN_MATH_1(sinh) INSTGEN_MATH_1(sqrt) INSTGEN_MATH_1(tan) INSTGEN_MATH_1(tanh)
 INSTGEN_MATH_1(tgamma) INSTGEN_MATH_1(trunc)
-INSTGEN_MATH(atan2) INSTGEN_MATH(copysign) INSTGEN_MATH(fdim) INSTGEN_MATH(fma) INSTGEN_MATH(fmax)
-INSTGEN_MATH(fmin) INSTGEN_MATH(fmod) INSTGEN_MATH(frexp) INSTGEN_MATH(hypot) INSTGEN_MATH(ldexp)
-INSTGEN_MATH(modf) INSTGEN_MATH(nan) INSTGEN_MATH(nextafter) INSTGEN_MATH(pow)
-INSTGEN_MATH(remainder) INSTGEN_MATH(remquo) INSTGEN_MATH(scalbln) INSTGEN_MATH(scalbn)
+// So are mixed arguments, which NVRTC alone would narrow to float or find ambiguous.
+template <class _T, class = double> struct instgen_real {};
+template <class _T> struct instgen_real<_T, instgen_if_integer<_T>> { typedef double type; };
+template <> struct instgen_real<float> { typedef float type; };
+template <> struct instgen_real<double> { typedef double type; };
+template <class _T, class _U> using instgen_wider = decltype(typename instgen_real<_T>::type() + typename instgen_real<_U>::type());
+#define INSTGEN_MIXED(name) namespace instgen_math { \
+    template <class _T, class _U, class _R = instgen_wider<_T, _U>> _R name(_T __x, _U __y) { return ::name(_R(__x), _R(__y)); } } \
+    using instgen_math::name;
+#define INSTGEN_MATH_2(name) INSTGEN_MIXED(name) INSTGEN_MATH(name)
+INSTGEN_MATH_2(atan2) INSTGEN_MATH_2(copysign) INSTGEN_MATH_2(fdim) INSTGEN_MATH_2(fmax) INSTGEN_MATH_2(fmin)
+INSTGEN_MATH_2(fmod) INSTGEN_MATH_2(hypot) INSTGEN_MATH_2(nextafter) INSTGEN_MATH_2(remainder)
+// std::pow leaves out NVRTC's pow(float, int), which multiplies in float.
+INSTGEN_MIXED(pow)
+namespace std { using instgen_math::pow; using ::powf; }
+template <class _T, class _U, class _V, class _R = instgen_wider<instgen_wider<_T, _U>, _V>>
+_R fma(_T __x, _U __y, _V __z) { return ::fma(_R(__x), _R(__y), _R(__z)); }
+INSTGEN_MATH(fma) INSTGEN_MATH(frexp) INSTGEN_MATH(ldexp) INSTGEN_MATH(modf) INSTGEN_MATH(nan)
+INSTGEN_MATH(remquo) INSTGEN_MATH(scalbln) INSTGEN_MATH(scalbn)
 namespace std { using ::isfinite; using ::isinf; using ::isnan; using ::signbit; }
 //> stdlib.h cstdlib
 #include <stddef.h>

@@ -60,7 +60,18 @@ constexpr const char *text = R"x(
 static_assert(__LINE__ == 26, "lines keep their numbers");
 #if __CUDA_ARCH__ < 1000
 #define NEW 0
-#endif''', "x::value + ONE + TWO + OWN + FOUND + NEW + NEXT"),
+#endif
+#define HAS(name) __has_include(name)
+#define MY_HAS_INCLUDE HAS
+#define HAVE_X MY_HAS_INCLUDE(<lib/detail/x.hpp>)
+#if HAS ("a/same.hpp") && HAVE_X && !HAS(<absent.hpp>)
+#define WRAPPED 80000000
+#else
+#define WRAPPED 0
+#endif
+#if 0 && __has_include(<absent.hpp>) || __CUDA_ARCH__
+#include "optional.hpp"
+#endif''', "x::value + ONE + TWO + OWN + FOUND + NEW + NEXT + WRAPPED"),
     "src/a/one.hpp": '#include "same.hpp"\n#include "../../inc/lib/detail/x.hpp"\n',
     "src/a/same.hpp": "#define ONE 20\n",
     "src/b/two.hpp": '#include "same.hpp"\n#include <wrapped.hpp>\n',
@@ -94,22 +105,26 @@ def test_each_file_is_stored_once_and_found_as_nvcc_finds_it(instgen, tmp_path, 
         shutil.rmtree(tree / sources)
     compile_all(instgen, tree, INSTGEN_CUDA_PATH=tree, INSTGEN_NVRTC=next(
         jit.toolkit().glob("lib*/libnvrtc.so")))
-    assert ", 7614321;" in jit.code(tree / "cache")
+    assert ", 87614321;" in jit.code(tree / "cache")
 
 
-def test_rules_macros_and_overloads_reach_nvrtc(instgen, tmp_path):
+def test_rules_macros_and_overloads_reach_nvrtc(instgen, tmp_path, monkeypatch):
     spec = {**SPEC, "include": ["kernel.cuh"], "signature": "void(int *)",
             "axes": [{"name": "N", "values": [1, 2]}],
             "rules": [{"name": "own", "when": "N == 2",
                        "flags": ["-D", 'PART="parts/two.h"', "-O3", "-Xcompiler", "-Wall",
                                  "--maxrregcount", "40"]}]}
     header = kernel('#ifndef PART\n#define PART "parts/one.h"\n#endif\n#include PART\n'
+                    '#if __has_include("local.h")\n#error\n#endif\n'
                     "template <int N> __global__ void fill(float *) {}", "VALUE + FORCED")
     jit.generate(instgen, tmp_path, {
         "demo.json": spec, "kernel.cuh": header, "parts/one.h": "#define VALUE 111\n",
         "parts/two.h": "#define VALUE 222\n", "forced.h": "#define FORCED 5000\n"},
         "--clang-arg=-include", f"--clang-arg={tmp_path}/forced.h")
     assert str(tmp_path).encode() not in jit.table_object(tmp_path).read_bytes()
+    for stray in ("local.h", "bundle/local.h"):  # in the folder that the program runs in
+        write(tmp_path / "run" / stray, "")
+    monkeypatch.chdir(tmp_path / "run")
     compile_all(instgen, tmp_path)
     code = jit.code(tmp_path / "cache")
     assert ", 5111;" in code and ", 5222;" in code and code.count("--maxrregcount=40") == 1
@@ -125,8 +140,9 @@ def test_the_standard_headers_agree_with_the_hosts(instgen, tmp_path):
 def test_the_common_headers_need_no_toolkit_in_any_standard(instgen, tmp_path):
     includes = "".join(f"#include <{name}>\n"
                        for name in ("cstdint", "stdint.h", "type_traits", "limits", "cmath"))
+    macros = "".join(f"#define {name} 1\n" for name in "ABCFILRSTUVX")
     files = {"demo.json": SPEC, "kernel.cuh": kernel(
-        includes, "std::numeric_limits<std::make_signed<uint16_t>::type>::max()")}
+        macros + includes, "std::numeric_limits<std::make_signed<uint16_t>::type>::max()")}
     for standard in ("11", "20"):
         jit.generate(instgen, tmp_path, files, "--no-clang", "--std", standard)
     compile_all(instgen, tmp_path, INSTGEN_CUDA_PATH=tmp_path, INSTGEN_NVRTC=next(
@@ -189,7 +205,10 @@ def test_a_parameter_that_differs_under_nvrtc_stops_the_build(instgen, tmp_path)
     assert "a parameter has another size under NVRTC" in result.stderr
 
 
-def test_without_nvrtc_the_build_warns(instgen, tmp_path):
-    result = jit.generate(instgen, tmp_path, {"demo.json": SPEC, "kernel.cuh": kernel("", "N")},
+def test_the_build_warns_of_what_it_cannot_check(instgen, tmp_path):
+    text = ('#define TUNING "tuning.h"\n#if __has_include(TUNING)\n#include TUNING\n#endif\n'
+            "#define HAS(name) __has_include(name)")
+    result = jit.generate(instgen, tmp_path, {"demo.json": SPEC, "kernel.cuh": kernel(text, "N")},
                           "--no-clang", env={"INSTGEN_NVRTC": "/nowhere"})
     assert "warning: NVRTC was not found" in result.stderr
+    assert "kernel.cuh:2: a macro gives the name in this __has_include" in result.stderr
