@@ -19,12 +19,40 @@ const char *profile_key(const ProfileRow *row) {
     for (size_t a = 0; a < row->axes.count; a++) {
         Buffer pair = {0};
         buffer_add_json_string(&pair, row->axes.items[a]);
+        buffer_add_char(&pair, '\t');
         if (row->labels.items[a])
             buffer_add_json_string(&pair, row->labels.items[a]);
         *LIST_ADD(pairs) = pair.text;
     }
     text_sort(pairs);
-    return arena_format("%s %s", row->spec, text_join(pairs, ","));
+    return arena_format("%s\n%s", row->spec, text_join(pairs, "\n"));
+}
+
+/* The lines of a key whose axes another key has too. JSON escapes the tabs and line ends. */
+static const char *shared_part(const char *key, const char *other) {
+    Buffer part = {0};
+    for (const char *line = key; (line = strchr(line, '\n')); line++)
+        if (memmem(other, strlen(other), line, strcspn(line, "\t")))
+            buffer_add_bytes(&part, line, strcspn(line + 1, "\n") + 1);
+    return buffer_text(&part);
+}
+
+const bool *profile_match(const Profile *profile, const char *spec, const char *const *keys,
+                          size_t count) {
+    Map shapes = {0}, called = {0}; /* a shape is the first key, cut to some set of axes */
+    for (size_t i = 0; count && i < profile->rows.count; i++) {
+        const char *key = profile->keys.keys.items[i], *shape = shared_part(*keys, key);
+        if (*shape && text_equal(profile->rows.items[i].spec, spec)) {
+            map_add(&shapes, shape);
+            map_add(&called, shared_part(key, shape));
+        }
+    }
+    bool *matches = NEW(bool, count);
+    for (size_t s = 0; s < shapes.keys.count; s++)
+        for (size_t i = 0; i < count; i++)
+            matches[i] |=
+                map_find(&called, shared_part(keys[i], shapes.keys.items[s])) != NOT_FOUND;
+    return matches;
 }
 
 static const char *copy(const char *text) {

@@ -28,6 +28,9 @@ void profile_parse(Profile *profile, const Source *source);
 Profile profile_read(Strings paths);
 /* A text that is equal for equal rows, whatever the order of their axes. */
 const char *profile_key(const ProfileRow *row);
+/* For each key of one spec's rows, whether the profile has it, on the axes that both name. */
+const bool *profile_match(const Profile *profile, const char *spec, const char *const *keys,
+                          size_t count);
 /* "IdxT=int64_t, PqBits=8". */
 const char *profile_row_name(const ProfileRow *row);
 /* The rows by spec, and then by falling calls. */

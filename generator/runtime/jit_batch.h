@@ -60,6 +60,10 @@ INSTGEN_RARE instgen_status instgen_run_batch(instgen_batch *batch, unsigned thr
     instgen_work_on_batch(batch);
     while (started)
         pthread_join(helpers[--started], NULL);
+    /* Even if every row was there: another toolkit may have added one since. */
+    const instgen_workshop *shop = __atomic_load_n(&batch->jit->workshop, __ATOMIC_ACQUIRE);
+    if (shop && batch->may_compile && instgen_has_toolkit(shop))
+        instgen_note_filler(shop);
     return batch->status;
 }
 

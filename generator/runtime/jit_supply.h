@@ -147,18 +147,41 @@ INSTGEN_RARE char *instgen_task_key(const instgen_workshop *shop, const instgen_
                           recipe->source, order->prologue);
 }
 
-/* A machine that lacks the toolkit takes the kernels of the one that last filled the cache. The
- * entry under the headers' digest names that toolkit. */
-INSTGEN_RARE bool instgen_fetch(instgen_workshop *shop, instgen_task *task) {
-    uint64_t start = instgen_now();
-    size_t size;
-    char *stamp = !*shop->toolkit.nvrtc || instgen_lacks_headers(shop)
-                      ? instgen_cache_get(&shop->cache, shop->index.digest, &size)
-                      : NULL;
-    char *key = instgen_task_key(shop, task, stamp ? stamp : shop->toolkit.stamp);
+INSTGEN_RARE bool instgen_has_toolkit(const instgen_workshop *shop) {
+    return *shop->toolkit.nvrtc && !instgen_lacks_headers(shop);
+}
+
+/* The key of the entry that names the toolkit which last filled the cache for this table. */
+INSTGEN_RARE char *instgen_filler_key(char *key, const instgen_workshop *shop) {
+    return instgen_path(key, "filler of %.1024s %s", shop->index.name, shop->index.digest);
+}
+
+INSTGEN_RARE void instgen_note_filler(const instgen_workshop *shop) {
+    char key[INSTGEN_PATH_SIZE];
+    const char *stamp = shop->toolkit.stamp;
+    instgen_cache_put(&shop->cache, instgen_filler_key(key, shop), stamp, strlen(stamp));
+}
+
+INSTGEN_RARE bool instgen_fetch_of(const instgen_workshop *shop, instgen_task *task,
+                                   const char *stamp) {
+    char *key = stamp ? instgen_task_key(shop, task, stamp) : NULL;
     task->binary.bytes = key ? instgen_cache_get(&shop->cache, key, &task->binary.size) : NULL;
     free(key);
-    free(stamp);
+    return task->binary.bytes != NULL;
+}
+
+/* A process that cannot or may not compile takes the kernels of the toolkit that last filled the
+ * cache, if its own has none. */
+INSTGEN_RARE bool instgen_fetch(instgen_workshop *shop, instgen_task *task, bool may_compile) {
+    uint64_t start = instgen_now();
+    char key[INSTGEN_PATH_SIZE];
+    size_t size;
+    /* It is read each time, so that it is not evicted before the kernels are. */
+    char *filler = instgen_cache_get(&shop->cache, instgen_filler_key(key, shop), &size);
+    if (!instgen_fetch_of(shop, task, shop->toolkit.stamp) &&
+        !(may_compile && instgen_has_toolkit(shop)))
+        instgen_fetch_of(shop, task, filler);
+    free(filler);
     if (task->binary.bytes) {
         task->store_error = 0;
         instgen_count(&shop->stats.hits, start);
@@ -168,15 +191,14 @@ INSTGEN_RARE bool instgen_fetch(instgen_workshop *shop, instgen_task *task) {
 
 INSTGEN_RARE void instgen_store(instgen_workshop *shop, instgen_task *task) {
     uint64_t start = instgen_now();
-    const char *stamp = shop->toolkit.stamp;
-    char *key = instgen_task_key(shop, task, stamp);
+    char *key = instgen_task_key(shop, task, shop->toolkit.stamp);
     task->store_error =
         key ? instgen_cache_put(&shop->cache, key, task->binary.bytes, task->binary.size) : ENOMEM;
     free(key);
     __atomic_store_n(&shop->store_error, task->store_error, __ATOMIC_RELAXED);
     if (task->store_error)
         return;
-    instgen_cache_put(&shop->cache, shop->index.digest, stamp, strlen(stamp));
+    instgen_note_filler(shop);
     instgen_cache_trim(&shop->cache);
     instgen_count(&shop->stats.store, start);
 }
@@ -268,7 +290,7 @@ INSTGEN_RARE bool instgen_supply(instgen_jit *jit, instgen_task *task, bool may_
                                                "allows it only on %s",
                                                task->capability,
                                                *recipe->targets ? recipe->targets : "none"));
-    if (task->binary.bytes || instgen_fetch(shop, task))
+    if (task->binary.bytes || instgen_fetch(shop, task, may_compile))
         return instgen_conclude(task, INSTGEN_OK, NULL);
     if (!may_compile)
         return instgen_conclude(task, INSTGEN_JIT_UNAVAILABLE,

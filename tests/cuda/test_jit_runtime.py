@@ -166,6 +166,29 @@ def test_without_nvrtc_only_the_cache_serves(steps, tmp_path):
     assert lines[0] == UNAVAILABLE and "NVRTC cannot be used" in lines[1]
 
 
+def test_production_takes_what_was_precompiled_last(steps, other_nvrtc):
+    other = {"INSTGEN_NVRTC": other_nvrtc}
+    steps("find=1")
+    assert steps("find=1", {**other, "INSTGEN_JIT": "cache"}) == [kernel(1)]
+    steps("find=2", other)
+    assert steps("some=1 stats") == ["0", stats(hits=1)]
+    assert steps("find=1", NO_NVRTC) == [kernel(1)]
+
+
+def test_the_command_follows_an_old_profile_and_minds_the_cap(instgen, program, cache, tmp_path):
+    def precompile(row, archs, status=0, **env):
+        profile = write(tmp_path / "old", f'{{"version":1,"spec":"demo","calls":1,"row":{row}}}')
+        return instgen("precompile", program, "--arch", archs, "--profile", profile, status=status,
+                       env={"INSTGEN_JIT_CACHE": cache, "ASAN_OPTIONS": "detect_leaks=0", **env})
+
+    assert "has no row that demo compiles" in precompile('{"Gone":"1"}', "80").stderr
+    assert "1 compiled" in precompile('{"Gone":"1","N":"2"}', "80").stdout
+    (entry,) = jit.entries(cache)
+    for cap in (entry.stat().st_size * 3 // 2, 100):
+        result = precompile('{"N":"3"}', "80,86", status=1, INSTGEN_JIT_CACHE_SIZE=cap)
+        assert "did not fit in the cache" in result.stderr
+
+
 def test_the_switch(steps):
     assert steps("limit=2 find=1 some=1 limit=1 find=1 limit=0 find=1 limit=2 find=1") == [
         UNAVAILABLE, "6", UNAVAILABLE, kernel(1), kernel(1)]

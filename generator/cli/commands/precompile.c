@@ -72,19 +72,24 @@ static const bool *profiled_orders(const instgen_jit *jit, const Profile *profil
     instgen_pairs rows = {0};
     if (!instgen_read_pairs(jit->bundle, INSTGEN_PART_ROWS, &rows))
         diag_fatal(NOWHERE, "the bundle of %s is damaged", jit->workshop->index.name);
+    const char *name = jit->workshop->index.name;
+    const bool *called = profile_match(profile, name, rows.names, rows.count);
+    bool any = false;
     for (uint32_t i = 0; i < rows.count; i++) {
         unsigned long order = strtoul(rows.values[i], NULL, 10);
-        if (order < count && map_find(&profile->keys, rows.names[i]) != NOT_FOUND)
-            wanted[order] = true;
+        if (order < count && called[i])
+            any = wanted[order] = true;
     }
+    if (!any && count)
+        diag_warn(NOWHERE, "the profile has no row that %s compiles at run time", name);
     instgen_free_pairs(&rows);
     return wanted;
 }
 
-/* Prints what became of a batch, and returns whether all of its rows are in the cache. */
+/* Prints what became of a batch, and returns whether all of its rows compiled. */
 static bool report(const instgen_batch *batch, instgen_jit_stats before) {
     const instgen_workshop *shop = batch->jit->workshop;
-    size_t failed = 0, ruled_out = 0, lost = 0;
+    size_t failed = 0, ruled_out = 0;
     for (uint32_t order = 0; order < batch->count; order++) {
         const instgen_task *task = shop->tasks[order];
         if (!task || task->capability != batch->capability)
@@ -92,29 +97,45 @@ static bool report(const instgen_batch *batch, instgen_jit_stats before) {
         const char *error = task->error ? task->error : "out of memory";
         if (task->status == INSTGEN_JIT_UNAVAILABLE)
             diag_fatal(NOWHERE, "%s", error);
-        if (task->store_error)
+        if (task->store_error && task->store_error != EFBIG) /* which all_fit reports */
             diag_fatal(NOWHERE, "cannot write to the cache %s: %s", shop->cache.folder,
                        instgen_cache_fault(task->store_error));
         if (task->status == INSTGEN_JIT_FAILED)
             fprintf(stderr, "%s: %s\n", shop->index.orders[order].address,
                     failed++ ? "NVRTC failed" : text_trim(error));
         ruled_out += task->status == INSTGEN_NO_IMAGE;
-        if (task->status == INSTGEN_OK) {
-            char *key = instgen_task_key(shop, task, shop->toolkit.stamp), path[INSTGEN_PATH_SIZE];
-            lost += key && shop->stats.store.count &&
-                    !file_exists(instgen_cache_path(path, &shop->cache, key));
-            free(key);
-        }
     }
     printf("%s: sm_%d: %s compiled, %s cached already%s%s\n", shop->index.name, batch->capability,
            text_count(shop->stats.compile.count - before.compile.count),
            text_count(shop->stats.hits.count - before.hits.count),
            ruled_out ? arena_format(", %s ruled out", text_count(ruled_out)) : "",
            failed ? arena_format(", %s failed", text_count(failed)) : "");
+    return !failed;
+}
+
+static size_t count_lost(const instgen_workshop *shop) {
+    size_t lost = 0;
+    for (uint32_t order = 0; instgen_has_toolkit(shop) && order < shop->index.order_count;
+         order++) {
+        for (const instgen_task *task = shop->tasks[order]; task; task = task->next) {
+            char *key = instgen_task_key(shop, task, shop->toolkit.stamp), path[INSTGEN_PATH_SIZE];
+            lost += key && task->status == INSTGEN_OK &&
+                    !file_exists(instgen_cache_path(path, &shop->cache, key));
+            free(key);
+        }
+    }
+    return lost;
+}
+
+/* Asked at the end, since the kernels of one GPU or table can evict those of an earlier one. */
+static bool all_fit(void) {
+    size_t lost = 0;
+    for (const Library *library = libraries; library; library = library->next)
+        lost += count_lost(library->jit.workshop);
     if (lost)
         fprintf(stderr, "%s did not fit in the cache; raise INSTGEN_JIT_CACHE_SIZE\n",
                 text_plural(lost, "kernel"));
-    return !failed && !lost;
+    return !lost;
 }
 
 static bool precompile(const Arguments *arguments, const unsigned char *bundle, Archs archs,
@@ -158,7 +179,7 @@ static int run(const Arguments *arguments) {
             done &= precompile(arguments, starts.items[i], archs,
                                option_flag(arguments, "--profile") ? &profile : NULL);
     }
-    return done ? EXIT_DONE : EXIT_CHECK_FAILED;
+    return all_fit() && done ? EXIT_DONE : EXIT_CHECK_FAILED;
 }
 
 const Command command_precompile = {
