@@ -110,6 +110,12 @@ void buffer_add_json_list(Buffer *buffer, const char *key, Strings strings) {
     buffer_add_char(buffer, ']');
 }
 
+const char *buffer_json_string(const char *text) {
+    Buffer json = {0};
+    buffer_add_json_string(&json, text);
+    return json.text;
+}
+
 void buffer_clear(Buffer *buffer) {
     buffer->length = 0;
     if (buffer->text)

@@ -35,6 +35,8 @@ void buffer_add_json_string(Buffer *buffer, const char *text);
 void buffer_add_json_after(Buffer *buffer, const char *before, const char *text);
 /* Appends a further member of a JSON object, whose value is a list of strings. */
 void buffer_add_json_list(Buffer *buffer, const char *key, Strings strings);
+/* A JSON string on its own. */
+const char *buffer_json_string(const char *text);
 /* Empties the buffer and keeps its memory. */
 void buffer_clear(Buffer *buffer);
 /* The contents; never NULL. */

@@ -123,6 +123,10 @@ const char *text_list(Strings strings) {
     return arena_format("%s and %s more", text_join(strings, ", "), text_count(more));
 }
 
+bool text_is_among(const char *word, const char *words) {
+    return strstr(words, arena_format(" %s ", word)) != NULL;
+}
+
 size_t text_index(Strings strings, const char *text) {
     for (size_t i = 0; i < strings.count; i++)
         if (text_equal(strings.items[i], text))

@@ -37,6 +37,8 @@ Strings text_split(const char *text, const char *separators);
 const char *text_join(Strings strings, const char *separator);
 /* The first strings with commas between them, and how many more there are. */
 const char *text_list(Strings strings);
+/* Whether `word` is in `words`, which has a space on each side of every word. */
+bool text_is_among(const char *word, const char *words);
 /* The place of `text` among `strings`, or SIZE_MAX. */
 size_t text_index(Strings strings, const char *text);
 /* "; did you mean 'x'?" for the candidate nearest to `wrong`, or "" if none is near. */

@@ -26,10 +26,6 @@ typedef struct {
     const char *value; /* or NULL */
 } Flag;
 
-static bool is_among(const char *name, const char *names) {
-    return strstr(names, arena_format(" %s ", name)) != NULL;
-}
-
 /* Reads the flag at `*next`, and steps past it and its value. */
 static Flag read_flag(Strings words, size_t *next) {
     const char *word = words.items[(*next)++], *name = word + strspn(word, "-");
@@ -41,7 +37,7 @@ static Flag read_flag(Strings words, size_t *next) {
     Flag flag = {arena_copy(name, length), name[length] ? name + length : NULL};
     if (flag.value)
         flag.value += *flag.value == '=';
-    else if (is_among(flag.name, WITH_VALUE) && *next < words.count)
+    else if (text_is_among(flag.name, WITH_VALUE) && *next < words.count)
         flag.value = words.items[(*next)++];
     return flag;
 }
@@ -54,15 +50,15 @@ static const char *standard_option(const char *standard) {
 
 static void add_flag(RtcFlags *out, Flag flag, const char *word) {
     const char *value = flag.value ? flag.value : "";
-    if (is_among(flag.name, " I isystem include-path system-include "))
+    if (text_is_among(flag.name, " I isystem include-path system-include "))
         *LIST_ADD(out->folders) = value;
-    else if (is_among(flag.name, " include pre-include "))
+    else if (text_is_among(flag.name, " include pre-include "))
         *LIST_ADD(out->preludes) = value;
-    else if (is_among(flag.name, " D define-macro U undefine-macro "))
+    else if (text_is_among(flag.name, " D define-macro U undefine-macro "))
         *LIST_ADD(out->options) = arena_format("-%c%s", *flag.name & ~' ', value);
     else if (text_equal(flag.name, "std"))
         out->options.items[0] = standard_option(value);
-    else if (!is_among(flag.name, WITHOUT_EFFECT))
+    else if (!text_is_among(flag.name, WITHOUT_EFFECT))
         *LIST_ADD(out->options) = arena_format("%.*s%s%s%s", (int)strspn(word, "-"), word,
                                                flag.name, flag.value ? "=" : "", value);
 }
@@ -91,7 +87,7 @@ Strings recipes_shared_arguments(Strings clang_arguments) {
     for (size_t next = 0; next < clang_arguments.count;) {
         size_t first = next;
         Flag flag = read_flag(clang_arguments, &next);
-        for (; is_among(flag.name, " D U I isystem include ") && first < next; first++)
+        for (; text_is_among(flag.name, " D U I isystem include ") && first < next; first++)
             *LIST_ADD(shared) = clang_arguments.items[first];
     }
     return shared;

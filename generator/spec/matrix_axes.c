@@ -184,12 +184,6 @@ static Named name_axis(const Factoring *factoring, const Factor *factor, Map *ta
     return axis;
 }
 
-static const char *json_string(const char *text) {
-    Buffer quoted = {0};
-    buffer_add_json_string(&quoted, text);
-    return quoted.text;
-}
-
 static const char *json_value(const Column *column, size_t value) {
     const char *spelling = column->spellings.items[value];
     if (column->kind != VALUE_TEXT)
@@ -197,7 +191,7 @@ static const char *json_value(const Column *column, size_t value) {
     Buffer text = {0};
     for (const char *c = spelling; *c; c++)
         buffer_add_bytes(&text, *c == '@' ? "@@" : c, *c == '@' ? 2 : 1);
-    return json_string(buffer_text(&text));
+    return buffer_json_string(buffer_text(&text));
 }
 
 static void describe_axis(const Named *axis, const char *patterns, Scope *scope) {
@@ -227,7 +221,7 @@ static void describe_axis(const Named *axis, const char *patterns, Scope *scope)
             is_list_of_values(axis) ? json_value(axis->lead, c)
             : axis->numeric
                 ? arena_format("{%s}", members.text)
-                : arena_format("%s: {%s}", json_string(axis->labels.items[c]), members.text);
+                : arena_format("%s: {%s}", buffer_json_string(axis->labels.items[c]), members.text);
     }
     scope_set(scope, "values", is_list_of_values(axis) ? text_join(items, ", ") : NULL);
     scope_set_strings(scope, "cases", items);
@@ -264,8 +258,9 @@ static void describe_rule(const Named *axes, const Gap *gap, Map *taken, Scope *
     for (size_t number = 2; !map_add(taken, name); number++)
         name = arena_format("%s-%zu", stem, number);
     scope_set(scope, "rule", name);
-    scope_set(scope, "when", json_string(text_join(conditions, " && ")));
-    scope_set(scope, "require", json_string(condition(&axes[last], gap->admits[last], false)));
+    scope_set(scope, "when", buffer_json_string(text_join(conditions, " && ")));
+    scope_set(scope, "require",
+              buffer_json_string(condition(&axes[last], gap->admits[last], false)));
 }
 
 void matrix_axes_describe(const Factoring *factoring, const char *patterns, Scope *scope) {

@@ -31,10 +31,6 @@ static const char interface[] =
     " jit_limit jit_report jit_stats key_axis key_format key_get key_label key_parse key_set"
     " last_error launch_unchecked ";
 
-static bool is_among(const char *name, const char *names) {
-    return strstr(names, arena_format(" %s ", name)) != NULL;
-}
-
 static void check_identifier(const char *name, Position at) {
     if (!text_is_identifier(name))
         diag_fatal(at, "the name '%s' is not a C identifier", name);
@@ -46,7 +42,7 @@ void names_check_spec(const char *name, Position at) {
     check_identifier(name, at);
     if (text_equal(name, "instgen") || text_equal(name, "INSTGEN"))
         diag_fatal(at, "the name '%s' is the prefix of the shared types; choose another", name);
-    if (is_among(name, system_headers))
+    if (text_is_among(name, system_headers))
         diag_warn(at,
                   "the generated %s.h will hide the system's <%s.h> wherever the output is on the "
                   "include path; choose another name",
@@ -55,7 +51,7 @@ void names_check_spec(const char *name, Position at) {
 
 void names_check_field(const char *name, Position at) {
     check_identifier(name, at);
-    if (is_among(name, reserved))
+    if (text_is_among(name, reserved))
         diag_fatal(at, "'%s' is a reserved word in C or C++, so it cannot name a field", name);
 }
 
@@ -68,7 +64,7 @@ void names_check_constants(const Spec *spec) {
             const char *owner = arena_format("'%s' of %s", axis_label(axis, value), axis->name);
             size_t first = map_intern(&constants, constant);
             Position at = axis->self->places ? axis->self->places[value] : axis->at;
-            if (is_among(constant + strlen(spec->name) + 1, interface))
+            if (text_is_among(constant + strlen(spec->name) + 1, interface))
                 diag_fatal(at,
                            "the label %s becomes %s, which the generated header declares already",
                            owner, constant);

@@ -90,12 +90,6 @@ static const Outline *choose(const Arguments *arguments, const Outlines *outline
     return chosen;
 }
 
-static const char *quoted(const char *text) {
-    Buffer json = {0};
-    buffer_add_json_string(&json, text);
-    return json.text;
-}
-
 static const char *unqualified(const char *name) {
     const char *colon = strrchr(name, ':');
     return colon ? colon + 1 : name;
@@ -111,7 +105,8 @@ static const char *values_of(const TemplateParameter *parameter) {
     for (size_t i = 0; i < parameter->enumerators.count; i++) {
         const char *name = parameter->enumerators.items[i];
         buffer_add_item(&members, ",",
-                        arena_format("\n      %s: %s", quoted(unqualified(name)), quoted(name)));
+                        arena_format("\n      %s: %s", buffer_json_string(unqualified(name)),
+                                     buffer_json_string(name)));
     }
     if (members.length)
         return arena_format("{%s\n    }", members.text);
@@ -119,7 +114,8 @@ static const char *values_of(const TemplateParameter *parameter) {
         return NULL;
     if (text_to_integer(fallback, &integer))
         return arena_format("[%s]", fallback);
-    return arena_format(strchr(fallback, '@') ? "{\"default\": %s}" : "[%s]", quoted(fallback));
+    return arena_format(strchr(fallback, '@') ? "{\"default\": %s}" : "[%s]",
+                        buffer_json_string(fallback));
 }
 
 /* A function's own name says too little if its class has the parameters: Scan<T>::run. */
@@ -151,13 +147,14 @@ static int run(const Arguments *arguments) {
     Buffer escaped = {0}, spec = {0};
     for (const char *c = header; *c; c++)
         buffer_add_bytes(&escaped, *c == '@' ? "@@" : c, *c == '@' ? 2 : 1);
-    scope_set(scope, "name", quoted(spec_name(outline)));
+    scope_set(scope, "name", buffer_json_string(spec_name(outline)));
     scope_set_flag(scope, "blanks", blanks.count);
     scope_set_flag(scope, "is_cuda", context.is_cuda);
-    scope_set(scope, "header", quoted(buffer_text(&escaped)));
+    scope_set(scope, "header", buffer_json_string(buffer_text(&escaped)));
     scope_set(scope, "kind", kinds[outline->kind]);
-    scope_set(scope, "instance", quoted(outline->instance));
-    scope_set(scope, "signature", outlines.found.count > 1 ? quoted(outline->signature) : NULL);
+    scope_set(scope, "instance", buffer_json_string(outline->instance));
+    scope_set(scope, "signature",
+              outlines.found.count > 1 ? buffer_json_string(outline->signature) : NULL);
     template_render(&spec, "first_spec.json", scope);
     fputs(spec.text, stdout);
     fflush(stdout);
