@@ -121,6 +121,7 @@ def test_each_overload_gets_its_signature(init, checked):
 @pytest.mark.parametrize("words, expected", [
     (["lib::redy"], "did you mean 'ready'"),
     (["twice"], "no template called 'twice'"),
+    (["ready<float>"], "without arguments; an alias will not do"),
     ([""], "no template called ''"),
     (["twin"], "lib::a::twin, lib::b::twin"),
     (["Outer::method"], "not static"),

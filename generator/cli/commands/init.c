@@ -53,8 +53,11 @@ static Outlines read_header(const Arguments *arguments, Context *context) {
                    context->headers.items[0], outlines.errors);
     const char *colon = strrchr(name, ':');
     if (!outlines.found.count)
-        diag_fatal(NOWHERE, "%s declares no template called '%s'%s", context->headers.items[0],
-                   name, text_suggest(colon ? colon + 1 : name, outlines.names));
+        diag_fatal(NOWHERE,
+                   "%s declares no template called '%s'%s\nName a function or class template, "
+                   "without arguments; an alias will not do.",
+                   context->headers.items[0], name,
+                   text_suggest(colon ? colon + 1 : name, outlines.names));
     return outlines;
 }
 
