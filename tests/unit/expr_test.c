@@ -45,7 +45,7 @@ Test(expr, precedence_and_arithmetic_are_those_of_c) {
     AS_IN_C(1 << N + 1 >> 2);
     AS_IN_C(N | 1 & 2);
     AS_IN_C(N < 1 << 3);
-    AS_IN_C(N > 7 || N > 5 && N < 3);
+    AS_IN_C(N > 5 || N > 7 && N % 4);
     AS_IN_C(N < 5 ? 1 : N < 7 ? 2 : 3);
     AS_IN_C(-N / 4 * 100 + -N % 4);
     AS_IN_C(-N >> 1);
