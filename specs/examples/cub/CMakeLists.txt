@@ -7,5 +7,5 @@ add_subdirectory(../../.. instgen) # or, once it is installed: find_package(inst
 add_executable(cub_example main.cpp)
 target_compile_features(cub_example PRIVATE cxx_std_17 cuda_std_17)
 target_include_directories(cub_example SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
-instgen_add(cub_example SPEC device_scan.json)
-instgen_add(cub_example SPEC block_sum.json)
+instgen_add(cub_example SPEC device_scan.json UNITS 1) # CUB's headers cost more than its rows
+instgen_add(cub_example SPEC block_sum.json UNITS 1)
