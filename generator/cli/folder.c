@@ -58,15 +58,23 @@ static bool is_input(const char *path, const Spec *spec, const Map *inputs) {
     return resolved && map_find(inputs, resolved) != NOT_FOUND;
 }
 
+/* Whether an earlier run wrote this file, which without its mark is then damaged. NAME.cmake lists
+ * that run's files; if it is damaged too, any of them may be. */
+static bool was_output(const char *folder, const Spec *spec, const char *path) {
+    Buffer list = {0};
+    file_read(file_join(folder, arena_format("%s.cmake", spec->name)), MAX_SPEC_BYTES, &list);
+    if (output_is_marked(buffer_text(&list), spec->name))
+        return text_index(text_split(list.text, " \n()"), file_name(path)) != NOT_FOUND;
+    return file_exists(file_join(folder, arena_format("%s.manifest.json", spec->name)));
+}
+
 void folder_check_ownership(const char *folder, const Spec *spec, Files files, const Map *inputs) {
-    /* Where there is earlier output, a file without the mark is a damaged one, and is repaired. */
-    bool used_before = file_exists(file_join(folder, arena_format("%s.manifest.json", spec->name)));
     for (const File *file = files.items; file < files.items + files.count; file++) {
         if (!output_is_marked(buffer_text(&file->content), spec->name))
             continue;
         const char *head = head_of(file->path);
         if (*head && !output_is_marked(head, spec->name) &&
-            (!used_before || is_input(file->path, spec, inputs)))
+            (!was_output(folder, spec, file->path) || is_input(file->path, spec, inputs)))
             diag_fatal(NOWHERE,
                        "%s was not generated from this spec, and would be overwritten; "
                        "choose another folder with -o, or another \"name\"",

@@ -96,10 +96,18 @@ def test_a_users_header_is_never_overwritten(instgen, spec, earlier_output):
 def test_a_damaged_file_is_repaired(instgen, spec, out):
     instgen("generate", spec, "-o", out)
     before = contents(out)
-    for name in before:
-        write(out / name, "damage")
-    instgen("generate", spec, "-o", out)
-    assert contents(out) == before
+    for names in (["demo.h", "demo_u001.cpp"], before):
+        for name in names:
+            write(out / name, "damage")
+        instgen("generate", spec, "-o", out)
+        assert contents(out) == before
+
+
+def test_a_new_unit_does_not_replace_a_users_file(instgen, spec, out):
+    instgen("generate", spec, "-o", out, "--units", 3)
+    mine = write(out / "demo_u004.cpp", "// mine")
+    assert "demo_u004.cpp was not generated" in instgen("generate", spec, "-o", out, "--units", 5, status=2).stderr
+    assert mine.read_text() == "// mine"
 
 
 def test_file_names_are_short_and_distinct_whatever_the_types(instgen, spec, out):
