@@ -81,14 +81,6 @@ Packing packing_run(const Arguments *arguments, Plan *plan, bool device_mode) {
     return packing;
 }
 
-double packing_row_seconds(const Packing *packing, uint32_t row) {
-    const Plan *plan = packing->prices->plan;
-    const Instance *instance = plan_instance(plan, row);
-    if (!instance || instance->unit == NONE)
-        return 0;
-    return prices_row(packing->prices, (uint32_t)(instance - plan->instances.items)).seconds;
-}
-
 const char *packing_time(double seconds) {
     static const struct {
         double below, unit;

@@ -20,8 +20,6 @@ typedef struct {
 
 /* Packs the plan's instances as the arguments ask. */
 Packing packing_run(const Arguments *arguments, Plan *plan, bool device_mode);
-/* The CPU seconds that a row adds to the build; 0 unless it is built. */
-double packing_row_seconds(const Packing *packing, uint32_t row);
 /* Adds the layout file, if there is one, to what `generate` writes. Warns if measured costs show
  * that it holds the build back. */
 void packing_add_layout(const Packing *packing, const Plan *plan, Files *files);

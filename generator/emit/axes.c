@@ -106,6 +106,11 @@ const instgen_axis *axes_describe(const Spec *spec) {
     return described;
 }
 
+const char *axes_field_type(const Variable *variable) {
+    ValueKind kind = variable->kind;
+    return kind == VALUE_BOOLEAN ? "bool" : kind == VALUE_INTEGER ? "int64_t" : "int32_t";
+}
+
 static const char *literal(int64_t value) {
     return value == INT64_MIN ? "INT64_MIN" : arena_format("%" PRId64, value);
 }
@@ -154,7 +159,6 @@ static const char *summary(const Spec *spec, const Axis *axis) {
 }
 
 static void set_axis(Scope *scope, const Spec *spec, const Axis *axis, const instgen_axis *seen) {
-    static const char *const types[] = {"int32_t", "int64_t", "bool"};
     static const char *const ways[] = {"INSTGEN_BY_CONSTANT", "INSTGEN_BY_INTEGER",
                                        "INSTGEN_BY_BOOLEAN"};
     static const char *const matches[] = {"INSTGEN_EXACT", "INSTGEN_AT_LEAST", "INSTGEN_DIVIDES"};
@@ -163,7 +167,7 @@ static void set_axis(Scope *scope, const Spec *spec, const Axis *axis, const ins
     bool has_two_names = axis->key && !text_equal(axis->key->name, axis->name);
     scope_set(scope, "key", has_two_names ? axis->key->name : NULL);
     scope_set(scope, "summary", summary(spec, axis));
-    scope_set(scope, "field_type", types[seen->asked_by]);
+    scope_set(scope, "field_type", axes_field_type(axis->self));
     scope_set(scope, "asked_by", ways[seen->asked_by]);
     scope_set(scope, "match", matches[seen->match]);
     scope_set(scope, "lowest", literal(seen->first));
@@ -198,7 +202,7 @@ void axes_fill_scope(const Spec *spec, Scope *scope) {
         scope_set(item, "variable", variable->name);
         scope_set(item, "axis", axis->name);
         scope_set_number(item, "number", variable->axis);
-        scope_set(item, "field_type", variable->kind == VALUE_BOOLEAN ? "bool" : "int64_t");
+        scope_set(item, "field_type", axes_field_type(variable));
         scope_set(item, "numbers", number_list(variable->integers, axis->count));
     }
 }

@@ -1,5 +1,6 @@
 /* From labels to keys at run time, and back. */
 #include "base/text.h"
+#include "emit/axes.h"
 #include "emit/typed.h"
 #include "spec/row.h"
 
@@ -25,7 +26,7 @@ void typed_labels(Output *output) {
         scope_set(item, "axis", axis->name);
         scope_set_number(item, "number", a);
         scope_set(item, "key", axis->key ? axis->key->name : NULL);
-        scope_set(item, "field_type", typed_field_type(axis));
+        scope_set(item, "field_type", axes_field_type(axis->self));
         scope_set_strings(item, "spellings", spellings);
         scope_set_flag(item, "has_spellings", spellings.count);
     }

@@ -18,7 +18,6 @@ Output *output_new(const Plan *plan, const EmitOptions *options) {
     scope_set(output->scope, "slot_type", "instgen_function");
     scope_set(output->scope, "loader", "instgen_load_linked");
     scope_set(output->scope, "compiler", "NULL");
-    scope_set(output->scope, "recorder", "NULL");
     return output;
 }
 

@@ -162,6 +162,7 @@ static void emit_runtime(Output *output) {
     Strings parts = {0};
     Map seen = {0};
     add_runtime_part(&parts, &seen, "explain.h");
+    add_runtime_part(&parts, &seen, "record.h");
     for (size_t i = 0; i < output->runtime.keys.count; i++)
         add_runtime_part(&parts, &seen, output->runtime.keys.items[i]);
     if (map_find(&seen, "device.h") != NOT_FOUND)

@@ -4,11 +4,6 @@
 #include "emit/emit.h"
 #include "spec/pattern.h"
 
-const char *typed_field_type(const Axis *axis) {
-    ValueKind kind = axis->self->kind;
-    return kind == VALUE_BOOLEAN ? "bool" : kind == VALUE_INTEGER ? "int64_t" : "int32_t";
-}
-
 static Ways ways_of(const Plan *plan) {
     const Spec *spec = plan->spec;
     if (spec->kind == KIND_KERNEL || spec->kind == KIND_FUNCTION)

@@ -9,8 +9,6 @@ typedef struct {
     bool launches, calls;
 } Ways;
 
-/* The type of an axis's field in a key. */
-const char *typed_field_type(const Axis *axis);
 /* NAME_key_parse and its kin. */
 void typed_labels(Output *output);
 /* NAME_launch or NAME_call. */

@@ -1,5 +1,6 @@
 /* NAME.hpp. */
 #include "base/text.h"
+#include "emit/axes.h"
 #include "emit/combinations.h"
 #include "emit/signature.h"
 #include "emit/typed.h"
@@ -69,7 +70,7 @@ static void set_axes(Header *header, Buffer *parameters) {
         bool is_fixed = header->all.axes >> a & 1;
         Scope *item = scope_add(header->scope, is_fixed ? "fixed" : "values");
         scope_set(item, "axis", axis->name);
-        scope_set(item, "field_type", typed_field_type(axis));
+        scope_set(item, "field_type", axes_field_type(axis->self));
         scope_set_number(item, "number", a);
         scope_set_number(item, "stride", axis->stride);
         scope_set_number(item, "count", axis->count);
@@ -86,7 +87,7 @@ static void set_axes(Header *header, Buffer *parameters) {
                                                                       : axis_label_list(axis),
                     axis);
         buffer_add_item(parameters, ", ",
-                        arena_format("%s %s_", typed_field_type(axis), axis->name));
+                        arena_format("%s %s_", axes_field_type(axis->self), axis->name));
     }
 }
 

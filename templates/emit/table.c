@@ -83,7 +83,7 @@ static instgen_status admit(const instgen_table *owner, uint32_t instance, instg
 static const instgen_table table = {
     {{"name}}, axes, {{axis_count}}, cells, {{row_count}}, {{reason_bits}}, reasons,
     instances, {{instance_count}}, {{built_count}}, ready, {{gives_function}}, {{gives_kernel}},
-    {{#checks_images}}admit{{/checks_images}}{{^checks_images}}NULL{{/checks_images}}, {{loader}}, {{compiler}}, {{recorder}}
+    {{#checks_images}}admit{{/checks_images}}{{^checks_images}}NULL{{/checks_images}}, {{loader}}, {{compiler}}, instgen_record
 };
 
 /* Its parameter has no name, since an axis could have the same one. */

@@ -7,7 +7,6 @@
 #include "cli/report.h"
 #include "emit/emit.h"
 #include "emit/jit.h"
-#include "emit/record.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -24,7 +23,6 @@ static const Option options[] = {
 /* `*bundled` gets the headers that --jit embeds. */
 static Files emit_files(const Pipeline *pipeline, const char *folder, Strings *bundled) {
     Output *output = output_new(pipeline->plan, &pipeline->emit);
-    emit_recorder(output);
     if (pipeline->emit.jit) {
         Bundle bundle = bundling_run(pipeline, bundled);
         emit_jit(output, &bundle);
