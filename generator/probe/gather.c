@@ -5,6 +5,7 @@
 #include "probe/directives.h"
 #include "probe/inclusions.h"
 #include "probe/standard.h"
+#include "probe/toolkit.h"
 #include "runtime/jit_mend.h"
 
 #include <stdlib.h>
@@ -36,7 +37,7 @@ typedef struct {
 
 struct Gatherer {
     const ProbeOptions *options;
-    const char *toolkit_include;
+    const char *toolkit;
     bool with_toolkit, with_clang;
     Map keys; /* of the headers: a file, or the name of a stand-in */
     LIST(Header *) headers;
@@ -60,7 +61,7 @@ Gatherer *gather_begin(const ProbeOptions *options, const char *toolkit, bool wi
                        bool with_clang) {
     Gatherer *gatherer = NEW(Gatherer, 1);
     *gatherer = (Gatherer){.options = options,
-                           .toolkit_include = file_resolve(file_join(toolkit, "include")),
+                           .toolkit = toolkit,
                            .with_toolkit = with_toolkit,
                            .with_clang = with_clang};
     return gatherer;
@@ -81,28 +82,6 @@ static const char *plain_name(const char *name) {
             *LIST_ADD(kept) = text_join(text_split(parts.items[i], "<>\"\\"), "_");
     }
     return text_join(kept, "/");
-}
-
-/* A header's name in the toolkit, or NULL if it is not the toolkit's. */
-static const char *toolkit_name(const Gatherer *gatherer, const char *path) {
-    const char *folder = file_resolve(file_folder(path));
-    const char *prefix = file_join(gatherer->toolkit_include, "");
-    path = folder ? file_join(folder, file_name(path)) : path;
-    if (!text_starts_with(path, prefix))
-        return NULL;
-    const char *name = path + strlen(prefix);
-    name += text_starts_with(name, "cccl/") ? strlen("cccl/") : 0;
-    /* Some distributions put the toolkit's headers among all the others. */
-    if (!file_exists(file_join(prefix, "stdio.h")))
-        return name;
-    Strings starts = text_split("cuda cub/ cuComplex curand thrust/ nv/ crt/ sm_ device_ vector_ "
-                                "driver_ host_ texture_ surface_ math_constants mma.h cooperative_ "
-                                "builtin_types library_types channel_descriptor",
-                                " ");
-    for (size_t i = 0; i < starts.count; i++)
-        if (text_starts_with(name, starts.items[i]))
-            return name;
-    return NULL;
 }
 
 /* These are very many, so one header with their version stands for them in the cache's key. */
@@ -155,7 +134,7 @@ static Header *reach_file(Gatherer *gatherer, const char *path, const char *want
     Header *header = file ? reach(gatherer, file) : NULL;
     if (!header || header->text)
         return header;
-    const char *in_toolkit = toolkit_name(gatherer, path);
+    const char *in_toolkit = toolkit_header_name(gatherer->toolkit, path);
     *header = (Header){HEADER_TOOLKIT, in_toolkit, path, file, .visit = header->visit};
     if (!in_toolkit || gatherer->with_toolkit) {
         wanted = plain_name(in_toolkit ? in_toolkit : wanted);
@@ -229,7 +208,7 @@ static Header *resolve(Gatherer *gatherer, const Header *from, const Directive *
                                      : search(gatherer, from, directive, gatherer->folders.count);
     if (!path || standard_is_hosts(found_in(path, name), name))
         return reach_standard(gatherer, name);
-    if (from->kind == HEADER_TOOLKIT && !toolkit_name(gatherer, path))
+    if (from->kind == HEADER_TOOLKIT && !toolkit_header_name(gatherer->toolkit, path))
         return NULL;
     bool is_beside = from->path && from->kind == HEADER_GATHERED && !directive->is_angled &&
                      file_exists(file_join(file_folder(from->path), name));
@@ -292,7 +271,7 @@ static void follow(Gatherer *gatherer, Header *header) {
         for (; !directive->name && taken; taken = gatherer->others.items[taken - 1])
             follow_computed(gatherer, header, *directive, &gatherer->inclusions.items[taken - 1]);
     }
-    if (computed_test && !has_computed && !toolkit_name(gatherer, header->file) &&
+    if (computed_test && !has_computed && !toolkit_header_name(gatherer->toolkit, header->file) &&
         map_add(&gatherer->warned, header->file))
         diag_warn(NOWHERE,
                   "%s:%u: a macro gives the name in this __has_include, so a row that is compiled "
@@ -354,8 +333,9 @@ const char *gather_source(Gatherer *gatherer, const Context *context, Strings ow
     add_folders(&folders, own_folders);
     add_folders(&folders, text_split(cpath ? cpath : "", ":"));
     gatherer->own_count = folders.keys.count;
-    map_add(&folders, file_join(gatherer->toolkit_include, "cccl"));
-    map_add(&folders, gatherer->toolkit_include);
+    const char *toolkit_include = file_resolve(file_join(gatherer->toolkit, "include"));
+    map_add(&folders, file_join(toolkit_include, "cccl"));
+    map_add(&folders, toolkit_include);
     if (gatherer->with_clang)
         gatherer->inclusions = inclusions_find(gatherer->options, context, source);
     index_inclusions(gatherer, &folders);

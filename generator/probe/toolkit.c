@@ -22,17 +22,67 @@ static const char *with_headers(const char *root) {
     return NULL;
 }
 
+/* The folder that the toolkit's headers are links into, or NULL if they are no links. */
+static const char *link_target(const char *toolkit) {
+    const char *own = file_resolve(file_join(toolkit, "include"));
+    const char *header = file_resolve(file_join(toolkit, RUNTIME_HEADER));
+    return own && header && !text_equal(file_folder(header), own) ? file_folder(header) : NULL;
+}
+
+/* Links that lead into a whole toolkit stand for it. Those that join packages are the toolkit. */
+static const char *toolkit_at(const char *root) {
+    const char *toolkit = with_headers(root);
+    const char *target = toolkit ? link_target(toolkit) : NULL;
+    const char *nvcc = target ? toolkit_nvcc(file_folder(target)) : NULL;
+    const char *whole = nvcc ? with_headers(file_folder(file_folder(nvcc))) : NULL;
+    return whole ? whole : toolkit;
+}
+
 const char *toolkit_find(const char *given) {
     if (given)
-        return with_headers(given);
+        return toolkit_at(given);
     const char *nvcc = process_find("nvcc");
     nvcc = nvcc ? file_resolve(nvcc) : NULL;
     const char *roots[] = {nvcc ? file_folder(file_folder(nvcc)) : NULL, getenv("CUDA_PATH"),
                            getenv("CUDA_HOME"), "/usr/local/cuda"};
     const char *found = NULL;
     for (size_t i = 0; i < COUNT_OF(roots) && !found; i++)
-        found = with_headers(roots[i]);
+        found = toolkit_at(roots[i]);
     return found;
+}
+
+static bool is_named_as_toolkits(const char *name) {
+    Strings starts = text_split("cuda cub/ cublas cuComplex cudnn cufft curand cusolver cusparse "
+                                "thrust/ nv/ nvfunctional nvtx crt/ sm_ device_ vector_ driver_ "
+                                "host_ texture_ surface_ math_constants mma.h cooperative_ "
+                                "builtin_types library_types channel_descriptor",
+                                " ");
+    for (size_t i = 0; i < starts.count; i++)
+        if (text_starts_with(name, starts.items[i]))
+            return true;
+    return false;
+}
+
+static bool leads_to(const char *path, const char *file) {
+    return file_exists(path) && text_equal(file_resolve(path), file);
+}
+
+const char *toolkit_header_name(const char *toolkit, const char *path) {
+    const char *file = file_resolve(path), *include = file_join(toolkit, "include");
+    if (!file)
+        return NULL;
+    /* Links may lie on either side, so the name is the shortest tail that gives the same file. */
+    Strings parts = text_split(file_resolve(file_folder(path)), "/");
+    const char *name = file_name(path);
+    while (!leads_to(file_join(include, name), file) &&
+           !leads_to(arena_format("%s/cccl/%s", include, name), file)) {
+        if (!parts.count)
+            return NULL;
+        name = file_join(parts.items[--parts.count], name);
+    }
+    /* Some distributions, and folders of links, put the toolkit's headers among all the others. */
+    bool is_mixed = file_exists(file_join(include, "stdio.h")) || link_target(toolkit);
+    return !is_mixed || is_named_as_toolkits(name) ? name : NULL;
 }
 
 int toolkit_version(const char *toolkit) {

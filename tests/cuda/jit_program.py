@@ -27,6 +27,12 @@ def toolkit():
     return Path(shutil.which("nvcc")).resolve().parent.parent
 
 
+def toolkit_include():
+    """The folder that holds the toolkit's headers themselves, and no links to them."""
+    name = "include/cuda_runtime_api.h"
+    return [*toolkit().glob(name), *toolkit().glob(f"targets/*/{name}")][0].resolve().parent
+
+
 def generate(instgen, folder, files, *options, status=0, env=None):
     """Writes the files, and generates demo.json into out/ with no row built."""
     for name, content in files.items():
