@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "base/template.h"
 #include "base/text.h"
 #include "probe/clang/library.h"
 #include "probe/rivals.h"
@@ -133,7 +134,26 @@ Session *session_open(const ProbeOptions *options, const Context *context, Arch 
     return session;
 }
 
-static void add_toolkit(Strings *arguments, const Session *session) {
+static void add_stand_in(Session *session, const char *root, const char *name, Buffer content) {
+    const char *path = arena_format("%s/include/%s", root, name);
+    if (!file_exists(path))
+        *LIST_ADD(session->stand_ins) = (File){path, content};
+}
+
+/* libclang comes without omp.h, and gets none of the host compiler's own headers but this one. */
+static void add_openmp(Session *session, const char *resources) {
+    const char *compiler = session->options->compiler;
+    const char *path = toolkit_openmp_header(compiler ? compiler : "c++");
+    if (!path)
+        return;
+    Buffer content = {0};
+    Scope *scope = scope_new(NULL);
+    scope_set(scope, "path", path);
+    template_render(&content, "probe_openmp.h", scope);
+    add_stand_in(session, resources, "omp.h", content);
+}
+
+static void add_toolkit(Strings *arguments, Session *session) {
     if (!session->toolkit)
         diag_fatal(NOWHERE,
                    "no CUDA toolkit was found%s; put nvcc on PATH, name the toolkit with "
@@ -145,6 +165,9 @@ static void add_toolkit(Strings *arguments, const Session *session) {
     add_words(arguments, arena_format("-D__CUDACC_VER_MAJOR__=%d -D__CUDACC_VER_MINOR__=%d "
                                       "-D__CUDACC_VER_BUILD__=0 --no-cuda-version-check",
                                       version / 1000, version % 1000 / 10));
+    /* clang's CUDA prelude includes these, and not every toolkit has them. */
+    add_stand_in(session, session->toolkit, "texture_fetch_functions.h", (Buffer){0});
+    add_stand_in(session, session->toolkit, "curand_mtgp32_kernel.h", (Buffer){0});
 }
 
 void session_prepare(Session *session) {
@@ -152,7 +175,9 @@ void session_prepare(Session *session) {
         return;
     const ProbeOptions *options = session->options;
     Strings arguments = {0};
-    *LIST_ADD(arguments) = arena_format("-resource-dir=%s", library_open());
+    const char *resources = library_open();
+    *LIST_ADD(arguments) = arena_format("-resource-dir=%s", resources);
+    add_openmp(session, resources);
     add_words(&arguments, "-w -Wno-c++11-narrowing -ferror-limit=0 -ftemplate-backtrace-limit=0 "
                           "-fspell-checking -fclang-abi-compat=17");
     if (session->context->is_cuda)

@@ -2,6 +2,7 @@
 #ifndef INSTGEN_PROBE_SESSION_H
 #define INSTGEN_PROBE_SESSION_H
 
+#include "base/file.h"
 #include "probe/cache.h"
 #include "probe/probe.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     Cache *cache;
     Strings arguments; /* for clang, after session_prepare */
     Strings folders;   /* its search path, likewise */
+    Files stand_ins;   /* for headers that are missing, likewise; they exist only in memory */
     Map read;          /* the paths given to session_depend */
 } Session;
 

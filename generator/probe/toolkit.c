@@ -153,6 +153,12 @@ Archs toolkit_architectures(const char *given_toolkit, const char *list) {
     return archs;
 }
 
+const char *toolkit_openmp_header(const char *compiler) {
+    const char *answer = output_of(compiler, (Strings){0}, "-print-file-name=include/omp.h");
+    const char *path = text_trim(answer ? answer : "");
+    return *path == '/' && file_exists(path) ? path : NULL;
+}
+
 Strings toolkit_compiler_flags(const char *compiler, Strings clang_arguments) {
     Strings shared = {0}, flags = {0};
     for (size_t i = 0; i < clang_arguments.count; i++) {

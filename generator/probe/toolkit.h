@@ -16,6 +16,8 @@ int toolkit_version(const char *toolkit);
 const char *toolkit_nvcc(const char *toolkit);
 /* Reads a list as in CMAKE_CUDA_ARCHITECTURES; `native`, `all` and `all-major` ask the toolkit. */
 Archs toolkit_architectures(const char *given_toolkit, const char *list);
+/* The omp.h among a host compiler's own headers, or NULL. */
+const char *toolkit_openmp_header(const char *compiler);
 /* The clang flags that give a host compiler's target and standard headers. */
 Strings toolkit_compiler_flags(const char *compiler, Strings clang_arguments);
 

@@ -152,6 +152,16 @@ def test_a_cache_that_cannot_be_written_costs_only_time(tree):
     assert (result.stdout, result.stderr) == (expected, "")
 
 
+@pytest.mark.parametrize("major", SUPPORTED)
+def test_headers_may_use_the_host_compilers_openmp(instgen, tmp_path, major):
+    write(tmp_path / "top.hpp", "#include <omp.h>\nusing word = omp_lock_t;\n"
+          "template <typename T> int value() { return omp_get_max_threads(); }\n")
+    spec = write(tmp_path / "demo.json", SPEC)
+    for options in ([], ["--compiler", "g++"]):
+        result = instgen("check", spec, *options, env=libclang(major))
+        assert "2 built rows checked" in result.stdout
+
+
 def test_facts_need_no_standard_library(tree):
     write(tree.folder / "spec/demo.json", {**SPEC, "rules": [
         {"name": "narrow", "require": "sizeof(T) <= macro(__SIZEOF_INT__)"}]})

@@ -13,12 +13,9 @@
 #define MAIN_FILE "/dev/instgen-probe"
 #define ERRORS_SHOWN 5
 
-/* clang's CUDA prelude includes these, and not every toolkit has them. */
-static const char *const optional[] = {"texture_fetch_functions.h", "curand_mtgp32_kernel.h"};
-
 /* The files that exist only in memory; the first is the unit's own. */
 typedef struct {
-    struct CXUnsavedFile files[1 + COUNT_OF(optional)];
+    struct CXUnsavedFile *files;
     unsigned count;
 } Unsaved;
 
@@ -30,11 +27,13 @@ const char *unit_string(CXString string) {
 }
 
 static Unsaved unsaved_of(const Session *session, const char *name, const char *text) {
-    Unsaved unsaved = {{{name, text, strlen(text)}}, 1};
-    for (size_t i = 0; session->toolkit && i < COUNT_OF(optional); i++) {
-        const char *path = arena_format("%s/include/%s", session->toolkit, optional[i]);
-        if (!file_exists(path))
-            unsaved.files[unsaved.count++] = (struct CXUnsavedFile){path, "", 0};
+    Files stand_ins = session->stand_ins;
+    Unsaved unsaved = {NEW(struct CXUnsavedFile, 1 + stand_ins.count), 1};
+    unsaved.files[0] = (struct CXUnsavedFile){name, text, strlen(text)};
+    for (size_t i = 0; i < stand_ins.count; i++) {
+        const File *file = &stand_ins.items[i];
+        unsaved.files[unsaved.count++] =
+            (struct CXUnsavedFile){file->path, buffer_text(&file->content), file->content.length};
     }
     return unsaved;
 }
@@ -84,7 +83,7 @@ bool unit_index(const Session *session, const char *text, IndexerCallbacks *call
                 void *context) {
     Unsaved unsaved = unsaved_of(session, MAIN_FILE, text);
     Strings arguments = session->arguments;
-    int descriptors[COUNT_OF(unsaved.files)];
+    int *descriptors = NEW(int, unsaved.count);
     bool ready = true;
     for (unsigned i = 0; i < unsaved.count; i++) {
         const struct CXUnsavedFile *file = &unsaved.files[i];
