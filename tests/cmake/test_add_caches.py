@@ -8,7 +8,7 @@ import time
 import pytest
 
 from project import Project, kernel_spec
-from support import needs_nvcc, needs_program, run
+from support import needs_nvcc, needs_program, run, write
 
 pytestmark = needs_nvcc
 
@@ -67,11 +67,16 @@ def own_settings(monkeypatch, tmp_path):
     monkeypatch.setenv("SCCACHE_CONF", str(tmp_path / "empty.conf"))
 
 
+def configure(project, launcher, architectures):
+    project.write({"kernels.cuh": KERNELS % 0, "fill.json": kernel_spec("fill")})
+    return project.configure(BODY, f"-DCMAKE_CUDA_COMPILER_LAUNCHER={launcher}",
+                             f"-DCMAKE_CUDA_ARCHITECTURES={architectures}",
+                             "-DINSTGEN_NO_CLANG=ON", languages="C CUDA")
+
+
 def checkout(folder, instgen, launcher, architectures):
     project = Project(folder, instgen)
-    project.write({"kernels.cuh": KERNELS % 0, "fill.json": kernel_spec("fill")})
-    project.configure(BODY, f"-DCMAKE_CUDA_COMPILER_LAUNCHER={launcher}", "-DINSTGEN_NO_CLANG=ON",
-                      f"-DCMAKE_CUDA_ARCHITECTURES={architectures}", languages="C CUDA")
+    assert "the old kernel" not in configure(project, launcher, architectures)
     return project
 
 
@@ -132,3 +137,21 @@ def test_sccache_serves_a_clean_build_in_both_modes(serve, instgen_path, tmp_pat
     project.build("--clean-first")
     assert hits() >= 2 and objects(project) == compiled  # later releases count each phase
     check_a_header_edit_is_no_hit(project)
+
+
+@pytest.mark.parametrize("launcher, architectures, warns", [
+    ("ccache", "80;90", True),
+    ("ccache", "90-real;90-virtual", False),
+    ("env;CCACHE_DEPEND=1;ccache", "80;90", False),
+])
+@needs_program("ccache")
+def test_configure_warns_once_of_a_ccache_that_sees_one_architecture(project, launcher,
+                                                                     architectures, warns):
+    assert configure(project, launcher, architectures).count("Set CCACHE_DEPEND=1") == warns
+
+
+@pytest.mark.parametrize("version, warns", [("0.4.0", True), ("0.11.0", False)])
+def test_configure_warns_of_an_old_sccache(project, tmp_path, version, warns):
+    launcher = write(tmp_path / "sccache", f"#!/bin/sh\necho sccache {version}\n")
+    launcher.chmod(0o755)
+    assert ("return the old kernel" in configure(project, launcher, "80;90")) == warns

@@ -1,0 +1,40 @@
+# Compiler caches that would hand out a stale kernel. The functions read their caller's `target`.
+
+# Gives advice if the launcher is a cache that trusts `nvcc -E`, which shows only one architecture.
+function(_instgen_launcher_advice out)
+  set(${out} "" PARENT_SCOPE)
+  get_property(launcher TARGET ${target} PROPERTY CUDA_COMPILER_LAUNCHER)
+  set(command "")
+  foreach(word IN LISTS launcher)
+    list(APPEND command "${word}") # with what stands before it, such as `env NAME=VALUE`
+    if(word MATCHES "(^|/)ccache$" AND NOT "depend_mode=true" IN_LIST launcher)
+      execute_process(COMMAND ${command} --get-config depend_mode OUTPUT_VARIABLE answer ERROR_QUIET)
+      if(answer MATCHES "^false")
+        set(${out} "Set CCACHE_DEPEND=1 for configure and build." PARENT_SCOPE)
+      endif()
+    elseif(word MATCHES "(^|/)sccache$")
+      execute_process(COMMAND ${command} --version OUTPUT_VARIABLE answer ERROR_QUIET)
+      if(answer MATCHES "^sccache 0\\.[0-9]\\.")
+        set(${out} "Use sccache 0.11 or later." PARENT_SCOPE)
+      endif()
+    endif()
+  endforeach()
+endfunction()
+
+# Warns of such a cache, once in a configure, if the generator's `options` name several architectures.
+function(_instgen_launcher_check options)
+  string(REGEX MATCH "(^|;)--arch;[^;]+" architectures "${options}")
+  string(REGEX MATCHALL "[0-9]+[af]?" architectures "${architectures}")
+  list(REMOVE_DUPLICATES architectures)
+  list(LENGTH architectures count)
+  get_property(warned GLOBAL PROPERTY _instgen_launcher_warned)
+  if(count LESS 2 OR warned)
+    return()
+  endif()
+  _instgen_launcher_advice(advice)
+  if(advice)
+    set_property(GLOBAL PROPERTY _instgen_launcher_warned TRUE)
+    message(WARNING "${title}: the compiler cache looks at only one of ${count} architectures, so "
+      "after an edit inside `#if __CUDA_ARCH__` it can return the old kernel. ${advice}")
+  endif()
+endfunction()
