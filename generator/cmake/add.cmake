@@ -225,6 +225,7 @@ function(_instgen_add_generate call)
   endif()
   list(APPEND options --cache "${CMAKE_BINARY_DIR}/CMakeFiles/instgen-cache")
 
+  _instgen_calibrate_add("${options}") # before the options that only `generate` has
   _instgen_jit_options()
   _instgen_prune_options()
   _instgen_generator_run(summary "${title}" "generate;${arg_SPEC};-o;${output_dir};${options}")
@@ -236,5 +237,4 @@ function(_instgen_add_generate call)
   include("${output_dir}/${name}.cmake")
   _instgen_jit_add()
   _instgen_audit_add()
-  _instgen_calibrate_add("${options}")
 endfunction()

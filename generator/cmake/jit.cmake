@@ -6,6 +6,11 @@ function(_instgen_jit_options)
   if(NOT arg_JIT)
     return()
   endif()
+  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(multi_config AND NOT CMAKE_CONFIGURATION_TYPES STREQUAL config)
+    message(WARNING "${title}: JIT compiles rows with the flags and definitions of ${config}, in every "
+      "configuration. Give CMAKE_CONFIGURATION_TYPES one name, or use a build folder for each.")
+  endif()
   set(switches "use_fast_math|G|device-debug|lineinfo|generate-line-info|restrict|"
                "extra-device-vectorization")
   set(settings "ftz|prec-div|prec-sqrt|fmad|maxrregcount|Xptxas|ptxas-options|dopt")

@@ -2,7 +2,7 @@
 
 import json
 
-from project import APP
+from project import APP, spec_with
 from support import needs_nvcc, write
 
 KERNEL = """\
@@ -27,6 +27,12 @@ def test_the_targets_calibrate_and_learn_with_the_builds_own_settings(project):
     assert list(costs["costs"]) == ["host", "memory"]
     assert "Warning" not in project.configure(body % "COSTS demo.costs.json")
     assert not project.compiled()  # the layout holds
+
+
+def test_a_spec_that_prunes_can_be_calibrated(project):
+    project.write({"demo.json": spec_with(prune_static_asserts=True)})
+    project.configure(APP + "instgen_add(app SPEC demo.json UNITS 1)")
+    assert "learned 6 rows" in project.build("--target", "app.demo.learn")
 
 
 @needs_nvcc

@@ -6,6 +6,7 @@ from support import needs_nvcc
 
 KERNEL = """\
 #include "../detail/value.hpp"
+static_assert(FIRST + SECOND == 2, "nvcc takes a list of macros");
 template <int N> __global__ void fill(int *out) { *out = VALUE + EXTRA + N; }
 """
 SPEC = {"version": 1, "name": "demo", "include": ["kernels/fill.cuh"], "kernel": "fill<@N@>",
@@ -36,6 +37,7 @@ def test_edits_refresh_the_bundle(project, tmp_path, monkeypatch):
                    "detail/value.hpp": "#define VALUE 1000\n", "calls": calls(9, 3) + calls(1, 2)})
     project.configure("""
         add_executable(app main.c)
+        target_compile_options(app PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-DFIRST=1$<COMMA>SECOND>)
         target_compile_definitions(app PRIVATE EXTRA=200)
         target_compile_options(app PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xptxas;-O2>")
         instgen_add(app SPEC demo.json MODE device PROFILE calls COVERAGE 90% JIT
@@ -50,3 +52,13 @@ def test_edits_refresh_the_bundle(project, tmp_path, monkeypatch):
 
     project.write({"detail/more.hpp": "#include <unistd.h>\n#define VALUE 5000\n"})
     assert "NVRTC cannot compile demo" in project.build(status=1)
+
+
+@needs_nvcc
+def test_several_configurations_get_a_warning(project):
+    project.write({"demo.json": SPEC, "kernels/fill.cuh": "template <int N> __global__ void fill() {}"})
+    output = project.configure("add_library(app STATIC)\ninstgen_add(app SPEC demo.json JIT NO_CLANG ONLY false)",
+                               "-DCMAKE_CUDA_ARCHITECTURES=80", "-DCMAKE_CONFIGURATION_TYPES=Debug;Release",
+                               languages="C CUDA", generator="Ninja Multi-Config")
+    assert "JIT compiles rows with the flags and definitions of Debug" in output
+    assert "JIT compiles rows" not in project.reconfigure("-DCMAKE_CONFIGURATION_TYPES=Release")

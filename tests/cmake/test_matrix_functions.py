@@ -1,6 +1,7 @@
 """The CMake functions for cuVS's matrices."""
 
 import json
+import os
 
 import pytest
 
@@ -67,6 +68,16 @@ def test_stale_files_go_when_calls_change_or_vanish(project):
     assert made(project) == ["3", "4", "mine", "x1"]
     project.configure("", languages="NONE")
     assert made(project) == ["mine"]
+
+
+def test_an_edited_file_outlives_its_row(project):
+    project.write({"x.in": "@a@"})
+    project.configure(call({"a": ["1", "2", "3"]}, "made/@a@"), languages="NONE")
+    mine = write(project.binary / "made/2", "mine")
+    os.utime(mine, (mine.stat().st_mtime + 1,) * 2)
+    assert "2 any more, but it was edited" in project.configure(call({"a": "1"}, "made/@a@"),
+                                                                languages="NONE")
+    assert made(project) == ["1", "2"]
 
 
 @pytest.mark.parametrize("body, message", [
