@@ -77,6 +77,9 @@ typecheck() {
     ((${#typed[@]} == 0)) || $python -m mypy "${typed[@]}"
 }
 
+for file in "$@"; do
+    [[ -f $file ]] || fail "there is no file $file"
+done
 mapfile -t files < <(list_files "$@")
 check clang-format '\.(c|h|cpp|hpp|cu|cuh)$' clang-format --dry-run --Werror
 check clang-tidy '\.c$' tidy

@@ -1,5 +1,6 @@
 """Each way of getting instgen, and cross builds. A test that builds the generator does much with it."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -34,6 +35,9 @@ def use_install(prefix, folder):
     for path in ["man/man5/instgen-spec.5", "doc/instgen/docs/spec.md",
                  "doc/instgen/specs/spec.schema.json"]:
         assert (prefix / "share" / path).is_file()
+    for page in (prefix / "share/doc/instgen").glob("**/*.md"):
+        for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+            assert (page.parent / link).exists(), f"{page.name} links to {link}"
     examples = prefix / "share/doc/instgen/specs/examples"
     assert (examples / "make/Makefile").is_file() and not (examples / "checked-in").exists()
     project = Project(folder, None)
