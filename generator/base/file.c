@@ -36,6 +36,13 @@ const char *file_resolve(const char *path) {
     return realpath(path, resolved) ? arena_copy(resolved, strlen(resolved)) : NULL;
 }
 
+const char *file_behind(const char *path) {
+    struct stat status;
+    bool is_link = lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+    const char *file = is_link ? file_resolve(path) : NULL;
+    return file ? file : path;
+}
+
 bool file_exists(const char *path) {
     return access(path, F_OK) == 0;
 }
@@ -99,6 +106,11 @@ int file_make_folder(const char *folder) {
             error = errno;
     }
     return error == EEXIST ? 0 : error;
+}
+
+const char *file_make_scratch(void) {
+    const char *parent = getenv("TMPDIR");
+    return mkdtemp(arena_format("%s/instgen-XXXXXX", parent && *parent ? parent : "/tmp"));
 }
 
 /* Writes the content to `temporary`. Returns 0 or an errno. */

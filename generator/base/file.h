@@ -21,6 +21,8 @@ const char *file_folder(const char *path);
 const char *file_name(const char *path);
 /* The absolute path with links resolved, or NULL if there is no such file. */
 const char *file_resolve(const char *path);
+/* `path`, or if it is a link to a file, that file: where a write must go for the link to stay. */
+const char *file_behind(const char *path);
 /* Whether something exists at `path`. */
 bool file_exists(const char *path);
 /* The names in a folder, in byte order; none if it cannot be read. */
@@ -31,6 +33,8 @@ int file_read(const char *path, size_t limit, Buffer *content);
 bool file_is_current(const File *file);
 /* Creates a folder and its parents. Not fatal: returns 0 or an errno. */
 int file_make_folder(const char *folder);
+/* Creates a private folder in TMPDIR. Not fatal: returns NULL and sets errno. */
+const char *file_make_scratch(void);
 /* Writes the files that changed, creating folders, and returns their number. All are written to
  * temporary files before the first is renamed, so a full disk leaves every old file whole. */
 size_t file_write_all(const File *files, size_t count);

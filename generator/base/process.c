@@ -82,6 +82,14 @@ int process_run(Strings command, Buffer *output) {
     return status == NOT_RUN ? -1 : status;
 }
 
+const char *process_ask(const char *program, Strings arguments) {
+    Strings command = {0};
+    *LIST_ADD(command) = program;
+    text_append(&command, arguments);
+    Buffer output = {0};
+    return process_run(command, &output) == 0 ? buffer_text(&output) : NULL;
+}
+
 double process_clock(void) {
     struct timespec now = {0};
     clock_gettime(CLOCK_MONOTONIC, &now);

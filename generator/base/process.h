@@ -11,6 +11,8 @@ const char *process_find(const char *program);
 /* Runs a command in the C locale with no input, collects both of its outputs, and returns its
  * exit status, or -1 if it could not run or was killed. */
 int process_run(Strings command, Buffer *output);
+/* What a program prints; NULL if it fails. */
+const char *process_ask(const char *program, Strings arguments);
 /* Seconds on a clock that never steps back, and is the same in every process. */
 double process_clock(void);
 /* The CPU seconds of all children that have ended, and the peak MiB of the largest. */

@@ -106,6 +106,11 @@ Strings text_split(const char *text, const char *separators) {
     return pieces;
 }
 
+void text_append(Strings *list, Strings more) {
+    for (size_t i = 0; i < more.count; i++)
+        *LIST_ADD(*list) = more.items[i];
+}
+
 const char *text_join(Strings strings, const char *separator) {
     Buffer joined = {0};
     for (size_t i = 0; i < strings.count; i++) {

@@ -33,6 +33,8 @@ char *text_count(uint64_t count);
 char *text_plural(uint64_t count, const char *noun);
 /* The non-empty pieces of `text` between any of `separators`. */
 Strings text_split(const char *text, const char *separators);
+/* Adds `more` to the end of a list. */
+void text_append(Strings *list, Strings more);
 /* The strings with `separator` between them. */
 const char *text_join(Strings strings, const char *separator);
 /* The first strings with commas between them, and how many more there are. */

@@ -18,7 +18,7 @@
 typedef struct {
     const Context *context;
     Map values; /* of the axes, that the sample has */
-    Trial sample;
+    RtcTrial sample;
     Scope *sizes; /* of the sample's parameters, for rtc_sizes.hpp */
 } Family;
 
@@ -31,18 +31,15 @@ typedef struct {
     LIST(Family) families; /* per recipe */
 } Bundling;
 
-static void append(Strings *list, Strings more) {
-    for (size_t i = 0; i < more.count; i++)
-        *LIST_ADD(*list) = more.items[i];
-}
-
 static instgen_recipe make_recipe(const Bundling *bundling, const Context *context,
                                   const char *targets) {
     const Pipeline *pipeline = bundling->pipeline;
-    Strings words = recipes_shared_arguments(pipeline->probe.clang_arguments);
-    append(&words, option_list(pipeline->arguments, "--jit-flag"));
-    append(&words, context->flags);
-    RtcFlags flags = recipes_flags(pipeline->probe.standard, pipeline->probe.definitions, words);
+    const ProbeOptions *probe = &pipeline->probe;
+    Strings words = {0};
+    text_append(&words, option_list(pipeline->arguments, "--jit-flag"));
+    text_append(&words, context->flags);
+    RtcFlags flags =
+        recipes_flags(probe->standard, probe->definitions, probe->clang_arguments, words);
     Buffer source = {0};
     for (size_t i = 0; i < flags.preludes.count; i++)
         buffer_format(&source, "#include \"%s\"\n", flags.preludes.items[i]);
@@ -127,7 +124,7 @@ static void add_orders(Bundling *bundling) {
     }
 }
 
-static _Noreturn void refuse(const Spec *spec, const Trial *trial) {
+static _Noreturn void refuse(const Spec *spec, const RtcTrial *trial) {
     Strings lines = text_split(trial->error, "\n");
     if (lines.count > SHOWN_LINES) {
         lines.count = SHOWN_LINES;
@@ -141,10 +138,10 @@ static _Noreturn void refuse(const Spec *spec, const Trial *trial) {
 
 /* Each recipe is tried on the oldest and the newest architecture of the build. */
 static void try_on_nvrtc(const Bundling *bundling) {
-    LIST(Trial) trials = {0};
+    LIST(RtcTrial) trials = {0};
     for (size_t f = 0; f < bundling->families.count; f++) {
         const instgen_recipe *recipe = &bundling->bundle.recipes.items[f];
-        Trial trial = bundling->families.items[f].sample;
+        RtcTrial trial = bundling->families.items[f].sample;
         Buffer sizes = {0};
         template_render(&sizes, "rtc_sizes.hpp", bundling->families.items[f].sizes);
         map_add(&trial.prologues, sizes.text);

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "probe/toolkit.h"
+#include "probe/architectures.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -64,8 +64,12 @@ ProbeOptions compiler_read(const Arguments *arguments, const char *first_folder)
 }
 
 Archs compiler_architectures(const Arguments *arguments) {
-    Strings lists = option_list(arguments, "--arch");
-    if (!lists.count)
-        return (Archs){0};
-    return toolkit_architectures(option_text(arguments, "--cuda-path"), text_join(lists, ";"));
+    /* `native` starts the driver, so the answer is kept for the next caller. */
+    static const char *asked;
+    static Archs answer;
+    const char *list = text_join(option_list(arguments, "--arch"), ";");
+    if (!asked || !text_equal(asked, list))
+        answer = architectures_read(option_text(arguments, "--cuda-path"), list);
+    asked = list;
+    return answer;
 }

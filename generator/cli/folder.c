@@ -9,6 +9,7 @@
 
 /* Enough for the mark with the longest name. */
 #define HEAD_BYTES 512
+#define LARGEST_MANIFEST ((size_t)1 << 30)
 
 /* The start of a file; empty if it cannot be read. */
 static const char *head_of(const char *path) {
@@ -59,19 +60,28 @@ static bool is_input(const char *path, const Spec *spec, const Map *inputs) {
 }
 
 /* Whether an earlier run wrote this file, which without its mark is then damaged. NAME.cmake lists
- * that run's files; if it is damaged too, any of them may be. */
+ * that run's files; if it is damaged too, the manifest names the units. */
 static bool was_output(const char *folder, const Spec *spec, const char *path) {
     Buffer list = {0};
     file_read(file_join(folder, arena_format("%s.cmake", spec->name)), MAX_SPEC_BYTES, &list);
     if (output_is_marked(buffer_text(&list), spec->name))
         return text_index(text_split(list.text, " \n()"), file_name(path)) != NOT_FOUND;
-    return file_exists(file_join(folder, arena_format("%s.manifest.json", spec->name)));
+    const char *manifest = file_join(folder, arena_format("%s.manifest.json", spec->name));
+    Buffer units = {0};
+    if (file_read(manifest, LARGEST_MANIFEST, &units) != 0)
+        return false;
+    /* A manifest that is damaged as well rules nothing out. */
+    return !may_come_and_go(spec, file_name(path)) || !strstr(buffer_text(&units), "\"units\"") ||
+           strstr(units.text, buffer_json_string(file_name(path)));
 }
 
 void folder_check_ownership(const char *folder, const Spec *spec, Files files, const Map *inputs) {
     for (const File *file = files.items; file < files.items + files.count; file++) {
-        if (!output_is_marked(buffer_text(&file->content), spec->name))
+        if (!output_is_marked(buffer_text(&file->content), spec->name)) {
+            if (is_input(file->path, spec, inputs))
+                diag_fatal(NOWHERE, "%s is an input, and would be overwritten", file->path);
             continue;
+        }
         const char *head = head_of(file->path);
         if (*head && !output_is_marked(head, spec->name) &&
             (!was_output(folder, spec, file->path) || is_input(file->path, spec, inputs)))

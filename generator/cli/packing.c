@@ -119,7 +119,7 @@ void packing_add_layout(const Packing *packing, const Plan *plan, Files *files) 
         diag_warn(NOWHERE, "%s (in CMake: -DINSTGEN_REBALANCE=ON)", advice(packing));
     Layout layout = pack_layout(plan, &packing->options);
     File *file = LIST_ADD(*files);
-    file->path = packing->layout_path;
+    file->path = file_behind(packing->layout_path);
     layout_write(&layout, &file->content);
 }
 

@@ -25,11 +25,12 @@ static void add_field(Buffer *key, const char *text) {
 Receipt *receipt_open(const Arguments *arguments) {
     static const char *const variables[] = {"PATH", "CPATH", "CPLUS_INCLUDE_PATH",
                                             "INSTGEN_LIBCLANG", "INSTGEN_NVRTC"};
-    const char *spec = arguments->operands.items[0];
+    const char *spec = arguments->operands.items[0], *layout = option_text(arguments, "--layout");
     ProbeOptions options = compiler_read(arguments, file_folder(spec));
     Buffer key = {0};
     add_field(&key, spec);
     add_field(&key, file_resolve("."));
+    add_field(&key, layout ? file_behind(layout) : NULL);
     add_field(&key, toolkit_find(options.cuda_path));
     add_field(&key, text_join(options.include_folders, "\n")); /* with their links resolved */
     add_field(&key, text_join(arch_spellings(compiler_architectures(arguments)), " "));
@@ -75,6 +76,7 @@ void receipt_save(const Receipt *receipt, Strings inputs, const char *folder, Fi
     cache_put(receipt->inputs, "run", run);
     cache_save(receipt->inputs);
 
+    cache_restart();
     Cache *left = open_outputs(receipt);
     cache_depend(left, folder); /* which changes when a stale file arrives */
     for (size_t i = 0; i < outputs.count; i++)

@@ -97,7 +97,6 @@ Workbench workbench_new(const Pipeline *pipeline, Strings flags) {
         *LIST_ADD(command) = arena_format("-I%s", probe->include_folders.items[i]);
     for (size_t i = 0; i < probe->definitions.count; i++)
         *LIST_ADD(command) = arena_format("-D%s", probe->definitions.items[i]);
-    for (size_t i = 0; i < flags.count; i++)
-        *LIST_ADD(command) = flags.items[i];
+    text_append(&command, flags);
     return (Workbench){pipeline->plan, pipeline->emit.device_mode, command, emit_samples, pipeline};
 }

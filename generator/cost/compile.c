@@ -44,9 +44,13 @@ static const Context *context_of(const Round *round, size_t unit) {
     return round->bench->plan->contexts.list.items[round->units[unit].context];
 }
 
-static void add_words(Strings *command, Strings words) {
-    for (size_t i = 0; i < words.count; i++)
-        *LIST_ADD(*command) = words.items[i];
+static bool may_force_include(const char *command) {
+    static const char *const flags[] = {"-include ", "-include=", "-imacros", "-optf",
+                                        "--options-file"};
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (strstr(command, flags[i]))
+            return true;
+    return false;
 }
 
 static void add_nvcc_flags(const Round *round, size_t unit, Strings *command) {
@@ -65,17 +69,17 @@ static void add_nvcc_flags(const Round *round, size_t unit, Strings *command) {
     if (round->bench->device_mode)
         *LIST_ADD(*command) = "-fatbin";
     /* As cmake/device.cmake does, to make the host's part of -MD free. */
-    if (round->bench->device_mode && !strstr(all, "-include ") && !strstr(all, "-include="))
+    if (round->bench->device_mode && !may_force_include(all))
         *LIST_ADD(*command) = "-D__CUDA_RUNTIME_H__";
     const char *folder = folder_of(round, unit);
     const char *words[] = {"--keep", "--keep-dir", folder, "--time", file_join(folder, "time.csv")};
-    add_words(command, (Strings){words, COUNT_OF(words), 0});
+    text_append(command, (Strings){words, COUNT_OF(words), 0});
 }
 
 static Strings command_of(const Round *round, size_t unit) {
     Strings command = {0};
-    add_words(&command, round->bench->command);
-    add_words(&command, context_of(round, unit)->flags);
+    text_append(&command, round->bench->command);
+    text_append(&command, context_of(round, unit)->flags);
     if (round->bench->plan->spec->is_cuda)
         add_nvcc_flags(round, unit, &command);
     const char *folder = folder_of(round, unit);
@@ -86,7 +90,7 @@ static Strings command_of(const Round *round, size_t unit) {
                            source_of(round, unit),
                            "-o",
                            file_join(folder, "unit.o")};
-    add_words(&command, (Strings){words, COUNT_OF(words), 0});
+    text_append(&command, (Strings){words, COUNT_OF(words), 0});
     return command;
 }
 
@@ -206,11 +210,9 @@ static void collect(void *context, size_t unit, const Buffer *result) {
 }
 
 static const char *make_scratch(void) {
-    const char *parent = getenv("TMPDIR");
-    char *scratch =
-        arena_format("%s/instgen-calibrate-XXXXXX", parent && *parent ? parent : "/tmp");
-    if (!mkdtemp(scratch))
-        diag_fatal(NOWHERE, "cannot create %s: %s", scratch, strerror(errno));
+    const char *scratch = file_make_scratch();
+    if (!scratch)
+        diag_fatal(NOWHERE, "cannot create a folder in TMPDIR or /tmp: %s", strerror(errno));
     return scratch;
 }
 

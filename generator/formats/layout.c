@@ -6,6 +6,7 @@
 #include "base/source.h"
 #include "base/text.h"
 
+#include <errno.h>
 #include <string.h>
 
 #define LAYOUT_VERSION 1
@@ -55,9 +56,10 @@ const Layout *layout_load(const char *path, const char *name) {
 
 void layout_check_replaceable(const char *path, const char *name) {
     Buffer content = {0};
-    if (file_read(path, LARGEST_FILE, &content) || !content.length)
+    int error = file_read(path, LARGEST_FILE, &content);
+    if (error == ENOENT || (!error && !content.length))
         return;
-    if (!strstr(content.text, "\"max_units\":") ||
+    if (error || !strstr(content.text, "\"max_units\":") ||
         !strstr(content.text, arena_format("\"name\": \"%s\"", name)))
         layout_load(path, name);
 }

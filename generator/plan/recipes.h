@@ -11,10 +11,10 @@ typedef struct {
     Strings preludes; /* of -include */
 } RtcFlags;
 
-/* Translates nvcc's flags. Those for the host are dropped; NVRTC judges those that are unknown. */
-RtcFlags recipes_flags(const char *standard, Strings definitions, Strings flags);
-/* Of the arguments for libclang, those that NVRTC needs too. */
-Strings recipes_shared_arguments(Strings clang_arguments);
+/* Translates nvcc's `words`, after the preprocessor's flags among libclang's arguments. Flags for
+ * the host are dropped; NVRTC judges those that are unknown. */
+RtcFlags recipes_flags(const char *standard, Strings definitions, Strings clang_arguments,
+                       Strings words);
 /* The architectures that an instance may be compiled for, best first, as in instgen_recipe. */
 const char *recipes_targets(const Plan *plan, const Instance *instance);
 

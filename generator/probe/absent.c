@@ -1,5 +1,6 @@
 /* Stands in for probe/clang/ in a build without libclang's headers. */
 #include "probe/clang/answer.h"
+#include "probe/clang/included.h"
 #include "probe/clang/instantiate.h"
 #include "probe/clang/library.h"
 #include "probe/outline.h"
@@ -27,6 +28,11 @@ void instantiate_headers(const Session *session, const Trial *const *trials, siz
 void instantiate_rows(const Session *session, const char *precompiled, const Trial *const *trials,
                       size_t count, Buffer *result) {
     (void)session, (void)precompiled, (void)trials, (void)count, (void)result;
+    library_open();
+}
+
+void included_list(const Session *session, const char *text, Buffer *result) {
+    (void)session, (void)text, (void)result;
     library_open();
 }
 

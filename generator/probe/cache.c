@@ -113,6 +113,14 @@ Cache *cache_open(const char *folder, const char *key) {
     return cache;
 }
 
+void cache_restart(void) {
+    /* File times advance in ticks. After this one, any edit gives a file another stamp. */
+    struct timespec tick;
+    if (clock_getres(CLOCK_REALTIME_COARSE, &tick) == 0)
+        nanosleep(&tick, NULL);
+    memset(&seen, 0, sizeof seen);
+}
+
 const char *cache_get(const Cache *cache, const char *question) {
     size_t index = map_find(&cache->questions, hash_hex(question, strlen(question)));
     return index == NOT_FOUND ? NULL : cache->answers.keys.items[cache->answer_of.items[index]];

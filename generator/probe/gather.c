@@ -46,6 +46,7 @@ struct Gatherer {
     Strings computed_target; /* for each of those */
     Map toolkit_headers;
     Map warned; /* files */
+    Map links;  /* paths that reach a gathered file through a link */
     /* For the current source. */
     size_t visit;
     Strings folders;  /* in search order */
@@ -68,8 +69,7 @@ Gatherer *gather_begin(const ProbeOptions *options, const char *toolkit, bool wi
 }
 
 static void depend(const Gatherer *gatherer, const char *path) {
-    if (gatherer->options->inputs)
-        map_add(gatherer->options->inputs, path);
+    map_add(gatherer->options->inputs, path);
 }
 
 /* A name without ".", "..", or what could end an #include. */
@@ -128,10 +128,31 @@ static Header *reach_standard(Gatherer *gatherer, const char *name) {
     return header;
 }
 
+/* A project's own copy of libcu++ needs it as much as the toolkit's. */
+static bool needs_mending(const char *file) {
+    Strings names = text_split(TO_MEND, " ");
+    for (size_t i = 0; i < names.count; i++)
+        if (text_ends_with(file, arena_format("/%s", names.items[i])))
+            return true;
+    return false;
+}
+
+/* A link that is pointed elsewhere changes the bundle, though no file in it has changed. */
+static void watch_link(Gatherer *gatherer, const Header *header, const char *path) {
+    const char *here = *path == '/' ? NULL : file_resolve(".");
+    path = here ? file_join(here, path) : path;
+    if (header->kind != HEADER_GATHERED || text_equal(plain_name(path), plain_name(header->file)))
+        return;
+    depend(gatherer, path);
+    map_add(&gatherer->links, path);
+}
+
 /* `wanted` is the name that it gets, unless another file has it. */
 static Header *reach_file(Gatherer *gatherer, const char *path, const char *wanted) {
     const char *file = file_resolve(path);
     Header *header = file ? reach(gatherer, file) : NULL;
+    if (header && header->text)
+        watch_link(gatherer, header, path);
     if (!header || header->text)
         return header;
     const char *in_toolkit = toolkit_header_name(gatherer->toolkit, path);
@@ -143,11 +164,11 @@ static Header *reach_file(Gatherer *gatherer, const char *path, const char *want
         for (size_t copy = 2; !map_add(&gatherer->names, header->name); copy++)
             header->name = arena_format(PREFIX "%zu/%s", copy, wanted);
     }
-    header->needs_mending =
-        in_toolkit && text_index(text_split(TO_MEND, " "), in_toolkit) != NOT_FOUND;
+    header->needs_mending = needs_mending(file);
     if (header->kind == HEADER_TOOLKIT && !is_of_cccl(in_toolkit))
         map_add(&gatherer->toolkit_headers, in_toolkit);
     depend(gatherer, file);
+    watch_link(gatherer, header, path);
     set_text(header, read_header(path));
     return header;
 }
@@ -366,6 +387,7 @@ Gathered gather_end(const Gatherer *gatherer) {
         if (header->path && !stays)
             *LIST_ADD(gathered.files) = header->file;
     }
+    text_append(&gathered.files, gatherer->links.keys);
     for (size_t i = 0; i < gatherer->computed.keys.count; i++) {
         const char *name = gatherer->computed.keys.items[i];
         const char *target = gatherer->computed_target.items[i];

@@ -8,7 +8,7 @@
 /* What was gathered. */
 typedef struct {
     Strings names, texts; /* of the headers for the bundle */
-    Strings files;        /* that those came from, with links resolved */
+    Strings files;        /* that those came from, and the links that led to them */
     Strings
         toolkit_headers; /* that they reach and the bundle leaves out; of CCCL, the direct ones */
 } Gathered;

@@ -15,13 +15,6 @@ typedef struct {
     const char *answer; /* as included_list gives it; NULL if clang failed */
 } Search;
 
-#ifndef INSTGEN_HAVE_LIBCLANG
-/* Never reached: session_prepare refuses first. */
-void included_list(const Session *session, const char *text, Buffer *result) {
-    (void)session, (void)text, (void)result;
-}
-#endif
-
 static void preprocess(void *context, size_t task, Buffer *result) {
     const Search *search = (const Search *)context + task;
     included_list(search->session, search->text, result);

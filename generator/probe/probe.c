@@ -59,15 +59,38 @@ static Lane *lane_of(Probe *probe, const Question *question, Arch arch) {
     return &probe->lanes.items[index];
 }
 
+/* As in 1'000. */
+static bool is_digit_separator(const char *text, const char *quote) {
+    const char *start = quote;
+    while (start > text && (text_is_word_char(start[-1]) || start[-1] == '\''))
+        start--;
+    return *start >= '0' && *start <= '9';
+}
+
+/* The quote that closes a character or a string, or NULL. */
+static const char *end_of_literal(const char *open) {
+    for (const char *c = open + 1; *c && *c != '\n'; c += 1 + (*c == '\\' && c[1]))
+        if (*c == *open)
+            return c;
+    return NULL;
+}
+
 /* Text that could swallow the questions after it is never parsed. */
 static bool is_self_contained(const char *text) {
-    int depth = 0, quotes = 0;
+    int depth = 0;
     for (const char *c = text; *c && depth >= 0; c++) {
-        depth += (strchr("([{", *c) != NULL) - (strchr(")]}", *c) != NULL);
-        quotes += *c == '"';
+        if (*c == '"' || (*c == '\'' && !is_digit_separator(text, c)))
+            c = end_of_literal(c);
+        else if (text_starts_with(c, "/*"))
+            c = strstr(c + 2, "*/") ? strstr(c + 2, "*/") + 1 : NULL;
+        else if (strchr(";#", *c) || text_starts_with(c, "//"))
+            c = NULL;
+        else
+            depth += (strchr("([{", *c) != NULL) - (strchr(")]}", *c) != NULL);
+        if (!c)
+            return false;
     }
-    return !depth && quotes % 2 == 0 && !strpbrk(text, ";#") && !strstr(text, "//") &&
-           (!strstr(text, "/*") || strstr(text, "*/"));
+    return !depth;
 }
 
 static void note_if_missing(Probe *probe, const Question *question) {

@@ -14,7 +14,7 @@ typedef struct {
     const char *compiler;    /* the host compiler whose target and headers count, or NULL */
     Strings clang_arguments; /* passed on as they are */
     const char *cache;       /* a folder, or NULL for none */
-    Map *inputs;             /* collects the paths that answers depend on; or NULL */
+    Map *inputs;             /* collects the paths that answers depend on */
 } ProbeOptions;
 
 /* Answers every question that is not yet answered, or gives it an error. */

@@ -27,9 +27,7 @@ static void add_flagged(Strings *folders, Strings arguments, const char *flag) {
 
 static void add_variable(Strings *folders, const char *name) {
     const char *value = getenv(name);
-    Strings listed = text_split(value ? value : "", ":");
-    for (size_t i = 0; i < listed.count; i++)
-        *LIST_ADD(*folders) = listed.items[i];
+    text_append(folders, text_split(value ? value : "", ":"));
 }
 
 Strings rivals_folders(Strings arguments) {

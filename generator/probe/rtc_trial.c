@@ -8,10 +8,10 @@
 typedef struct {
     const Bundle *bundle;
     instgen_toolkit toolkit;
-    LIST(Trial *) open; /* the trials with no answer yet */
+    LIST(RtcTrial *) open; /* the trials with no answer yet */
 } Bench;
 
-static const char *question_of(const Bundle *bundle, const Trial *trial) {
+static const char *question_of(const Bundle *bundle, const RtcTrial *trial) {
     const instgen_recipe *recipe = &bundle->recipes.items[trial->recipe];
     return arena_format("%d %s\n%s\n%s\n%s\n%s", trial->capability, recipe->targets,
                         recipe->options, recipe->source, text_join(trial->prologues.keys, "\n"),
@@ -22,7 +22,7 @@ static const char *question_of(const Bundle *bundle, const Trial *trial) {
 static void run_trial(void *context, size_t task, Buffer *result) {
     const Bench *bench = context;
     const Bundle *bundle = bench->bundle;
-    const Trial *trial = bench->open.items[task];
+    const RtcTrial *trial = bench->open.items[task];
     const instgen_recipe *recipe = &bundle->recipes.items[trial->recipe];
     instgen_nvrtc nvrtc = {0};
     const char *fault = instgen_open_nvrtc(&nvrtc, bench->toolkit.nvrtc);
@@ -47,12 +47,12 @@ static void run_trial(void *context, size_t task, Buffer *result) {
 }
 
 static void keep_answer(void *context, size_t task, const Buffer *result) {
-    Trial *trial = ((Bench *)context)->open.items[task];
+    RtcTrial *trial = ((Bench *)context)->open.items[task];
     trial->error = !result ? "NVRTC crashed" : result->length ? text_trim(result->text) : NULL;
 }
 
 bool rtc_trial_run(const ProbeOptions *options, const char *toolkit, const Bundle *bundle,
-                   Trial *trials, size_t count) {
+                   RtcTrial *trials, size_t count) {
     Bench *bench = NEW(Bench, 1);
     bench->bundle = bundle;
     instgen_find_toolkit(&bench->toolkit, bundle->cuda_major,
@@ -61,7 +61,7 @@ bool rtc_trial_run(const ProbeOptions *options, const char *toolkit, const Bundl
         return false;
     Cache *cache = cache_open(
         options->cache, arena_format("nvrtc %s %s", bundle_digest(bundle), bench->toolkit.stamp));
-    for (Trial *trial = trials; trial < trials + count; trial++)
+    for (RtcTrial *trial = trials; trial < trials + count; trial++)
         if (!cache_get(cache, question_of(bundle, trial)))
             *LIST_ADD(bench->open) = trial;
     process_run_tasks(&(Tasks){bench->open.count, run_trial, keep_answer, bench});
@@ -69,7 +69,6 @@ bool rtc_trial_run(const ProbeOptions *options, const char *toolkit, const Bundl
         if (!bench->open.items[i]->error)
             cache_put(cache, question_of(bundle, bench->open.items[i]), "passed");
     cache_save(cache);
-    if (options->inputs)
-        map_add(options->inputs, bench->toolkit.nvrtc);
+    map_add(options->inputs, bench->toolkit.nvrtc);
     return true;
 }

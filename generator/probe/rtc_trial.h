@@ -11,10 +11,10 @@ typedef struct {
     int capability;
     Map prologues, addresses;
     const char *error; /* the answer: NVRTC's messages, or NULL */
-} Trial;
+} RtcTrial;
 
 /* Runs the trials whose success is not in the cache, on all cores. False if there is no NVRTC. */
 bool rtc_trial_run(const ProbeOptions *options, const char *toolkit, const Bundle *bundle,
-                   Trial *trials, size_t count);
+                   RtcTrial *trials, size_t count);
 
 #endif

@@ -5,8 +5,10 @@
 #include "base/template.h"
 #include "base/text.h"
 #include "probe/clang/library.h"
+#include "probe/host.h"
 #include "probe/rivals.h"
 #include "probe/toolkit.h"
+#include "spec/flags.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,48 +22,40 @@ Archs session_architectures(const Context *context) {
 }
 
 static void add_words(Strings *list, const char *words) {
-    Strings split = text_split(words, " ");
-    for (size_t i = 0; i < split.count; i++)
-        *LIST_ADD(*list) = split.items[i];
+    text_append(list, text_split(words, " "));
 }
 
 /* The spelling that clang knows of a flag that changes what the headers say; otherwise NULL. */
-static const char *flag_for_clang(const char *flag, bool is_cuda) {
-    static const char *const nvcc_forms[][2] = {
-        {"--std=", "-std="},
-        {"--define-macro=", "-D"},
-        {"--undefine-macro=", "-U"},
-        {"--include-path=", "-I"},
-        {"-isystem=", "-isystem"},
-        {"--extended-lambda", "-D__CUDACC_EXTENDED_LAMBDA__"},
-        {"--expt-extended-lambda", "-D__CUDACC_EXTENDED_LAMBDA__"},
-        {"--expt-relaxed-constexpr", "-D__CUDACC_RELAXED_CONSTEXPR__"}};
-    for (size_t i = 0; i < COUNT_OF(nvcc_forms); i++)
-        if (text_starts_with(flag, nvcc_forms[i][0]))
-            return arena_format("%s%s", nvcc_forms[i][1], flag + strlen(nvcc_forms[i][0]));
-    Strings prefixes = text_split("-D -U -I -isystem -std=", " ");
-    if (!is_cuda)
-        add_words(&prefixes, "-march= -mcpu= -mavx -mno-avx -msse -mno-sse -mssse3 -mfma -mno-fma "
-                             "-mf16c -mbmi -mpopcnt -mamx -funsigned-char -fsigned-char "
-                             "-fshort-enums -ffast-math -fno-exceptions -fno-rtti");
-    for (size_t i = 0; i < prefixes.count; i++)
-        if (text_starts_with(flag, prefixes.items[i]))
-            return flag;
+static const char *flag_for_clang(Flag flag, bool is_cuda) {
+    if (flag.value && text_equal(flag.name, "std"))
+        return arena_format("-std=%s", flag.value);
+    if (text_is_among(flag.name, " extended-lambda expt-extended-lambda "))
+        return "-D__CUDACC_EXTENDED_LAMBDA__";
+    if (text_equal(flag.name, "expt-relaxed-constexpr"))
+        return "-D__CUDACC_RELAXED_CONSTEXPR__";
+    Strings prefixes =
+        text_split("-march= -mcpu= -mavx -mno-avx -msse -mno-sse -mssse3 -mfma "
+                   "-mno-fma -mf16c -mbmi -mpopcnt -mamx -funsigned-char "
+                   "-fsigned-char -fshort-enums -ffast-math -fno-exceptions -fno-rtti",
+                   " ");
+    for (size_t i = 0; !is_cuda && i < prefixes.count; i++)
+        if (text_starts_with(flag.word, prefixes.items[i]))
+            return flag.word;
     return NULL;
 }
 
 static void add_rule_flags(Strings *arguments, const Context *context) {
-    Strings flags = context->flags, takes_value = text_split("-D -U -I -include -isystem", " ");
+    Flags flags = {0};
+    (context->is_cuda ? flags_read_nvcc : flags_read_host)(&flags, context->flags);
     for (size_t i = 0; i < flags.count; i++) {
-        const char *flag = flags.items[i];
-        if (text_index(takes_value, flag) == NOT_FOUND) {
-            flag = flag_for_clang(flag, context->is_cuda);
-            if (flag)
-                *LIST_ADD(*arguments) = flag;
-        } else if (i + 1 < flags.count) {
-            *LIST_ADD(*arguments) = flag;
-            *LIST_ADD(*arguments) = flags.items[++i];
+        Flag flag = flags.items[i];
+        const char *word = flag_for_clang(flag, context->is_cuda);
+        if (text_is_among(flag.name, FLAGS_OF_PREPROCESSOR)) {
+            *LIST_ADD(*arguments) = arena_format("-%s", flag.name);
+            word = flag.value;
         }
+        if (word)
+            *LIST_ADD(*arguments) = word;
     }
 }
 
@@ -106,8 +100,7 @@ static Strings user_arguments(const Session *session) {
     for (size_t i = 0; i < options->definitions.count; i++)
         *LIST_ADD(arguments) = arena_format("-D%s", options->definitions.items[i]);
     add_rule_flags(&arguments, session->context);
-    for (size_t i = 0; i < options->clang_arguments.count; i++)
-        *LIST_ADD(arguments) = options->clang_arguments.items[i];
+    text_append(&arguments, options->clang_arguments);
     return arguments;
 }
 
@@ -143,7 +136,7 @@ static void add_stand_in(Session *session, const char *root, const char *name, B
 /* libclang comes without omp.h, and gets none of the host compiler's own headers but this one. */
 static void add_openmp(Session *session, const char *resources) {
     const char *compiler = session->options->compiler;
-    const char *path = toolkit_openmp_header(compiler ? compiler : "c++");
+    const char *path = host_openmp_header(compiler ? compiler : "c++");
     if (!path)
         return;
     Buffer content = {0};
@@ -183,14 +176,11 @@ void session_prepare(Session *session) {
     if (session->context->is_cuda)
         add_toolkit(&arguments, session);
     if (options->compiler) {
-        Strings flags = toolkit_compiler_flags(options->compiler, options->clang_arguments);
-        for (size_t i = 0; i < flags.count; i++)
-            *LIST_ADD(arguments) = flags.items[i];
+        text_append(&arguments, host_clang_flags(options->compiler, options->clang_arguments));
         cache_depend(session->cache, or_empty(process_find(options->compiler)));
     }
     Strings rest = user_arguments(session);
-    for (size_t i = 0; i < rest.count; i++)
-        *LIST_ADD(arguments) = rest.items[i];
+    text_append(&arguments, rest);
     session->arguments = arguments;
     session->folders = rivals_folders(rest);
     for (size_t i = 0; i < session->context->headers.count; i++)
@@ -232,6 +222,6 @@ const char *session_where(const Session *session) {
 void session_close(const Session *session) {
     cache_save(session->cache);
     Strings paths = cache_dependencies(session->cache);
-    for (size_t i = 0; session->options->inputs && i < paths.count; i++)
+    for (size_t i = 0; i < paths.count; i++)
         map_add(session->options->inputs, paths.items[i]);
 }

@@ -1,8 +1,11 @@
 """What `generate` does to a folder: only what changed, only its own files, and never half a file."""
 
+import contextlib
+import ctypes
 import json
 import os
 import resource
+import select
 import shutil
 import subprocess
 import time
@@ -34,6 +37,16 @@ def contents(folder):
 
 def stamps(folder):
     return {path.name: (path.stat().st_ino, path.stat().st_mtime_ns) for path in folder.iterdir()}
+
+
+@contextlib.contextmanager
+def watch_opens(path):
+    """Gives a function that says whether any process has opened the file since."""
+    libc, in_open = ctypes.CDLL(None), 0x20
+    watch = libc.inotify_init()
+    assert libc.inotify_add_watch(watch, bytes(path), in_open) > 0
+    yield lambda: bool(select.select([watch], [], [], 0)[0])
+    os.close(watch)
 
 
 def test_a_second_run_touches_nothing_and_check_agrees(instgen, spec, out):
@@ -187,3 +200,42 @@ def test_after_any_change_a_repeated_command_does_its_work_again(instgen, spec, 
     assert "1 file written" in generate()
     shutil.copy(out / "demo_u000.cpp", out / "demo_u001.cpp")
     assert "1 removed" in generate()
+
+
+def test_without_its_list_the_manifest_says_which_units_were_generated(instgen, spec, out):
+    instgen("generate", spec, "-o", out, "--units", 1)
+    (out / "demo.cmake").unlink()
+    mine = write(out / "demo_u001.cpp", "// mine")
+    assert "demo_u001.cpp was not generated" in instgen("generate", spec, "-o", out, status=2).stderr
+    assert mine.read_text() == "// mine"
+
+
+@pytest.mark.parametrize("name", ["demo.json", "code.hpp"])
+def test_a_depfile_does_not_replace_an_input(instgen, spec, out, name):
+    before = contents(spec.parent)
+    result = instgen("generate", spec, "-o", out, "--depfile", spec.with_name(name), status=2)
+    assert f"{name} is an input" in result.stderr and contents(spec.parent) == before
+
+
+def test_a_layout_is_written_through_its_link(instgen, spec, out, tmp_path):
+    layout, link = tmp_path / "kept/layout.json", tmp_path / "link.json"
+    instgen("generate", spec, "-o", out, "--layout", layout, "--units", 1)
+    link.symlink_to(layout)
+    instgen("generate", spec, "-o", out, "--layout", link, "--units", 2)
+    assert link.is_symlink() and len(json.loads(layout.read_text())["units"]) == 2
+
+
+def test_rebalancing_does_not_replace_a_file_that_it_cannot_read(instgen, spec, out, tmp_path):
+    huge = write(tmp_path / "huge", "")
+    os.truncate(huge, 1 << 30)
+    instgen("generate", spec, "-o", out, "--layout", huge, "--rebalance", status=2)
+    assert huge.stat().st_size == 1 << 30
+
+
+def test_the_first_repeat_reads_no_input(instgen, spec, out):
+    instgen("generate", spec, "-o", out)
+    with watch_opens(spec) as was_opened:
+        assert "0 files written" in instgen("generate", spec, "-o", out).stdout
+        assert not was_opened()
+        instgen("generate", spec, "-o", out, "--check")
+        assert was_opened()

@@ -162,6 +162,19 @@ def test_headers_may_use_the_host_compilers_openmp(instgen, tmp_path, major):
         assert "2 built rows checked" in result.stdout
 
 
+def test_character_constants_may_hold_any_character(instgen, tmp_path):
+    write(tmp_path / "top.hpp", "template <int C> int value() { return C; }\n")
+    values = ["';'", "'#'", "'('", "'\"'", r"'\''", "1'000", "(1 /* ) */)"]
+    spec = {**SPEC, "rules": [], "axes": [{"name": "T", "values": {
+        f"c{i}": value for i, value in enumerate(values)}}]}
+    plan = instgen("plan", write(tmp_path / "demo.json", spec), "--json")
+    assert json.loads(plan.stdout)["counts"]["built"] == len(values)
+    for value in ("'", "1; int x", "1 /* */ /*"):
+        spec["axes"][0]["values"] = [value]
+        result = instgen("plan", write(tmp_path / "demo.json", spec), status=2)
+        assert "not one C++ type or expression" in result.stderr
+
+
 def test_facts_need_no_standard_library(tree):
     write(tree.folder / "spec/demo.json", {**SPEC, "rules": [
         {"name": "narrow", "require": "sizeof(T) <= macro(__SIZEOF_INT__)"}]})

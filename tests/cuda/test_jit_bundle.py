@@ -99,7 +99,8 @@ def test_each_file_is_stored_once_and_found_as_nvcc_finds_it(instgen, tmp_path, 
     tree = tmp_path / "tree"
     assert generate(tree) == generate(tmp_path / "another place")
     listed = [str(Path(line).relative_to(tree)) for line in (tree / "list").read_text().split()]
-    assert sorted(listed) == sorted(set(TREE) - {"demo.json", "src/commented.hpp", "src/host.hpp"})
+    assert sorted(listed) == sorted({*TREE, "src/../link/detail/x.hpp"} - {
+        "demo.json", "src/commented.hpp", "src/host.hpp"})
     assert {name for name in jit.bundled(tree) if not name.startswith("bundle/")} == STANDARD
     for sources in ("src", "inc", "later"):
         shutil.rmtree(tree / sources)
@@ -128,6 +129,46 @@ def test_rules_macros_and_overloads_reach_nvrtc(instgen, tmp_path, monkeypatch):
     compile_all(instgen, tmp_path)
     code = jit.code(tmp_path / "cache")
     assert ", 5111;" in code and ", 5222;" in code and code.count("--maxrregcount=40") == 1
+
+
+FLAGS = ["-DMY_A=1,MY_B=20", "--define-macro", "MY_C=300", "-Xcompiler=-Wall,-DMY_D=4000",
+         "-Xcompiler", "-D MY_E=50000 -Wall", r"-DPAIR=6\,7", '-DTEXT="a,b"']
+CLAIM = ("constexpr int pair[] = {PAIR};\n"
+         "static_assert(MY_A + MY_B + MY_C + MY_D + MY_E == 54321);\n"
+         "static_assert(pair[1] == 7 && sizeof TEXT == 4);")
+
+
+def test_nvcc_libclang_and_nvrtc_read_a_rules_macros_alike(instgen, tmp_path):
+    spec = {**SPEC, "rules": [{"name": "macros", "flags": FLAGS}]}
+    files = {"demo.json": spec, "kernel.cuh": kernel(CLAIM, "N")}
+    jit.generate(instgen, tmp_path, files)
+    instgen("check", tmp_path / "demo.json")
+    run("nvcc", *FLAGS, "-ptx", "-x", "cu", tmp_path / "kernel.cuh", "-o", tmp_path / "k.ptx")
+
+
+def test_a_link_that_is_pointed_elsewhere_refreshes_the_bundle(instgen, tmp_path):
+    link = tmp_path / "config.h"
+    for name, content in {"demo.json": SPEC, "kernel.cuh": kernel('#include "config.h"', "K"),
+                          "one.h": "#define K 111", "two.h": "#define K 222"}.items():
+        write(tmp_path / name, content)
+    tables = set()
+    for target in ("one.h", "two.h"):
+        link.unlink(missing_ok=True)
+        link.symlink_to(target)
+        for _ in range(2):
+            jit.generate(instgen, tmp_path, {}, "--no-clang", "--bundle-list", tmp_path / "out/list")
+        assert str(link) in (tmp_path / "out/list").read_text().split()
+        tables.add((tmp_path / "out/demo_table.c").read_text())
+    assert len(tables) == 2
+
+
+def test_a_projects_own_libcudacxx_gets_along_with_stdint(instgen, tmp_path):
+    [original] = jit.toolkit_include().glob("**/cuda/std/cstdint")
+    header = kernel("#include <cstdint>\n#include <cuda/std/cstdint>", "sizeof(int64_t)")
+    jit.generate(instgen, tmp_path, {"demo.json": SPEC, "kernel.cuh": header,
+                                     "cccl/cuda/std/cstdint": original.read_text()},
+                 "--no-clang", "-I", tmp_path / "cccl")
+    assert "bundle/cuda/std/cstdint" in jit.bundled(tmp_path)
 
 
 def test_the_standard_headers_agree_with_the_hosts(instgen, tmp_path):

@@ -14,7 +14,7 @@ FILES = {
     "demo.json": {"version": 1, "name": "demo", "include": ["kernel.cuh"], "kernel": "fill<@N@>",
                   "axes": [{"name": "N", "values": [1]}]},
     "kernel.cuh": "#include <cstdint>\n#include <cuda/std/cstdint>\n#include <cuda_fp16.h>\n"
-                  "#include <other/library.h>\n"
+                  "#include <cudaq/library.h>\n#include <device_utils.h>\n#include <half.h>\n"
                   "template <int N> __global__ void fill(int64_t *out) { *out = OTHER; }\n",
 }
 
@@ -23,7 +23,9 @@ FILES = {
 def view(tmp_path):
     """Links to the toolkit's headers, beside another library's, and a script that runs nvcc."""
     view = tmp_path / "view"
-    write(view / "include/other/library.h", "#define OTHER 1\n")
+    write(view / "include/cudaq/library.h", "#define OTHER 1\n")
+    write(view / "include/device_utils.h", "")
+    (view / "include/half.h").symlink_to(jit.toolkit_include() / "cuda_bf16.h")
     for entry in jit.toolkit_include().iterdir():
         (view / "include" / entry.name).symlink_to(entry)
     write(view / "bin/nvcc", f'#!/bin/sh\nexec "{shutil.which("nvcc")}" "$@"\n').chmod(0o755)
@@ -35,7 +37,7 @@ def embedded(instgen, folder, *options, env=None):
     return sorted(name for name in jit.bundled(folder) if name.startswith("bundle/"))
 
 
-OWN = ["bundle/kernel.cuh", "bundle/other/library.h"]
+OWN = ["bundle/cudaq/library.h", "bundle/device_utils.h", "bundle/kernel.cuh"]
 
 
 @pytest.mark.parametrize("options", [[], ["--no-clang"]])

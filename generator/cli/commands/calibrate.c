@@ -169,6 +169,7 @@ static int run(const Arguments *arguments) {
     Costs costs = from ? learn(&calibration, &build) : sample(&calibration);
     File file = {.path = path};
     costs_write(&costs, &file.content);
+    file.path = file_behind(file.path);
     bool changed = file_write_all(&file, 1);
     report(&calibration, &costs, process_clock() - start);
     printf(changed ? "  wrote %s\n" : "  %s still holds, and is unchanged\n", path);

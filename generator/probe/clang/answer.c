@@ -129,18 +129,9 @@ static void add_parameter(Buffer *signature, CXType type, const char *name) {
                   name, unit_string(CLANG(getTypeSpelling)(type)));
 }
 
-static enum CXChildVisitResult find_kernel_mark(CXCursor cursor, CXCursor parent,
-                                                CXClientData found) {
-    (void)parent;
-    *(bool *)found = cursor.kind == CXCursor_CUDAGlobalAttr;
-    return *(bool *)found ? CXChildVisit_Break : CXChildVisit_Continue;
-}
-
 static const char *describe_signature(CXCursor function, CXType type) {
     Buffer signature = {0};
-    bool is_kernel = false;
-    CLANG(visitChildren)(function, find_kernel_mark, &is_kernel);
-    buffer_format(&signature, "%d%d%d\n", is_kernel,
+    buffer_format(&signature, "%d%d%d\n", cursor_has(function, CXCursor_CUDAGlobalAttr),
                   CLANG(getCursorLinkage)(function) != CXLinkage_External,
                   CLANG(isFunctionTypeVariadic)(type) != 0);
     add_parameter(&signature, CLANG(getResultType)(type), "");

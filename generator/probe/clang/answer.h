@@ -10,7 +10,7 @@
 #define ANSWER_ERROR '!'
 #define ANSWER_MISTAKE '?' /* an error in the question's own text */
 
-/* Appends fields that end in NUL: the errors of the headers, and nothing more unless that is empty;
+/* Appends fields that end in NUL: the errors of the headers, which if there are any void the rest;
  * an answer and a signature for each question; the files that were read.
  *
  * A signature is a line of three flags (kernel, internal, variadic), then a line for the result

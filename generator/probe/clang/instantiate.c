@@ -39,9 +39,8 @@ static const char *write_headers(const Session *session, const Trial *const *tri
 }
 
 static const char *save(CXTranslationUnit unit) {
-    const char *temporary = getenv("TMPDIR");
-    char *folder = arena_format("%s/instgen-XXXXXX", temporary && *temporary ? temporary : "/tmp");
-    if (!mkdtemp(folder))
+    const char *folder = file_make_scratch();
+    if (!folder)
         return "";
     const char *path = file_join(folder, "headers.pch");
     if (CLANG(saveTranslationUnit)(unit, path, 0) == CXSaveError_None)
