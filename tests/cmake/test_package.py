@@ -71,6 +71,11 @@ def test_an_install_a_tarball_and_a_deb_work_when_moved_and_without_the_sources(
     unpacked.mkdir()
     run("tar", "-xf", tarball, "-C", unpacked, "--strip-components=1")
     use_install(unpacked, tmp_path / "with tarball")
+    example = tmp_path / "example"
+    run(CMAKE, "-S", unpacked / "share/doc/instgen/specs/examples/host", "-B", example, "-G", "Ninja",
+        f"-DCMAKE_PREFIX_PATH={unpacked}")
+    run(CMAKE, "--build", example, "--parallel", "2")
+    run(example / "host_example")
 
     [deb] = packages.glob("instgen_*.deb")
     assert "libjansson" in run("dpkg-deb", "--field", deb, "Depends").stdout

@@ -2,7 +2,11 @@
 cmake_minimum_required(VERSION 3.25)
 project(cub_example LANGUAGES CXX CUDA)
 
-add_subdirectory(../../.. instgen) # or, once it is installed: find_package(instgen REQUIRED)
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/../../../generator")
+  add_subdirectory(../../.. instgen) # in instgen's source tree
+else()
+  find_package(instgen REQUIRED)
+endif()
 
 add_executable(cub_example main.cpp)
 target_compile_features(cub_example PRIVATE cxx_std_17 cuda_std_17)

@@ -2,7 +2,11 @@
 cmake_minimum_required(VERSION 3.25)
 project(host_example LANGUAGES C CXX)
 
-add_subdirectory(../../.. instgen) # or, once it is installed: find_package(instgen REQUIRED)
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/../../../generator")
+  add_subdirectory(../../.. instgen) # in instgen's source tree
+else()
+  find_package(instgen REQUIRED)
+endif()
 
 add_executable(host_example main.c)
 instgen_add(host_example SPEC vector_distance.json)
