@@ -145,7 +145,7 @@ CubinRelocation cubin_relocation(const Cubin *cubin, CubinSection section, size_
     Region stored =
         element(cubin_content(cubin, section), index, relocation_size(section), "relocation");
     uint64_t info = FIELD(stored, Elf64_Rela, r_info);
-    return (CubinRelocation){
-        FIELD(stored, Elf64_Rela, r_offset), ELF64_R_SYM(info), (uint32_t)ELF64_R_TYPE(info),
-        section.type == SHT_RELA ? (int64_t)FIELD(stored, Elf64_Rela, r_addend) : 0};
+    return (CubinRelocation){FIELD(stored, Elf64_Rela, r_offset), ELF64_R_SYM(info),
+                             section.type == SHT_RELA ? (int64_t)FIELD(stored, Elf64_Rela, r_addend)
+                                                      : 0};
 }

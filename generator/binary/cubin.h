@@ -34,7 +34,6 @@ typedef struct {
 typedef struct {
     uint64_t offset; /* in the section that it changes */
     size_t symbol;
-    uint32_t type;
     int64_t addend; /* 0 in a SHT_REL section */
 } CubinRelocation;
 

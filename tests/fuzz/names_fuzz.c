@@ -2,12 +2,13 @@
 #include "harness.h"
 
 #include "audit/read/names.h"
+#include "audit/read/printable.h"
 #include "audit/report/spelling.h"
 
 #include <jansson.h>
 
 static void read_name(const uint8_t *data, size_t size) {
-    const char *text = name_printable(arena_copy((const char *)data, size));
+    const char *text = printable_text(arena_copy((const char *)data, size));
     json_t *string = json_string(text);
     fuzz_require(string, "a printable name is UTF-8");
     json_decref(string);

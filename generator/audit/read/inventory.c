@@ -1,10 +1,10 @@
 #include "audit/read/inventory.h"
 
 #include "audit/read/instances.h"
+#include "audit/read/printable.h"
 #include "audit/read/workers.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "binary/cubin.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -67,10 +67,10 @@ static void gather_objects(Reading *reading) {
         const Binary *binary = &reading->inputs->binaries.items[i];
         for (size_t o = 0; o < reading->of_binary[i].count; o++) {
             Object object = reading->of_binary[i].items[o];
-            object.name = name_printable(object.name);
+            object.name = printable_text(object.name);
             *LIST_ADD(inventory->objects) = object;
             *LIST_ADD(reading->folder_of_object) = binary->folder;
-            const char *name = name_printable(link_name(binary->path, object.stage));
+            const char *name = printable_text(link_name(binary->path, object.stage));
             if (map_add(&links, name))
                 LIST_ADD(inventory->links)->name = name;
             Link *link = &inventory->links.items[map_find(&links, name)];

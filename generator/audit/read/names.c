@@ -1,5 +1,6 @@
 #include "audit/read/names.h"
 
+#include "audit/read/printable.h"
 #include "base/buffer.h"
 #include "base/text.h"
 
@@ -12,41 +13,6 @@
 /* The demangler's stack grows with the symbol, and its output can grow exponentially. */
 #define LONGEST_SYMBOL ((size_t)128 << 10)
 #define LONGEST_NAME ((size_t)1 << 20)
-
-/* The length of the printable UTF-8 character at `text`, or 0. */
-static size_t character_length(const unsigned char *text) {
-    if (*text < 0x80)
-        return *text >= ' ' && *text != 0x7F;
-    size_t length = *text >= 0xF0 ? 4 : (*text >= 0xE0 ? 3 : 2);
-    uint32_t code = *text & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3FU);
-    }
-    static const uint32_t least[] = {[2] = 0xA0, [3] = 0x800, [4] = 0x10000};
-    bool is_surrogate = code >= 0xD800 && code < 0xE000;
-    bool is_valid = *text >= 0xC0 && *text < 0xF8 && code >= least[length] && code <= 0x10FFFF;
-    return is_valid && !is_surrogate ? length : 0;
-}
-
-const char *name_printable(const char *text) {
-    const unsigned char *c = (const unsigned char *)text;
-    while (*c >= ' ' && *c < 0x7F)
-        c++;
-    if (!*c)
-        return text;
-    Buffer out = {0};
-    for (c = (const unsigned char *)text; *c;) {
-        size_t length = character_length(c);
-        if (length)
-            buffer_add_bytes(&out, c, length);
-        else
-            buffer_format(&out, "\\x%02x", *c);
-        c += length ? length : 1;
-    }
-    return out.text;
-}
 
 /* The length of the word at `c`. An operator's sign belongs to it, since that is no bracket. */
 static size_t word_length(const char *c) {
@@ -157,7 +123,7 @@ static const char *leading_identifiers(const char *symbol) {
         c += length;
         c += *c == 'L';
     }
-    return group.length && (*c == 'I' || *c == 'E') ? name_printable(group.text) : symbol;
+    return group.length && (*c == 'I' || *c == 'E') ? printable_text(group.text) : symbol;
 }
 
 /* With -rdc, nvcc writes __nv_static_N_, N characters that name the file, and _ before the symbol
@@ -192,14 +158,14 @@ Name name_of_symbol(const char *symbol) {
     bool is_mangled = text_starts_with(plain, "_Z");
     char *text = is_mangled ? demangle(plain) : NULL;
     if (!text) {
-        const char *shown = name_printable(plain);
+        const char *shown = printable_text(plain);
         return (Name){.full = shown,
                       .group = is_mangled ? leading_identifiers(shown) : shown,
                       .key = plain,
                       .is_local = true};
     }
     bool names_file = remove_file_namespaces(text) || strstr(plain, "_GLOBAL__N");
-    Name name = name_of_text(name_printable(text));
+    Name name = name_of_text(printable_text(text));
     name.key = names_file ? name.full : plain;
     name.is_local = names_file || plain != symbol || !name.arguments.count;
     return name;

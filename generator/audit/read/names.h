@@ -20,7 +20,5 @@ typedef struct {
 Name name_of_symbol(const char *symbol);
 /* Takes apart a name that is written in C++. */
 Name name_of_text(const char *text);
-/* `text` as valid UTF-8 without control characters; other bytes become \xNN. */
-const char *name_printable(const char *text);
 
 #endif

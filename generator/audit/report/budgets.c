@@ -1,6 +1,6 @@
 #include "audit/report/budgets.h"
 
-#include "audit/report/compare.h"
+#include "audit/report/blame.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -57,7 +57,7 @@ static const char *blame(const json_t *report, BudgetKind kind) {
     foreach (finding, json_object_get(report, "findings"))
         if (kind == BUDGET_DUPLICATES && text_equal(document_text(finding, "kind"), "duplicate"))
             return arena_format("the dearest: %s", document_text(finding, "name"));
-    return compare_blame(report);
+    return blame_sizes(report);
 }
 
 void budgets_report(json_t *report, Budgets budgets) {

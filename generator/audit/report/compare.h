@@ -10,8 +10,5 @@ json_t *compare_baseline(const json_t *report);
 /* Adds "changes": everything whose size differs from the baseline's, the largest growth first.
  * `wanted` is the architectures that were read; none for all. */
 void compare_report(json_t *report, const Source *baseline, Strings wanted);
-/* A sentence on the axis values, or else the arguments or templates, that explain most of the
- * growth; without a baseline, on the largest. NULL if there are none. */
-const char *compare_blame(const json_t *report);
 
 #endif

@@ -1,5 +1,7 @@
 #include "audit/report/document.h"
 
+#include "audit/read/printable.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -30,7 +32,7 @@ json_t *document_list(json_t *object, const char *key) {
 }
 
 void document_set_text(json_t *object, const char *key, const char *text) {
-    json_object_set_new(object, key, json_string(name_printable(text)));
+    json_object_set_new(object, key, json_string(printable_text(text)));
 }
 
 void document_set_count(json_t *object, const char *key, uint64_t count) {
@@ -51,7 +53,7 @@ void document_set_cost(json_t *object, Cost cost) {
 }
 
 void document_append(json_t *object, const char *key, const char *text) {
-    json_array_append_new(document_list(object, key), json_string(name_printable(text)));
+    json_array_append_new(document_list(object, key), json_string(printable_text(text)));
 }
 
 const char *document_text(const json_t *object, const char *key) {

@@ -173,13 +173,6 @@ static const char *difference(const AuditInstance *instance, const AuditInstance
                             : "differ only in their parameters";
 }
 
-static bool is_in_spec(Matches matches, size_t instance) {
-    for (size_t m = 0; m < matches.count; m++)
-        if (matches.items[m].row_of[instance] < ROW_UNLISTED)
-            return true;
-    return false;
-}
-
 void identical_report(json_t *report, const Inventory *inventory, Matches matches,
                       const bool *is_stub) {
     for (size_t m = 0; m < matches.count; m++)
@@ -188,7 +181,7 @@ void identical_report(json_t *report, const Inventory *inventory, Matches matche
     Leads leads = {0};
     for (size_t i = 0; i < inventory->instances.count; i++) {
         const AuditInstance *instance = &inventory->instances.items[i];
-        if (!instance->cost.kernels || is_stub[i] || is_in_spec(matches, i))
+        if (!instance->cost.kernels || is_stub[i] || match_is_row(matches, i))
             continue;
         const AuditInstance *twin =
             &inventory->instances.items[first_with(&firsts, fingerprint(inventory, instance), i)];

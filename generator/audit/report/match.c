@@ -118,3 +118,10 @@ Match match_manifest(const Manifest *manifest, const Inventory *inventory) {
     }
     return match;
 }
+
+bool match_is_row(Matches matches, size_t instance) {
+    for (size_t m = 0; m < matches.count; m++)
+        if (matches.items[m].row_of[instance] < ROW_UNLISTED)
+            return true;
+    return false;
+}

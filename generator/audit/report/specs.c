@@ -88,20 +88,13 @@ static const char *find_excuse(const Match *match, const Inventory *inventory, b
     return inventory->images.count && !has_cubins ? "there is only PTX or LTO code" : NULL;
 }
 
-static bool is_unlisted(Matches matches, const Match *match, size_t instance) {
-    for (size_t m = 0; m < matches.count; m++)
-        if (matches.items[m].row_of[instance] < ROW_UNLISTED)
-            return false;
-    return match->row_of[instance] == ROW_UNLISTED;
-}
-
 static void compare_with_spec(json_t *report, const Inventory *inventory, Matches matches,
                               const Match *match) {
     const char *name = match->name;
     Strings unlisted = {0};
     Cost saving = {0};
     for (size_t i = 0; i < inventory->instances.count; i++)
-        if (is_unlisted(matches, match, i)) {
+        if (match->row_of[i] == ROW_UNLISTED && !match_is_row(matches, i)) {
             *LIST_ADD(unlisted) = inventory->instances.items[i].name.full;
             cost_add(&saving, inventory->instances.items[i].cost);
         }
