@@ -66,6 +66,9 @@ def test_an_unknown_codec_is_unreadable_and_never_no_kernels(instgen, tmp_path):
     assert not (tmp_path / "b.json").exists()
     found = report(instgen, file, write(tmp_path / "old.fatbin", fatbin_of(KERNELS, (80,))), status=2)
     assert counts(found) == {"sm_80": (3, 4608), "sm_90": (None, None)}
+    baseline = write(tmp_path / "b.json", report(instgen, write(tmp_path / "mixed.fatbin", fatbin(
+        entry(cubin(KERNELS)), entry(b"x", codec=UNKNOWN_CODEC))), status=2))
+    assert "unreadable entries" in instgen("audit", tmp_path / "old.fatbin", "--baseline", baseline, status=2).stderr
 
 
 def test_a_declared_size_is_refused_before_it_is_allocated(instgen, tmp_path):

@@ -47,10 +47,7 @@ json_t *compare_baseline(const json_t *report) {
 }
 
 static uint64_t read_count(const Node *object, const char *key) {
-    const Node *node = node_get(object, key);
-    if (node && node->kind == NODE_NULL)
-        diag_fatal(node->at, "a report with unreadable entries cannot be compared");
-    node = node_require(object, key, NODE_INTEGER);
+    const Node *node = node_require(object, key, NODE_INTEGER);
     if (node->integer < 0)
         diag_fatal(node->at, "a count cannot be negative");
     return (uint64_t)node->integer;
@@ -112,6 +109,9 @@ static void add_side(Measures *measures, const Source *source, int side, Strings
     const Node *root = node_parse(source);
     node_check_version(root, "this baseline", REPORT_VERSION);
     const Node *totals = node_require(root, "totals", NODE_OBJECT);
+    const Node *unreadable = node_get(totals, "unreadable");
+    if (unreadable && read_count(totals, "unreadable"))
+        diag_fatal(unreadable->at, "a report with unreadable entries cannot be compared");
     check_architectures(root, wanted);
     measures->side = side;
     add_measure(measures, "total", "device code", NOT_FOUND, read_cost(totals));
