@@ -35,6 +35,13 @@ def test_csv_is_one_rectangle_without_formulas(instgen, build):
     assert [(row["name"], row["factor"]) for row in rows if row["position"] == "PqBits"] == [("8", "2"), ("4", "2")]
 
 
+def test_csv_has_the_savings(instgen, build):
+    write(build / "b.o", host_object(fatbin_of({scan("int32_t", 4): code(0)})))
+    rows = csv.DictReader(instgen("audit", build, "--csv", "-").stdout.splitlines())
+    assert [(row["name"], row["findings"], row["saving_code_bytes"]) for row in rows if row["table"] == "savings"] == [
+        ("duplicate", "1", "1024")]
+
+
 def test_markdown_has_no_markup_from_names(instgen, build):
     text = instgen("audit", build, "--markdown", "-").stdout
     assert not re.search(r"[<`*]", re.sub(r"\\.|<br>", "", text))

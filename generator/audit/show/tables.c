@@ -249,7 +249,8 @@ static void add_findings(Tables *tables, const json_t *report, size_t limit) {
             findings.more++;
     }
     document_rank(kinds.rows, "saving_bytes");
-    add_table(tables, kinds, findings.more ? SIZE_MAX : 0);
+    /* People need the sums only where findings are left out; an output without limits has all. */
+    add_table(tables, kinds, findings.more || limit == SIZE_MAX ? SIZE_MAX : 0);
     add_table(tables, findings, SIZE_MAX);
 }
 
