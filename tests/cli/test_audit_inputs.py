@@ -37,6 +37,20 @@ def test_every_container_and_codec_gives_the_same_counts(instgen, tmp_path, code
     assert report(instgen, member, member)["totals"]["kernels"] == 6
 
 
+def test_an_archive_may_hold_an_archive(instgen, tmp_path):
+    members = [write(tmp_path / f"the member called {name}.o", host_object(fatbin_of({name: code(name)}))).name
+               for name in "abc"]
+    run("ar", "rc", "inner.a", *members[:2], cwd=tmp_path)
+    for flags, outer in ("rcT", "thin.a"), ("rc", "whole.a"):
+        run("ar", flags, outer, "inner.a", members[2], cwd=tmp_path)
+        assert {t["name"]: t["kernels"] for t in report(instgen, tmp_path / outer)["templates"]} == {
+            "a": 1, "b": 1, "c": 1}
+    run("ar", "rc", "deep.a", "whole.a", cwd=tmp_path)
+    assert "nested too deeply" in instgen("audit", tmp_path / "deep.a", status=2).stderr
+    run("ar", "d", "inner.a", members[1], cwd=tmp_path)
+    assert "thin.a(inner.a): offset" in instgen("audit", tmp_path / "thin.a", status=2).stderr
+
+
 def test_ptx_and_lto_count_by_size_and_suffixes_stay_apart(instgen, tmp_path):
     ptx, lto = entry(b".version 9.0" * 50, kind=PTX), entry(b"bitcode" * 9, kind=LTO)
     file = write(tmp_path / "a.fatbin", fatbin(

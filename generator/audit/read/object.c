@@ -75,10 +75,51 @@ static const char *member_name(Region header, Region long_names, Region *content
     return arena_copy(name, strlen(name) - text_ends_with(name, "/"));
 }
 
-static void read_archive(Region file, Objects *objects) {
+/* The reading of one archive. */
+typedef struct {
+    Region file;
+    bool is_inner; /* a member of another */
+    Region long_names;
+    Objects *objects;
+} Archive;
+
+static void read_archive(Archive archive, uint64_t only);
+
+/* GNU's thin archive names a member of an ordinary one as /NAME:OFFSET. 0 for any other member. */
+static uint64_t inner_offset(Region header) {
+    const char *name = field(header, 0, NAME_WIDTH), *colon = strchr(name, ':');
+    return name[0] == '/' && colon
+               ? number(header, arena_copy(colon + 1, text_word_length(colon + 1)))
+               : 0;
+}
+
+static void read_member(const Archive *archive, Region header, Region content) {
+    Region file = archive->file;
+    const char *name = member_name(header, archive->long_names, &content);
+    if (region_starts_with(file, THIN_ARCHIVE))
+        content = region_map(file_join(file_folder(file.name), name));
+    content.name = arena_format("%s(%s)", file.name, name);
+    if (is_archive(content)) {
+        if (archive->is_inner || region_starts_with(content, THIN_ARCHIVE))
+            region_fail(content, 0,
+                        "this archive is nested too deeply, or thin; audit it by itself");
+        read_archive((Archive){.file = content, .is_inner = true, .objects = archive->objects},
+                     inner_offset(header));
+    } else if (is_single(content)) {
+        Object member = read_single(content);
+        member.stage = STAGE_ARCHIVE;
+        *LIST_ADD(*archive->objects) = member;
+        region_evict(content);
+    } else if (text_ends_with(name, ".o") && !region_starts_with(content, "BC\xC0\xDE")) {
+        region_fail(content, 0, "damaged or foreign: this member is no ELF object");
+    }
+}
+
+/* Reads the member whose header is at `only`, or with 0 all of them. The tables come first. */
+static void read_archive(Archive archive, uint64_t only) {
+    Region file = archive.file;
     bool is_thin = region_starts_with(file, THIN_ARCHIVE);
-    Region long_names = {0};
-    for (uint64_t at = strlen(ARCHIVE); at < file.size; at += at % 2) {
+    for (uint64_t at = strlen(ARCHIVE); at < file.size || only;) {
         Region header = region_slice(file, at, MEMBER_HEADER, "an archive member's header");
         bool is_whole = header.bytes[END_AT] == '`' && header.bytes[END_AT + 1] == '\n';
         uint64_t size = number(header, is_whole ? field(header, SIZE_AT, SIZE_DIGITS) : "");
@@ -86,23 +127,15 @@ static void read_archive(Region file, Objects *objects) {
         bool is_table = name[0] == '/' && (name[1] < '0' || name[1] > '9');
         Region content = region_slice(file, at + MEMBER_HEADER, is_thin && !is_table ? 0 : size,
                                       "an archive member");
-        at += MEMBER_HEADER + content.size;
-        long_names = text_equal(name, "//") ? content : long_names;
-        if (is_table)
-            continue;
-        name = member_name(header, long_names, &content);
-        if (is_thin)
-            content = region_map(file_join(file_folder(file.name), name));
-        content.name = arena_format("%s(%s)", file.name, name);
-        if (!is_single(content)) {
-            if (text_ends_with(name, ".o") && !region_starts_with(content, "BC\xC0\xDE"))
-                region_fail(content, 0, "damaged or foreign: this member is no ELF object");
-            continue;
-        }
-        Object member = read_single(content);
-        member.stage = STAGE_ARCHIVE;
-        *LIST_ADD(*objects) = member;
-        region_evict(content);
+        if (only && at > only)
+            region_fail(header, 0, "damaged: a thin archive names a member that is not here");
+        if (text_equal(name, "//"))
+            archive.long_names = content;
+        if (!is_table && at >= only)
+            read_member(&archive, header, content);
+        if (!is_table && at == only)
+            return;
+        at = only && !is_table ? only : at + MEMBER_HEADER + content.size + content.size % 2;
     }
 }
 
@@ -112,7 +145,7 @@ void object_read(Region file, Objects *objects) {
                     "%s; expected an ELF file, an archive, a cubin, a fatbin or a build log",
                     file.size ? "a foreign file" : "an empty file");
     if (is_archive(file)) {
-        read_archive(file, objects);
+        read_archive((Archive){.file = file, .objects = objects}, 0);
     } else {
         Object object = read_single(file);
         *LIST_ADD(*objects) = object;
