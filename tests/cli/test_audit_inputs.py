@@ -128,6 +128,7 @@ def test_a_build_folder_counts_its_code_once(instgen, tmp_path):
     write(tmp_path / "CMakeFiles/3.25.1/CompilerIdCUDA/a.out", host_object(fatbin_of({"trial": code(5)})))
     write(tmp_path / "liba.so.1", host_object(first, second, fatbin_of({"vendored": code(6)}), linked=True))
     write(tmp_path / "kept.cubin", cubin({"vendored": code(7)}, 80))
+    write(tmp_path / "first.sm_90.cubin", cubin(KERNELS))  # as nvcc --keep leaves it, uncompressed
     write(tmp_path / "web.manifest.json", "not ours")
     run("ar", "rcs", tmp_path / "liba.a", *objects[:2])
     (tmp_path / "liba.so").symlink_to("liba.so.1")

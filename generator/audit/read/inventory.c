@@ -17,7 +17,8 @@ typedef struct {
     const Inputs *inputs;
     Objects *of_binary;
     LIST(size_t) folder_of_object;
-    uint64_t *hashes; /* of each image in a folder */
+    uint64_t *hashes;     /* of each image in a folder */
+    bool has_bare_cubins; /* in a folder; only its content tells the compressed copy of one */
     Inventory *inventory;
 } Reading;
 
@@ -70,6 +71,7 @@ static void gather_objects(Reading *reading) {
             object.name = printable_text(object.name);
             *LIST_ADD(inventory->objects) = object;
             *LIST_ADD(reading->folder_of_object) = binary->folder;
+            reading->has_bare_cubins |= binary->folder && object.stage == STAGE_CUBIN;
             const char *name = printable_text(link_name(binary->path, object.stage));
             if (map_add(&links, name))
                 LIST_ADD(inventory->links)->name = name;
@@ -102,12 +104,14 @@ static void choose_images(Inventory *inventory) {
 }
 
 static void hash_image(void *context, size_t task, Buffer *scratch) {
-    (void)scratch;
     Reading *reading = context;
     const Image *image = &reading->inventory->images.items[task];
     Region payload = image->entry->payload;
     if (!reading->folder_of_object.items[image->object])
         return;
+    if (reading->has_bare_cubins && image->entry->kind == FATBIN_CUBIN &&
+        image->entry->codec != CODEC_UNKNOWN)
+        payload = fatbin_unpack(image->entry, scratch);
     while (payload.size && !payload.bytes[payload.size - 1]) /* a bare cubin has no padding */
         payload.size--;
     reading->hashes[task] = hash_bytes(payload.bytes, payload.size);
