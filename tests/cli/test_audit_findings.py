@@ -80,8 +80,8 @@ def test_the_suggested_rule_serves_exactly_the_twins(instgen, tmp_path, twins):
 
 def test_stubs_are_empty_or_only_refuse(instgen, tmp_path):
     bodies = [assemble(ADD, EXIT), assemble(ADD, EXIT), assemble(*[ADD] * 15, TRAP),
-              assemble(*[ADD] * 5, STORE, EXIT, TRAP), assemble(*[ADD] * 9, EXIT)]
-    found = report(instgen, *library(tmp_path, {scan("float", b): body for b, body in zip(BITS, bodies)}))
+              assemble(*[ADD] * 5, STORE, EXIT, TRAP), assemble(*[ADD] * 9, EXIT), assemble(ADD, STORE, EXIT)]
+    found = report(instgen, *library(tmp_path, {scan("float", b): body for b, body in enumerate(bodies, 4)}))
     stub, = found["findings"]
     assert (stub["kind"], stub["items"]) == ("stub", [f"ns::scan<float, {b}>" for b in (4, 5, 6)])
     assert stub["saving_code_bytes"] == sum(map(len, bodies[:3]))

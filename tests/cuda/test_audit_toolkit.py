@@ -25,11 +25,13 @@ template <class T, int N> __global__ void __launch_bounds__(N == 7 ? 64 : 256) s
     if (N == 4) atomicAdd(p, T(1));
     if (N == 5) square(p);
     if (N == 6) **(T **)p = 1;
+    if (N == 8) free(*(T **)p);
 }
 void *table[] = {(void *)shift<int, 0>, (void *)shift<int, 1>, (void *)shift<int, 2>,
                  (void *)shift<int, 3>, (void *)shift<unsigned, 3>, (void *)shift<float, 3>,
                  /* short, but no stubs */
                  (void *)shift<int, 4>, (void *)shift<float, 4>, (void *)shift<int, 5>, (void *)shift<int, 6>,
+                 (void *)shift<int, 8>,
                  /* the code of shift<int, 3>, for smaller blocks */
                  (void *)shift<int, 7>};
 }
@@ -102,7 +104,7 @@ def test_every_compress_mode_gives_the_same_counts(audit, ptx, tmp_path):
         if shutil.which("cuobjdump"):
             assert sizes(reports[mode]) == sizes_by_cuobjdump(file, tmp_path / mode)
     found = {finding["kind"]: finding for finding in reports["none"]["findings"]}
-    assert [(t["name"], t["kernels"]) for t in reports["none"]["templates"]] == [("ns::shift", 22), ("store", 2)]
+    assert [(t["name"], t["kernels"]) for t in reports["none"]["templates"]] == [("ns::shift", 24), ("store", 2)]
     check_leads(reports["none"])
     saved = reports["none"]["totals"]["stored_bytes"] - reports["size"]["totals"]["stored_bytes"]
     assert found["compression"]["saving_bytes"] == pytest.approx(saved, rel=0.1)
@@ -113,7 +115,7 @@ def test_a_bare_cubin_knows_its_target(audit, ptx, tmp_path):
     for arch in "sm_80", "sm_90a", "sm_100f":
         run("ptxas", f"-arch={arch}", ptx, "-o", tmp_path / "k.cubin")
         report = audit(tmp_path / "k.cubin")
-        assert {name: size[0] for name, size in sizes(report).items()} == {arch: 12}
+        assert {name: size[0] for name, size in sizes(report).items()} == {arch: 13}
         check_leads(report)
 
 
@@ -126,7 +128,7 @@ def test_separable_code_counts_once_at_every_stage(audit, tmp_path):
     run("c++", "-shared", "k.o", "link.o", "-o", "k.so", cwd=tmp_path)
     for file in "k.o", "k.a", "k.so", ".":
         report = audit(tmp_path / file)
-        assert {t["name"]: t["kernels"] for t in report["templates"]} == {"ns::shift": 11, "store": 1}, file
+        assert {t["name"]: t["kernels"] for t in report["templates"]} == {"ns::shift": 12, "store": 1}, file
         assert report["totals"]["duplicates"] == 0 and report["host_templates"] == []
         check_leads(report)
     assert audit(tmp_path / "k.o")["architectures"][0]["lto_bytes"] > 0

@@ -13,7 +13,13 @@ enum { OP_FIRST_STORE = 0x185, OP_STORE_LOCAL = 0x187, OP_LAST_ATOMIC = 0x1A9 };
 
 /* A record of .nv.info is a format, an attribute and two bytes, which may give a payload's size. */
 enum { RECORD_HEADER = 4, FORMAT_SIZED = 4 };
-enum { MOST_THREADS = 0x05, EXACT_THREADS = 0x10, PARAMETER = 0x17, CLUSTER = 0x3D };
+enum {
+    MOST_THREADS = 0x05,
+    EXTERNALS = 0x0F,
+    EXACT_THREADS = 0x10,
+    PARAMETER = 0x17,
+    CLUSTER = 0x3D
+};
 
 /* The most instructions of an empty kernel, and of one that only prints, asserts or traps. */
 enum { EMPTY_INSTRUCTIONS = 4, REFUSAL_INSTRUCTIONS = 32 };
@@ -36,38 +42,59 @@ static bool is_stub(const Cubin *cubin, Region code) {
     while (count && opcode_at(code, count - 1) == OP_NOP)
         count--;
     count -= count && opcode_at(code, count - 1) == OP_BRANCH;
-    if (count <= EMPTY_INSTRUCTIONS || count > REFUSAL_INSTRUCTIONS)
-        return count <= EMPTY_INSTRUCTIONS;
+    if (count > REFUSAL_INSTRUCTIONS)
+        return false;
     bool refuses = false, stores = false;
     for (uint64_t i = 0; i < count; i++) {
         refuses |= opcode_at(code, i) == OP_TRAP || opcode_at(code, i) == OP_CALL;
         stores |= is_write(opcode_at(code, i));
     }
-    return refuses && !stores;
+    return !stores && (refuses || count <= EMPTY_INSTRUCTIONS);
 }
 
-/* With -rdc a kernel's callees lie outside it, so a short one may do any amount of work. */
+/* Takes the next record off a kernel's .nv.info. False at the end. */
+static bool next_record(Region *info, Region *record) {
+    if (info->size < RECORD_HEADER)
+        return false;
+    const unsigned char *header = info->bytes;
+    size_t size = RECORD_HEADER + (header[0] == FORMAT_SIZED ? header[2] + 256U * header[3] : 0);
+    if (size > info->size)
+        return false;
+    *record = region_slice(*info, 0, size, "a record");
+    *info = region_slice(*info, size, info->size - size, "a record");
+    return true;
+}
+
+static bool is_work(CubinSymbol callee) {
+    return callee.type == STT_FUNC && !text_equal(callee.name, "vprintf") &&
+           !text_equal(callee.name, "__assertfail");
+}
+
+/* A short kernel may do any amount of work in callees that lie outside it. Its info lists those of
+ * the driver, such as free, and with -rdc its relocations name the others. */
 static bool calls_for_work(const Cubin *cubin, CubinSection section) {
     for (size_t i = 0, count = cubin_relocation_count(section); i < count; i++) {
         CubinSymbol target = cubin_symbol(cubin, cubin_relocation(cubin, section, i).symbol);
-        if (target.type == STT_FUNC && target.section != section.info &&
-            !text_equal(target.name, "vprintf") && !text_equal(target.name, "__assertfail"))
+        if (target.section != section.info && is_work(target))
             return true;
     }
+    if (!text_starts_with(section.name, ".nv.info."))
+        return false;
+    for (Region info = cubin_content(cubin, section), record; next_record(&info, &record);)
+        for (size_t at = RECORD_HEADER; record.bytes[1] == EXTERNALS && at < record.size; at += 4)
+            if (is_work(cubin_symbol(cubin, region_number(record, at, 4))))
+                return true;
     return false;
 }
 
 /* What a launch must agree with. Equal code cannot stand in for a kernel that differs in this. */
 static uint64_t hash_launch(Region info) {
     uint64_t hash = 0;
-    for (size_t at = 0, size; info.size - at >= RECORD_HEADER; at += size) {
-        const unsigned char *record = info.bytes + at;
-        size = RECORD_HEADER + (record[0] == FORMAT_SIZED ? record[2] + 256U * record[3] : 0);
-        if (size > info.size - at)
-            break;
-        if (record[1] == MOST_THREADS || record[1] == EXACT_THREADS || record[1] == PARAMETER ||
-            record[1] == CLUSTER)
-            hash += hash_bytes(record, size);
+    for (Region record; next_record(&info, &record);) {
+        unsigned attribute = record.bytes[1];
+        if (attribute == MOST_THREADS || attribute == EXACT_THREADS || attribute == PARAMETER ||
+            attribute == CLUSTER)
+            hash += hash_bytes(record.bytes, record.size);
     }
     return hash;
 }
