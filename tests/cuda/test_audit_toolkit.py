@@ -134,6 +134,35 @@ def test_separable_code_counts_once_at_every_stage(audit, tmp_path):
     assert audit(tmp_path / "k.o")["architectures"][0]["lto_bytes"] > 0
 
 
+DATA_SOURCE = """\
+template <int N> __constant__ int given[4] = {N, 2, 3, 4};
+template <int N> __device__ int filled[4];
+__device__ int common[4] = {1, 2, 3, 4};
+template <int N> __global__ void own_table(int *p) { static const int t[8] = {N, 2 * N, 3, 7}; *p = t[*p]; }
+template <int N> __global__ void same_table(int *p) { static const int t[8] = {1, 5, 3, 7}; *p = t[*p] + 1; }
+template <int N> __global__ void own_pointer(int *p) { static int *const t[] = {filled<N>, common}; *p = *t[*p]; }
+template <int N> __global__ void own_constant(int *p) { *p = given<N>[*p]; }
+template <int N> __global__ void own_address(int **p) { *p = given<N>; }
+template <int N> __global__ void own_variable(int *p) { *p = filled<N>[*p] + 2; }
+template <int N> __global__ void same_variable(int *p) { *p = common[*p] + 3; }
+template <int N> __global__ void same_code(int *p) { *p *= 3; }
+void *table[] = {(void *)own_table<1>, (void *)same_table<1>, (void *)own_pointer<1>, (void *)own_constant<1>,
+                 (void *)own_address<1>, (void *)own_variable<1>, (void *)same_variable<1>, (void *)same_code<1>};
+"""
+
+
+def test_equal_code_is_identical_only_with_equal_data(audit, tmp_path):
+    for n in 1, 2:
+        source = write(tmp_path / f"{n}.cu", DATA_SOURCE.replace("<1>", f"<{n}>"))
+        run("nvcc", "-ptx", "-arch=compute_75", source, "-o", tmp_path / f"{n}.ptx")
+    for options in ["-arch=sm_75"], ["-arch=sm_89"], ["-arch=sm_90"], ["-arch=sm_120"], ["-arch=sm_90", "-c"]:
+        for n in 1, 2:
+            run("ptxas", *options, f"{n}.ptx", "-o", f"{n}.cubin", cwd=tmp_path)
+        report = audit(tmp_path / "1.cubin", tmp_path / "2.cubin")
+        assert sorted(finding["name"] for finding in report["findings"]) == [
+            "same_code", "same_table", "same_variable"], options
+
+
 @pytest.mark.parametrize("name, kernels", [("libcurand.so.10", 296), ("libcusparse.so.12", 4989)])
 def test_the_known_counts_of_cuda_13(audit, name, kernels):
     if "release 13.0," not in run("nvcc", "--version").stdout:

@@ -7,7 +7,7 @@
 typedef struct {
     const char *symbol;
     uint64_t size; /* of its .text section */
-    uint64_t hash; /* of its code, constants, shared memory, callees, parameters and bounds */
+    uint64_t hash; /* of its code, data, shared memory, callees, parameters and bounds */
     bool is_stub;  /* it does next to nothing */
 } Kernel;
 
