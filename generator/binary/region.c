@@ -64,14 +64,6 @@ Region region_slice(Region region, uint64_t at, uint64_t size, const char *what)
     return region;
 }
 
-uint64_t region_number(Region region, uint64_t at, size_t width) {
-    const unsigned char *bytes = region_slice(region, at, width, "a number").bytes;
-    uint64_t number = 0;
-    while (width--)
-        number = number << 8 | bytes[width];
-    return number;
-}
-
 const char *region_string(Region region, uint64_t at) {
     if (at >= region.size || !memchr(region.bytes + at, 0, region.size - at))
         region_fail(region, 0, "damaged: a name lies outside its string table");

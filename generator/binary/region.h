@@ -5,7 +5,9 @@
 
 #include "base/diag.h"
 
+#include <endian.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct {
     const char *name; /* how messages call the file */
@@ -26,11 +28,19 @@ void region_evict(Region part);
 _Noreturn void region_fail(Region region, uint64_t at, const char *format, ...) PRINTF_LIKE(3, 4);
 /* The part from `at` of `size` bytes. `what` names it if it does not fit. */
 Region region_slice(Region region, uint64_t at, uint64_t size, const char *what);
-/* The little-endian number of `width` bytes, at most 8, at `at`. */
-uint64_t region_number(Region region, uint64_t at, size_t width);
 /* The terminated string at `at`. */
 const char *region_string(Region region, uint64_t at);
 /* Whether the region begins with the bytes of `magic`. */
 bool region_starts_with(Region region, const char *magic);
+
+/* The little-endian number of `width` bytes, at most 8, at `at`. Inline, since every field of every
+ * section and symbol passes through it. */
+static inline uint64_t region_number(Region region, uint64_t at, size_t width) {
+    if (at > region.size || width > region.size - at)
+        region_slice(region, at, width, "a number"); /* which reports it */
+    uint64_t number = 0;
+    memcpy(&number, region.bytes + at, width);
+    return le64toh(number);
+}
 
 #endif

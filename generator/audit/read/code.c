@@ -1,8 +1,5 @@
 #include "audit/read/code.h"
 
-#include <endian.h>
-#include <string.h>
-
 /* From sm_70 on, an instruction has 16 bytes, and its low 9 bits say what it does. */
 enum { INSTRUCTION_SIZE = 16, OPCODE_MASK = 0x1FF, FIRST_ARCHITECTURE = 70 };
 enum { OP_NOP = 0x118, OP_CALL = 0x143, OP_BRANCH = 0x147, OP_TRAP = 0x15C };
@@ -76,9 +73,7 @@ uint64_t code_hash_banks(Globals *globals, Region code) {
         return globals_hash_variables(globals) + globals_hash_addresses(globals);
     uint64_t hash = 0;
     for (size_t at = 0; code.size - at >= INSTRUCTION_SIZE; at += INSTRUCTION_SIZE) {
-        uint64_t bits;
-        memcpy(&bits, code.bytes + at, sizeof bits);
-        bits = le64toh(bits);
+        uint64_t bits = region_number(code, at, 8);
         uint64_t form = bits >> FORM_AT & 7;
         if (form == FORM_CONSTANT_FIRST || form == FORM_CONSTANT_LAST)
             hash += hash_operand(globals, code.bytes + at, bits) * (at + 1);
