@@ -234,3 +234,16 @@ def test_host_specs(instgen, tmp_path, kind, template, functions):
     run("strip", out / "lib.so")
     found = report(instgen, out / "lib.so", out / "host.manifest.json")
     assert found["findings"] == [] and "stripped" in " ".join(found["notes"])
+
+
+@needs_program("c++")
+def test_every_copy_of_a_static_template_counts(instgen, tmp_path):
+    for n in range(3):
+        write(tmp_path / f"{n}.cpp", f"""template <int N> static int own(int x) {{ return x * N; }}
+            template <int N> int shared(int x) {{ return x + N; }}
+            int use{n}(int x) {{ return own<9>(x) + shared<9>(x); }}""")
+    run("c++", "-fPIC", "-fvisibility=hidden", "-c", "0.cpp", "1.cpp", "2.cpp", cwd=tmp_path)
+    run("c++", "-shared", "0.o", "1.o", "2.o", "-o", "lib.so", cwd=tmp_path)
+    one, folder, linked = ({t["name"]: t["code_bytes"] for t in report(instgen, tmp_path / name)["host_templates"]}
+                           for name in ("0.o", ".", "lib.so"))
+    assert folder == linked == {"own": 3 * one["own"], "shared": one["shared"]}

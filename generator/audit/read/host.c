@@ -212,6 +212,12 @@ static uint64_t hash_function(const Reader *reader, GElf_Sym symbol, size_t inde
     return hash;
 }
 
+/* In a linked file, hidden functions are local too. */
+static bool is_private(const Reader *reader, GElf_Sym symbol, size_t section) {
+    return reader->object.stage == STAGE_OBJECT && GELF_ST_BIND(symbol.st_info) == STB_LOCAL &&
+           !(section_at(reader, section).sh_flags & SHF_GROUP);
+}
+
 static void read_functions(Reader *reader) {
     for (size_t i = 1, section; i < reader->symbol_count; i++) {
         GElf_Sym symbol = symbol_at(reader, i, &section);
@@ -222,7 +228,7 @@ static void read_functions(Reader *reader) {
         if (text_starts_with(name, "_Z") && strchr(name, 'I')) /* I opens template arguments */
             *LIST_ADD(reader->object.functions) = (HostFunction){
                 arena_copy(name, strlen(name)), symbol.st_size, place_of(section, symbol.st_value),
-                hash_function(reader, symbol, section)};
+                hash_function(reader, symbol, section), is_private(reader, symbol, section)};
     }
 }
 

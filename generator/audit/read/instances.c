@@ -53,8 +53,7 @@ static size_t instance_for(Collection *collection, const Name *name, bool is_hos
     if (family == inventory->families.count)
         *LIST_ADD(inventory->families) = (Family){.name = name->group, .is_host = is_host};
     *LIST_ADD(inventory->families.items[family].instances) = instance;
-    *LIST_ADD(inventory->instances) =
-        (AuditInstance){.name = *name, .family = family, .cost = {.instances = 1}};
+    *LIST_ADD(inventory->instances) = (AuditInstance){.name = *name, .family = family};
     return instance;
 }
 
@@ -90,9 +89,8 @@ static void add_kernels(Collection *collection, const Image *image) {
         if (image->is_relocatable && is_linked(inventory, instance, image->entry))
             continue;
         Cost cost = {.kernels = 1, .code_bytes = kernel->size, .stored_bytes = stored};
-        cost_add(&inventory->instances.items[instance].cost, cost);
         add_copy(inventory,
-                 (Copy){instance, image->object, image, cost, kernel->hash, kernel->is_stub});
+                 (Copy){instance, image->object, image, cost, kernel->hash, kernel->is_stub, 0});
     }
 }
 
@@ -121,8 +119,7 @@ static void add_function(Collection *collection, size_t object, const HostFuncti
     }
     last->hash += function->hash;
     last->cost.code_bytes += function->size;
-    if (last->cost.code_bytes > instance->cost.code_bytes)
-        instance->cost.code_bytes = instance->cost.stored_bytes = last->cost.code_bytes;
+    last->private_bytes += function->is_private ? function->size : 0;
 }
 
 /* A constructor or destructor has several symbols at one place. The least stands for them all, so
@@ -148,6 +145,25 @@ static void add_functions(Collection *collection, size_t number) {
                      name_of(collection, without_clone_suffix(chosen.items[i]->symbol)));
 }
 
+Cost instances_cost(const Inventory *inventory, const AuditInstance *instance,
+                    const bool *is_left_out) {
+    Cost cost = {0};
+    uint64_t shared_bytes = 0, private_bytes = 0;
+    for (size_t i = 0; i < instance->copies.count; i++) {
+        const Copy *copy = &inventory->copies.items[instance->copies.items[i]];
+        if (is_left_out && is_left_out[copy->object])
+            continue;
+        cost.instances = 1;
+        if (copy->image)
+            cost_add(&cost, copy->cost);
+        else if (copy->cost.code_bytes - copy->private_bytes > shared_bytes)
+            shared_bytes = copy->cost.code_bytes - copy->private_bytes;
+        private_bytes += copy->private_bytes;
+    }
+    cost_add(&cost, (Cost){0, 0, shared_bytes + private_bytes, shared_bytes + private_bytes});
+    return cost;
+}
+
 void instances_collect(Inventory *inventory) {
     Collection collection = {.inventory = inventory};
     demangle_all(&collection);
@@ -160,7 +176,8 @@ void instances_collect(Inventory *inventory) {
             if (inventory->objects.items[o].stage == stage)
                 add_functions(&collection, o);
     for (size_t i = 0; i < inventory->instances.count; i++) {
-        const AuditInstance *instance = &inventory->instances.items[i];
+        AuditInstance *instance = &inventory->instances.items[i];
+        instance->cost = instances_cost(inventory, instance, NULL);
         cost_add(&inventory->families.items[instance->family].cost, instance->cost);
     }
 }

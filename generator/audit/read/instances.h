@@ -6,5 +6,9 @@
 
 /* Fills the copies, instances and families from the images and objects. */
 void instances_collect(Inventory *inventory);
+/* What an instance costs in the objects that are not left out; with NULL, in all. It has no
+ * instances if none of them has a copy. */
+Cost instances_cost(const Inventory *inventory, const AuditInstance *instance,
+                    const bool *is_left_out);
 
 #endif

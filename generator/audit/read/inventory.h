@@ -34,13 +34,15 @@ typedef struct {
     Cost cost;
     uint64_t hash;
     bool is_stub;
+    uint64_t
+        private_bytes; /* of a host function's code, those that the linker keeps of every copy */
 } Copy;
 
 /* A kernel, or an instance of a host function template. */
 typedef struct {
     Name name;
     size_t family;
-    Cost cost; /* on the host, of one copy, since the linker keeps one */
+    Cost cost; /* on the host, of what the linker keeps */
     LIST(size_t) copies;
 } AuditInstance;
 

@@ -12,8 +12,10 @@ typedef enum { STAGE_FATBIN, STAGE_OBJECT, STAGE_ARCHIVE, STAGE_LINKED, STAGE_CU
 typedef struct {
     const char *symbol;
     uint64_t size;
-    uint64_t place; /* equal for aliases in one object */
-    uint64_t hash;  /* of its code and of what the code refers to */
+    uint64_t place;  /* equal for aliases in one object */
+    uint64_t hash;   /* of its code and of what the code refers to */
+    bool is_private; /* local to an object that is not linked yet, and in no group that may be
+                        dropped */
 } HostFunction;
 
 typedef struct {
