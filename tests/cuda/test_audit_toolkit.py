@@ -134,6 +134,27 @@ def test_separable_code_counts_once_at_every_stage(audit, tmp_path):
     assert audit(tmp_path / "k.o")["architectures"][0]["lto_bytes"] > 0
 
 
+WRAPPER_SOURCE = """\
+template <class T> __global__ void fill(T *p) { *p = 1; }
+template <class T> void fill(T *p, int n) { fill<T><<<1, n>>>(p); }
+template void fill<int>(int *, int);
+template <class T> static __global__ void local(T *p) { *p = 2; }
+namespace { template <class T> __global__ void unnamed(T *p) { *p = 3; } }
+template <class F> __global__ void each(F f) { f(); }
+void launch(int *p) {
+    local<<<1, 1>>>(p);
+    unnamed<<<1, 1>>>(p);
+    each<<<1, 1>>>([=] __device__ { *p = 4; });
+}
+"""
+
+
+@pytest.mark.parametrize("options", [["-arch=sm_90"], ["-arch=compute_90", "-rdc=true"]])
+def test_a_wrapper_is_a_host_template_and_a_launch_stub_is_none(audit, tmp_path, options):
+    run("nvcc", "-c", "--extended-lambda", *options, write(tmp_path / "k.cu", WRAPPER_SOURCE), cwd=tmp_path)
+    assert {t["name"]: t["instances"] for t in audit(tmp_path / "k.o")["host_templates"]} == {"fill": 1}
+
+
 DATA_SOURCE = """\
 template <int N> __constant__ int given[4] = {N, 2, 3, 4};
 template <int N> __device__ int filled[4];

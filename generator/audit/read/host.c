@@ -1,5 +1,6 @@
 #include "audit/read/host.h"
 
+#include "audit/read/names.h"
 #include "audit/read/workers.h"
 #include "base/hash.h"
 #include "base/text.h"
@@ -38,6 +39,7 @@ typedef struct {
     Elf_Data *symbols, *symbol_sections;
     Region symbol_names;
     LIST(Reference) references; /* by place */
+    LIST(Region) constants;     /* the .rodata sections */
     Object object;
 } Reader;
 
@@ -120,6 +122,8 @@ static void read_sections(Reader *reader) {
             reader->header.e_machine == EM_X86_64 && section.sh_flags & SECTION_IS_LARGE;
         if (section.sh_flags & SHF_ALLOC && !is_large)
             object->loaded_bytes += section.sh_size;
+        if (text_starts_with(name, ".rodata"))
+            *LIST_ADD(reader->constants) = content;
         if (text_equal(name, ".nv_fatbin"))
             add_entries(&object->entries, content);
         else if (text_equal(name, "__nv_relfatbin"))
@@ -232,6 +236,30 @@ static void read_functions(Reader *reader) {
     }
 }
 
+/* Adds the texts that are mangled names, with or without the prefix of a static kernel. */
+static void add_registered(Object *object, Region data) {
+    const char *start = (const char *)data.bytes, *end = start + data.size;
+    for (const char *c = start, *stop; (c = memmem(c, (size_t)(end - c), "_Z", 2)); c = stop) {
+        const char *word = c;
+        while (word > start && text_is_word_char(word[-1]))
+            word--;
+        for (stop = c; stop < end && text_is_word_char(*stop);)
+            stop++;
+        if (stop == end || *stop)
+            continue;
+        const char *prefixed = strstr(word, STATIC_PREFIX);
+        const char *name = prefixed ? prefixed : c;
+        *LIST_ADD(object->registered) = arena_copy(name, (size_t)(stop - name));
+    }
+}
+
+static void read_registered(Reader *reader) {
+    Object *object = &reader->object;
+    if (object->functions.count && (object->entries.count || object->relocatable.count))
+        for (size_t i = 0; i < reader->constants.count; i++)
+            add_registered(object, reader->constants.items[i]);
+}
+
 static void read_all(void *context) {
     Reader *reader = context;
     read_header(reader);
@@ -246,6 +274,7 @@ static void read_all(void *context) {
     if (reader->object.stage == STAGE_OBJECT && reader->symbols)
         read_references(reader);
     read_functions(reader);
+    read_registered(reader);
 }
 
 Object host_read(Region file) {

@@ -1,5 +1,6 @@
 #include "audit/read/instances.h"
 
+#include "audit/read/launchers.h"
 #include "audit/read/workers.h"
 #include "base/text.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     Map symbols;
     Name *names;             /* of each symbol */
     Map instances, families; /* kernels, then host functions, whose keys begin with a space */
+    Launchers launchers;
 } Collection;
 
 /* GCC adds .cold, .isra.0 and the like to the pieces and clones of a function. */
@@ -31,11 +33,17 @@ static void demangle_all(Collection *collection) {
         for (size_t k = 0; k < inventory->images.items[i].kernels.count; k++)
             map_add(&collection->symbols, inventory->images.items[i].kernels.items[k].symbol);
     for (size_t o = 0; o < inventory->objects.count; o++)
+        for (size_t k = 0; k < inventory->objects.items[o].registered.count; k++)
+            map_add(&collection->symbols, inventory->objects.items[o].registered.items[k]);
+    size_t kernels = collection->symbols.keys.count;
+    for (size_t o = 0; o < inventory->objects.count; o++)
         for (size_t f = 0; f < inventory->objects.items[o].functions.count; f++)
             map_add(&collection->symbols,
                     without_clone_suffix(inventory->objects.items[o].functions.items[f].symbol));
     collection->names = NEW(Name, collection->symbols.keys.count);
     workers_run(demangle_one, collection, collection->symbols.keys.count);
+    for (size_t k = 0; k < kernels; k++)
+        launchers_add(&collection->launchers, &collection->names[k]);
 }
 
 static const Name *name_of(const Collection *collection, const char *symbol) {
@@ -94,13 +102,6 @@ static void add_kernels(Collection *collection, const Image *image) {
     }
 }
 
-/* What nvcc adds to the host's code to launch kernels is not the user's. */
-static bool is_launch_code(const Collection *collection, const Name *name) {
-    return map_find(&collection->families, name->group) != NOT_FOUND ||
-           strstr(name->group, "__device_stub_") || text_starts_with(name->group, "__nv_") ||
-           text_starts_with(name->group, "__cuda");
-}
-
 /* Adds a function, or a piece of one, unless an earlier stage of the build has shown it. */
 static void add_function(Collection *collection, size_t object, const HostFunction *function,
                          const Name *name) {
@@ -131,7 +132,7 @@ static void add_functions(Collection *collection, size_t number) {
     for (size_t f = 0; f < object->functions.count; f++) {
         const HostFunction *function = &object->functions.items[f];
         const Name *name = name_of(collection, without_clone_suffix(function->symbol));
-        if (!name->arguments.count || is_launch_code(collection, name))
+        if (!name->arguments.count || launchers_include(&collection->launchers, name))
             continue;
         size_t place =
             map_intern(&places, arena_format("%" PRIx64 " %s", function->place, name->full));

@@ -100,14 +100,14 @@ static void collect(const char *piece, size_t length, void *context) {
     buffer_add_bytes(&demangling->text, piece, length);
 }
 
-/* The name without return type and parameters, or NULL. */
-static char *demangle(const char *symbol) {
+/* NULL if it fails. */
+static char *demangle(const char *symbol, int options) {
     Demangling demangling = {0};
     if (strlen(symbol) > LONGEST_SYMBOL)
         return NULL;
     if (setjmp(demangling.too_long))
         return NULL;
-    bool done = cplus_demangle_v3_callback(symbol, DMGL_NO_RECURSE_LIMIT, collect, &demangling);
+    bool done = cplus_demangle_v3_callback(symbol, options, collect, &demangling);
     return done ? demangling.text.text : NULL;
 }
 
@@ -126,14 +126,11 @@ static const char *leading_identifiers(const char *symbol) {
     return group.length && (*c == 'I' || *c == 'E') ? printable_text(group.text) : symbol;
 }
 
-/* With -rdc, nvcc writes __nv_static_N_, N characters that name the file, and _ before the symbol
- * of a static kernel. */
 static const char *skip_static_prefix(const char *symbol) {
-    static const char prefix[] = "__nv_static_";
-    if (!text_starts_with(symbol, prefix))
+    if (!text_starts_with(symbol, STATIC_PREFIX))
         return symbol;
     char *rest;
-    size_t length = strtoul(symbol + strlen(prefix), &rest, 10);
+    size_t length = strtoul(symbol + strlen(STATIC_PREFIX), &rest, 10);
     bool fits = length < strlen(rest) && length + 2 < strlen(rest) && rest[length + 1] == '_';
     return fits ? rest + length + 2 : symbol;
 }
@@ -156,7 +153,7 @@ static bool remove_file_namespaces(char *text) {
 Name name_of_symbol(const char *symbol) {
     const char *plain = skip_static_prefix(symbol);
     bool is_mangled = text_starts_with(plain, "_Z");
-    char *text = is_mangled ? demangle(plain) : NULL;
+    char *text = is_mangled ? demangle(plain, DMGL_NO_RECURSE_LIMIT) : NULL;
     if (!text) {
         const char *shown = printable_text(plain);
         return (Name){.full = shown,
@@ -166,7 +163,29 @@ Name name_of_symbol(const char *symbol) {
     }
     bool names_file = remove_file_namespaces(text) || strstr(plain, "_GLOBAL__N");
     Name name = name_of_text(printable_text(text));
+    name.symbol = plain;
     name.key = names_file ? name.full : plain;
     name.is_local = names_file || plain != symbol || !name.arguments.count;
     return name;
+}
+
+/* Compilers mangle the expressions in a dependent type differently, so template arguments are left
+ * out. NULL if the symbol cannot be read on an ordinary stack. */
+static const char *parameters_of(const Name *name) {
+    char *text = name->symbol ? demangle(name->symbol, DMGL_PARAMS | DMGL_RET_DROP) : NULL;
+    if (text)
+        remove_file_namespaces(text);
+    const char *end = text ? strrchr(text, ')') : NULL;
+    size_t depth = 0;
+    for (const char *c = end; c && c > text; c--) {
+        depth += (size_t)(*c == ')') - (size_t)(*c == '(');
+        if (!depth)
+            return name_of_text(arena_copy(c + 1, (size_t)(end - c) - 1)).group;
+    }
+    return NULL;
+}
+
+bool name_parameters_differ(const Name *a, const Name *b) {
+    const char *left = parameters_of(a), *right = left ? parameters_of(b) : NULL;
+    return right && !text_equal(left, right);
 }

@@ -30,6 +30,9 @@ typedef struct {
      * does not load these. In a file without such sections they are its entries. */
     uint64_t other_bytes;
     LIST(HostFunction) functions;
+    /* The mangled names by which those functions' file registers kernels with the CUDA runtime.
+     * They are there even if no cubin is. */
+    Strings registered;
 } Object;
 
 typedef LIST(Object) Objects;
