@@ -5,8 +5,8 @@
 #include "audit/report/identical.h"
 #include "audit/report/sizes.h"
 #include "audit/report/specs.h"
+#include "audit/report/targets.h"
 #include "audit/report/timing.h"
-#include "base/file.h"
 #include "base/text.h"
 
 static void add_notes(json_t *report, const Audit *audit, const Inventory *inventory) {
@@ -44,27 +44,10 @@ static void add_notes(json_t *report, const Audit *audit, const Inventory *inven
     }
 }
 
-/* One spec may be in several targets, whose folders then tell its outputs apart. */
-static Matches match_all(Strings paths, const Inventory *inventory) {
-    Matches matches = {0};
-    for (size_t i = 0; i < paths.count; i++)
-        *LIST_ADD(matches) = match_manifest(manifest_load(paths.items[i]), inventory);
-    for (size_t i = 0; i < paths.count; i++) {
-        Match *match = &matches.items[i];
-        const char *folder = file_folder(paths.items[i]), *above = file_name(file_folder(folder));
-        for (size_t other = 0; other < paths.count; other++)
-            if (other != i && text_equal(matches.items[other].manifest->name, match->name))
-                match->name =
-                    arena_format("%s (%s)", match->name,
-                                 text_ends_with(above, ".instgen") ? above : file_name(folder));
-    }
-    return matches;
-}
-
 json_t *audit_run(const Audit *audit) {
     json_t *report = document_new();
     const Inventory *inventory = inventory_take(&audit->inputs, audit->architectures);
-    Matches matches = match_all(audit->inputs.manifests, inventory);
+    Matches matches = targets_match(audit->inputs.manifests, inventory);
     add_notes(report, audit, inventory);
     sizes_report(report, inventory);
     specs_report(report, inventory, matches);

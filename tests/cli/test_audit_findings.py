@@ -118,6 +118,36 @@ def test_one_spec_in_two_targets_has_two_names(instgen, tmp_path):
     assert found["findings"] == []
 
 
+def test_each_target_is_charged_for_its_own_objects(instgen, tmp_path):
+    for target in "ab":
+        write(tmp_path / f"{target}.instgen/scan/scan.manifest.json", manifest(TYPES, BITS))
+        write(tmp_path / f"{target}.instgen/scan/scan.sources", "")
+        unit = write(tmp_path / f"CMakeFiles/{target}.dir/{target}.instgen/scan/u.cu.o",
+                     host_object(fatbin_of(kernels())))
+    assert [spec["kernels"] for spec in report(instgen, tmp_path)["specs"]] == [10, 10]
+    unit.unlink()
+    found = report(instgen, tmp_path)
+    assert {spec["name"]: spec["kernels"] for spec in found["specs"]} == {"scan (a.instgen)": 10, "scan (b.instgen)": 0}
+    assert [(finding["kind"], finding["name"]) for finding in found["findings"]] == [("missing", "scan (b.instgen)")]
+
+
+@pytest.mark.parametrize("kind, mangled, symbol, is_row", [
+    ("function", "_Z5scaleILi3EEii", "_ZN5other5scaleILi3EEEii", False),
+    ("function", "_Z5scaleILi3EEii", "_Z5scaleILi3EEddd", False),
+    # f(enable_if<std::is_v<T>>::type *), as clang and GCC mangle it
+    ("function", "_Z1fIiEvPNSt9enable_ifIXsr3stdE4is_vIT_EEvE4typeE", "_Z1fIiEvPNSt9enable_ifIX4is_vIT_EEvE4typeE",
+     True),
+    ("class", "_Z2idI3VecIiEEvv", "_ZN5other3VecIiE3getEv", False),
+    ("class", "_Z2idI3VecIiEEvv", "_ZN3VecIiE3getEv", True)])
+def test_a_namesake_is_no_row(instgen, tmp_path, kind, mangled, symbol, is_row):
+    spec = {**manifest(["float"], [3]), "kind": kind}
+    spec["instances"][0]["mangled"] = mangled
+    found = report(instgen, write(tmp_path / "a.o", host_object(functions={symbol: b"\xc3"})),
+                   write(tmp_path / "scan.manifest.json", spec))
+    assert found["specs"][0]["instances"] == is_row
+    assert [finding["kind"] for finding in found["findings"]] == ["missing"] * (not is_row)
+
+
 def test_weak_compression_is_priced(instgen, tmp_path):
     content = {f"k{n}": b"".join(code((n, part), 96) for part in range(20)) for n in range(100)}
     sizes = {codec: fatbin_of(content, codec=codec) for codec in (0, LZ4)}

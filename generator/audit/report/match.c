@@ -1,5 +1,6 @@
 #include "audit/report/match.h"
 
+#include "audit/read/instances.h"
 #include "audit/report/spelling.h"
 #include "base/text.h"
 
@@ -14,7 +15,10 @@ typedef struct {
 typedef struct {
     const Manifest *manifest;
     bool is_class;
+    const bool *is_elsewhere; /* for each object */
     Map templates;
+    Map qualified; /* the templates that a mangled name gives in full */
+    Name *exact;   /* of each row, from its mangled name */
     Index by_symbol;
     Index by_arguments[2]; /* as the demangler spells them; normalized */
 } Rows;
@@ -38,8 +42,11 @@ static const char *key_of(size_t template, Strings arguments, size_t count, bool
     return key.text;
 }
 
-static Rows index_rows(const Manifest *manifest) {
-    Rows rows = {.manifest = manifest, .is_class = text_equal(manifest->kind, "class")};
+static Rows index_rows(const Manifest *manifest, const bool *is_elsewhere) {
+    Rows rows = {.manifest = manifest,
+                 .is_class = text_equal(manifest->kind, "class"),
+                 .is_elsewhere = is_elsewhere,
+                 .exact = NEW(Name, manifest->instances.count)};
     for (size_t row = 0; row < manifest->instances.count; row++) {
         const ManifestInstance *instance = &manifest->instances.items[row];
         Name name = name_of_text(instance->name);
@@ -48,6 +55,9 @@ static Rows index_rows(const Manifest *manifest) {
             name = name_of_text(exact.arguments.items[0]);
         else if (exact.arguments.count)
             name = exact;
+        rows.exact[row] = exact;
+        if (exact.arguments.count)
+            map_add(&rows.qualified, name.group);
         if (instance->mangled)
             index_add(&rows.by_symbol, exact.key, row);
         size_t template = map_intern(&rows.templates, name.group);
@@ -71,47 +81,74 @@ static size_t find_row(const Rows *rows, size_t template, const Name *name) {
     return ROW_UNLISTED;
 }
 
-static void match_family(Match *match, const Rows *rows, const Inventory *inventory,
-                         const Family *family, size_t template) {
-    for (size_t i = 0; i < family->instances.count; i++) {
-        size_t number = family->instances.items[i];
-        const AuditInstance *instance = &inventory->instances.items[number];
-        if (match->row_of[number] < ROW_UNLISTED)
-            continue;
-        size_t row = index_find(&rows->by_symbol, instance->name.key);
-        row = match->row_of[number] =
-            row == NOT_FOUND ? find_row(rows, template, &instance->name) : row;
-        if (row != ROW_UNLISTED) {
-            cost_add(&match->costs[row], instance->cost);
-            match->costs[row].instances = 1;
-        }
-    }
+/* Compilers may mangle one function differently, so a row whose symbol is absent is also looked
+ * for by its arguments. Another overload has those too. */
+static size_t row_for(const Rows *rows, const Match *match, size_t template, const Name *name) {
+    size_t row = index_find(&rows->by_symbol, name->key);
+    if (row != NOT_FOUND)
+        return row;
+    row = find_row(rows, template, name);
+    if (row == ROW_UNLISTED || rows->is_class || !rows->exact[row].symbol)
+        return row;
+    return match->costs[row].instances || name_parameters_differ(&rows->exact[row], name)
+               ? ROW_FOREIGN
+               : row;
 }
 
-/* Where the binary has the very name, a template of another namespace is not the spec's. */
-static bool has_exactly(const Inventory *inventory, const char *written) {
+static void match_family(Match *match, const Rows *rows, const Inventory *inventory,
+                         const Family *family, size_t template) {
+    for (int by_symbol = 1; by_symbol >= 0; by_symbol--)
+        for (size_t i = 0; i < family->instances.count; i++) {
+            size_t number = family->instances.items[i];
+            const AuditInstance *instance = &inventory->instances.items[number];
+            if (match->row_of[number] < ROW_UNLISTED ||
+                (by_symbol && index_find(&rows->by_symbol, instance->name.key) == NOT_FOUND))
+                continue;
+            Cost cost = instances_cost(inventory, instance, rows->is_elsewhere);
+            size_t row = match->row_of[number] =
+                cost.instances ? row_for(rows, match, template, &instance->name) : ROW_FOREIGN;
+            if (row < ROW_UNLISTED) {
+                cost_add(&match->costs[row], cost);
+                match->costs[row].instances = 1;
+            }
+        }
+}
+
+/* Whether `found` is this very template, or for a class something inside it. */
+static bool is_exactly(const Rows *rows, const char *written, const char *found) {
+    return rows->is_class
+               ? text_starts_with(found, written) && text_starts_with(found + strlen(written), "::")
+               : text_equal(found, written);
+}
+
+/* Where the manifest or the binary has the very name, a template of another namespace is not the
+ * spec's. */
+static bool is_qualified(const Rows *rows, const Inventory *inventory, const char *written) {
+    if (map_find(&rows->qualified, written) != NOT_FOUND)
+        return true;
     for (size_t f = 0; f < inventory->families.count; f++)
-        if (text_equal(inventory->families.items[f].name, written))
+        if (is_exactly(rows, written, inventory->families.items[f].name))
             return true;
     return false;
 }
 
-Match match_manifest(const Manifest *manifest, const Inventory *inventory) {
+Match match_manifest(const Manifest *manifest, const Inventory *inventory,
+                     const bool *is_elsewhere) {
     Match match = {manifest, manifest->name, NEW(size_t, inventory->instances.count),
                    NEW(Cost, manifest->instances.count)};
     for (size_t i = 0; i < inventory->instances.count; i++)
         match.row_of[i] = ROW_FOREIGN;
-    Rows rows = index_rows(manifest);
+    Rows rows = index_rows(manifest, is_elsewhere);
     bool is_text = text_equal(manifest->kind, "text"),
          is_kernel = text_equal(manifest->kind, "kernel");
     for (size_t t = 0; t < rows.templates.keys.count; t++) {
         const char *written = rows.templates.keys.items[t];
         const char *colon = strrchr(written, ':'), *last = colon ? colon + 1 : written;
-        bool is_exact = !rows.is_class && has_exactly(inventory, written);
+        bool is_exact = is_qualified(&rows, inventory, written);
         for (size_t f = 0; f < inventory->families.count; f++) {
             const Family *family = &inventory->families.items[f];
             if ((is_text || family->is_host != is_kernel) && strstr(family->name, last) &&
-                (is_exact ? text_equal(written, family->name)
+                (is_exact ? is_exactly(&rows, written, family->name)
                           : spelling_names_template(written, family->name, rows.is_class)))
                 match_family(&match, &rows, inventory, family, t);
         }

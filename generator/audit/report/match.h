@@ -19,8 +19,9 @@ typedef struct {
 typedef LIST(Match) Matches;
 
 /* Matches by clang's mangled name where the manifest has it, and otherwise by spelling. A class's
- * row has all its members. */
-Match match_manifest(const Manifest *manifest, const Inventory *inventory);
+ * row has all its members. The objects that are elsewhere do not count. */
+Match match_manifest(const Manifest *manifest, const Inventory *inventory,
+                     const bool *is_elsewhere);
 /* Whether an instance of the inventory is a row of any spec. */
 bool match_is_row(Matches matches, size_t instance);
 
