@@ -2,24 +2,14 @@
 
 #include "base/text.h"
 #include "cli/verdicts.h"
+#include "plan/select.h"
 #include "spec/row.h"
 
 /* A row that its rules leave with no architecture is never compiled, so it cannot fail. */
-static bool has_architecture(const Plan *plan, uint32_t number) {
-    Row row = row_at(plan->spec, number);
-    uint64_t allowed = arch_all(plan->architectures);
-    for (size_t r = 0; r < plan->spec->rules.count; r++) {
-        const Rule *rule = &plan->spec->rules.items[r];
-        if (rule->kind == RULE_ARCHITECTURES && plan_holds(plan, rule->when, &row))
-            allowed &= arch_allowed(plan->architectures, rule->architectures);
-    }
-    return allowed || !plan->architectures.count;
-}
-
 static RowNumbers list_targets(const Plan *plan) {
     RowNumbers rows = {0};
     for (uint32_t row = 0; row < plan->spec->row_count; row++) {
-        if (plan->states[row] == ROW_BUILT && has_architecture(plan, row) &&
+        if (plan->states[row] == ROW_BUILT && select_has_architecture(plan, row) &&
             !verdicts_is_misspelt(plan, row))
             *LIST_ADD(rows) = row;
         if (rows.count > MAX_BUILT_ROWS)

@@ -111,7 +111,7 @@ const char *axes_field_type(const Variable *variable) {
     return kind == VALUE_BOOLEAN ? "bool" : kind == VALUE_INTEGER ? "int64_t" : "int32_t";
 }
 
-static const char *literal(int64_t value) {
+const char *axes_literal(int64_t value) {
     return value == INT64_MIN ? "INT64_MIN" : arena_format("%" PRId64, value);
 }
 
@@ -125,7 +125,7 @@ static Buffer *next_item(Buffer *list, uint32_t index) {
 static const char *number_list(const int64_t *numbers, uint32_t count) {
     Buffer list = {0};
     for (uint32_t i = 0; numbers && i < count; i++)
-        buffer_add(next_item(&list, i), literal(numbers[i]));
+        buffer_add(next_item(&list, i), axes_literal(numbers[i]));
     return list.text;
 }
 
@@ -134,9 +134,9 @@ static void set_arrays(Scope *scope, const instgen_axis *axis) {
     for (uint32_t i = 0; axis->labels && i < axis->count; i++)
         buffer_add_c_string(next_item(&labels, i), axis->labels[i]);
     for (uint32_t i = 0; axis->ascending && i < axis->count; i++)
-        buffer_add(next_item(&ascending, i), literal(axis->ascending[i]));
+        buffer_add(next_item(&ascending, i), axes_literal(axis->ascending[i]));
     for (uint32_t i = 0; i < axis->shortcut.count; i++)
-        buffer_add(next_item(&places, i), literal(axis->shortcut.places[i]));
+        buffer_add(next_item(&places, i), axes_literal(axis->shortcut.places[i]));
     scope_set(scope, "labels", labels.text);
     scope_set(scope, "numbers", number_list(axis->values, axis->count));
     scope_set(scope, "ascending", ascending.text);
@@ -170,14 +170,14 @@ static void set_axis(Scope *scope, const Spec *spec, const Axis *axis, const ins
     scope_set(scope, "field_type", axes_field_type(axis->self));
     scope_set(scope, "asked_by", ways[seen->asked_by]);
     scope_set(scope, "match", matches[seen->match]);
-    scope_set(scope, "lowest", literal(seen->first));
+    scope_set(scope, "lowest", axes_literal(seen->first));
     scope_set_number(scope, "count", axis->count);
     scope_set_number(scope, "stride", axis->stride);
     scope_set(scope, "otherwise",
-              axis->otherwise == NONE ? "INSTGEN_NONE" : literal(axis->otherwise));
+              axis->otherwise == NONE ? "INSTGEN_NONE" : axes_literal(axis->otherwise));
     scope_set(scope, "skip_invalid", axis->skip_invalid ? "true" : "false");
     scope_set(scope, "shortcut",
-              arena_format("%s, %" PRIu32 ", %s", literal(seen->shortcut.first),
+              arena_format("%s, %" PRIu32 ", %s", axes_literal(seen->shortcut.first),
                            seen->shortcut.count, seen->shortcut.by_lowest_bit ? "true" : "false"));
     scope_set_flag(scope, "by_constant", !axis_is_numeric(axis));
     for (uint32_t i = 0; !axis_is_numeric(axis) && i < axis->count; i++) {

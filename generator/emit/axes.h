@@ -10,6 +10,8 @@
 const instgen_axis *axes_describe(const Spec *spec);
 /* The type of a variable's field in a key. An axis's field is that of Axis.self. */
 const char *axes_field_type(const Variable *variable);
+/* An integer as C spells it. */
+const char *axes_literal(int64_t value);
 /* Sets the lists `axes` and `variables`, for header.h and table.c. */
 void axes_fill_scope(const Spec *spec, Scope *scope);
 

@@ -85,7 +85,6 @@ static void emit_cmake(Output *output, Scope *scope) {
     scope_set_strings(scope, "outputs", outputs);
     scope_set_strings(scope, "needs", output->needs.keys);
     scope_set_number(scope, "unit_memory_mib", output->options->unit_memory_mib);
-    scope_set(scope, "extra", output->cmake.text);
     output_render(output, output_name(output, ".cmake"), "sources.cmake", scope);
 }
 

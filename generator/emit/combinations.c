@@ -220,10 +220,8 @@ static bool spell_types(const Grouping *grouping, Combination *combination, cons
         *LIST_ADD(combination->types) = variable->spellings[variable_cell(variable, row)];
     }
     if (!plan->facts->have_clang && combination->best == ROW_OMITTED) {
-        Plan scratch = *plan;
-        scratch.contexts = (Contexts){0};
-        uint32_t context = select_context(&scratch, valid);
-        add_headers(all, scratch.contexts.list.items[context]);
+        Context context = select_own_context(plan, valid);
+        add_headers(all, &context);
     }
     return true;
 }

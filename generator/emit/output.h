@@ -25,7 +25,6 @@ typedef struct {
     Buffer declarations; /* NAME.h, inside extern "C" */
     Buffer table_data;   /* NAME_table.c, before the table */
     Buffer definitions;  /* NAME_table.c, at the end */
-    Buffer cmake;        /* NAME.cmake */
 } Output;
 
 /* An output with no files yet. */

@@ -53,17 +53,10 @@ const char *signature_c_pointer(const Parameter *parameter) {
     const char *type = parameter->type_class == TYPE_REFERENCE
                            ? arena_format("%s *", referent(parameter))
                            : parameter->type;
-    for (const char *word = type; *word; word += strspn(word, " *")) {
-        char padded[16] = " ";
-        size_t length = strcspn(word, " *");
-        if (length + 3 > sizeof padded)
+    Strings words = text_split(type, " *");
+    for (size_t i = 0; i < words.count; i++)
+        if (!text_is_among(words.items[i], SHARED_WORDS))
             return NULL;
-        memcpy(padded + 1, word, length);
-        padded[length + 1] = ' ';
-        if (!strstr(SHARED_WORDS, padded))
-            return NULL;
-        word += length;
-    }
     return type;
 }
 

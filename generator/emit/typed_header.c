@@ -7,8 +7,6 @@
 #include "spec/pattern.h"
 #include "spec/row.h"
 
-#include <inttypes.h>
-
 #define CODES_PER_LINE 32
 
 typedef struct {
@@ -55,10 +53,8 @@ static void set_types(Header *header, Buffer *parameters) {
 
 /* One of an axis's values as a key holds it. */
 static const char *literal(const Spec *spec, const Axis *axis, uint32_t value) {
-    if (!axis_is_numeric(axis))
-        return axis_constant(spec, axis, value);
-    int64_t integer = axis->self->integers[value];
-    return integer == INT64_MIN ? "INT64_MIN" : arena_format("%" PRId64, integer);
+    return axis_is_numeric(axis) ? axes_literal(axis->self->integers[value])
+                                 : axis_constant(spec, axis, value);
 }
 
 static void set_axes(Header *header, Buffer *parameters) {

@@ -34,7 +34,8 @@ Context context_of_row(const Spec *spec, const Row *row, const bool *applies, Ar
     return context;
 }
 
-const char *context_key(const Context *context) {
+/* A text that is equal for equal contexts. */
+static const char *context_key(const Context *context) {
     return arena_format("%s\n%s\n%s", text_join(context->headers, "\t"),
                         text_join(context->flags, "\t"),
                         text_join(arch_spellings(context->architectures), "\t"));

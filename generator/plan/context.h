@@ -14,8 +14,6 @@ typedef struct {
 /* The context of a row, under the `include` and `flags` rules for which `applies` is true. With
  * no row and no rules, just the headers that have no holes. */
 Context context_of_row(const Spec *spec, const Row *row, const bool *applies, Archs architectures);
-/* A text that is equal for equal contexts. */
-const char *context_key(const Context *context);
 /* The context's number in the set; a new one gets the next. */
 size_t context_intern(Contexts *contexts, Context context);
 /* Whether `context` includes every header that `other` does. */

@@ -165,10 +165,6 @@ static Buffer *unit_contents(const Manifest *manifest) {
     return contents;
 }
 
-static Load load_at(const void *loads, size_t unit) {
-    return ((const Load *)loads)[unit];
-}
-
 static void compare_units(Diff *diff, Machine machine) {
     const Manifest *a = diff->before.manifest, *b = diff->after.manifest;
     const Unit *old = diff->before.prices->plan->units.items;
@@ -197,8 +193,7 @@ static void compare_units(Diff *diff, Machine machine) {
         if (!kept[u])
             *LIST_ADD(diff->units) =
                 (UnitChange){a->units.items[u].file, CHANGE_DROPPED, old[u].instances.count, 0, 0};
-    diff->rebuild =
-        forecast_workload(diff->after.prices, machine, (Workload){b->units.count, load_at, loads});
+    diff->rebuild = forecast_loads(diff->after.prices, machine, loads, b->units.count);
 }
 
 static int64_t count_of(ManifestCounts counts, const char *name) {

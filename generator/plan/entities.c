@@ -99,11 +99,9 @@ static bool *choose_omitted(const Plan *plan) {
 
 /* Asks only where headers that are parsed anyway will do. */
 static void ask_about_omitted(const Plan *plan, Entities *entities, uint32_t row) {
-    Plan scratch = *plan;
-    scratch.contexts = (Contexts){0};
-    uint32_t own = select_context(&scratch, row);
+    Context own = select_own_context(plan, row);
     for (uint32_t c = 0; c < plan->contexts.list.count; c++) {
-        if (context_covers(plan->contexts.list.items[c], scratch.contexts.list.items[own])) {
+        if (context_covers(plan->contexts.list.items[c], &own)) {
             Subject subject = {row, c, NONE, NONE, true};
             ask_about(plan, entities, &subject, instance_spell(plan->spec, row), false);
             *LIST_ADD(entities->subjects) = subject;

@@ -82,12 +82,16 @@ static Load load_in_array(const void *loads, size_t unit) {
     return ((const Load *)loads)[unit];
 }
 
+Forecast forecast_loads(const Prices *prices, Machine machine, const Load *loads, size_t count) {
+    return forecast_workload(prices, machine, (Workload){count, load_in_array, loads});
+}
+
 Forecast forecast_plan(const Prices *prices, Machine machine) {
     const Plan *plan = prices->plan;
     Load *loads = NEW(Load, plan->units.count);
     for (size_t u = 0; u < plan->units.count; u++)
         loads[u] = prices_unit(prices, &plan->units.items[u]);
-    return forecast_workload(prices, machine, (Workload){plan->units.count, load_in_array, loads});
+    return forecast_loads(prices, machine, loads, plan->units.count);
 }
 
 static Load load_of_row(const void *context, size_t index) {
@@ -116,5 +120,5 @@ Forecast forecast_single_file(const Prices *prices, Machine machine) {
     for (uint32_t i = 0; i < plan->instances.count; i++)
         if (plan->instances.items[i].unit != NONE)
             load_add(&loads[plan->instances.items[i].context], prices_row(prices, i));
-    return forecast_workload(prices, machine, (Workload){count, load_in_array, loads});
+    return forecast_loads(prices, machine, loads, count);
 }

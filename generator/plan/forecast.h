@@ -26,6 +26,8 @@ typedef struct {
 
 /* Any units. Errors in the prices make some jobs end early, and the forecast allows for that. */
 Forecast forecast_workload(const Prices *prices, Machine machine, Workload workload);
+/* As forecast_workload, for units whose loads are in an array. */
+Forecast forecast_loads(const Prices *prices, Machine machine, const Load *loads, size_t count);
 /* The plan as it is packed. */
 Forecast forecast_plan(const Prices *prices, Machine machine);
 /* The plan with a unit for each row. */

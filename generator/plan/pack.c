@@ -113,7 +113,7 @@ static void add_absent_rows(const Plan *plan, const Layout *old, Places *places)
     for (size_t u = 0; u < old->units.count; u++) {
         const LayoutUnit *unit = &old->units.items[u];
         for (size_t i = 0; i < unit->rows.count; i++) {
-            uint32_t row = rates_find_row(plan->spec, unit->rows.items[i]);
+            uint32_t row = row_find(plan->spec, unit->rows.items[i]);
             if (row != NONE && (plan->states[row] == ROW_OMITTED || plan->states[row] == ROW_JIT))
                 *LIST_ADD(*places) = (Place){unit->number, row};
         }

@@ -48,26 +48,6 @@ static void bind_factors(Rates *rates, const Factors *stored) {
     fill_gaps(axis, factors);
 }
 
-/* A label may hold commas, so it ends only where the next axis is named. */
-uint32_t rates_find_row(const Spec *spec, const char *name) {
-    Row row = {{0}};
-    for (uint32_t a = 0; a < spec->axis_count; a++) {
-        size_t length = strlen(spec->axes[a].name);
-        if (!text_starts_with(name, spec->axes[a].name) || name[length] != '=')
-            return NONE;
-        const char *label = name + length + 1, *end = strchr(label, '\0');
-        if (a + 1 < spec->axis_count)
-            end = strstr(label, arena_format(", %s=", spec->axes[a + 1].name));
-        if (!end)
-            return NONE;
-        row.at[a] = axis_find_value(&spec->axes[a], arena_copy(label, (size_t)(end - label)));
-        if (row.at[a] == NONE)
-            return NONE;
-        name = *end ? end + 2 : end;
-    }
-    return row_number(spec, &row);
-}
-
 static int compare_known(const void *a, const void *b) {
     uint32_t first = ((const KnownRow *)a)->row, second = ((const KnownRow *)b)->row;
     return (first > second) - (first < second);
@@ -81,7 +61,7 @@ void rates_sort(KnownRows rows) {
 CostTable rates_prune(const Spec *spec, const CostTable *table) {
     CostTable pruned = {.name = table->name, .units = table->units, .row = table->row};
     for (size_t i = 0; i < table->rows.count; i++)
-        if (rates_find_row(spec, table->rows.items[i].name) != NONE)
+        if (row_find(spec, table->rows.items[i].name) != NONE)
             *LIST_ADD(pruned.rows) = table->rows.items[i];
     for (size_t f = 0; f < table->factors.count; f++) {
         Factors old = table->factors.items[f], kept = {.axis = old.axis};
@@ -100,7 +80,7 @@ const Rates *rates_bind(const Spec *spec, const CostTable *table) {
     *rates = (Rates){.spec = spec, .table = table};
     for (size_t i = 0; i < table->rows.count; i++) {
         const Figure *figure = &table->rows.items[i];
-        uint32_t row = rates_find_row(spec, figure->name);
+        uint32_t row = row_find(spec, figure->name);
         if (row == NONE)
             rates->stranger = arena_format("the row %s", figure->name);
         else

@@ -12,7 +12,7 @@ static bool shapes_context(const Rule *rule) {
 
 /* Finds which rules apply to a row, and returns the architectures that they allow. If none is
  * left, `*culprit` is the rule that took the last. */
-static uint64_t apply_rules(Plan *plan, const Row *row, bool *applies, uint32_t *culprit) {
+static uint64_t apply_rules(const Plan *plan, const Row *row, bool *applies, uint32_t *culprit) {
     uint64_t allowed = arch_all(plan->architectures);
     for (uint32_t r = 0; r < plan->spec->rules.count; r++) {
         const Rule *rule = &plan->spec->rules.items[r];
@@ -30,6 +30,13 @@ static bool has_context_rules(const Spec *spec) {
         if (shapes_context(&spec->rules.items[r]))
             return true;
     return false;
+}
+
+bool select_has_architecture(const Plan *plan, uint32_t number) {
+    Row row = row_at(plan->spec, number);
+    uint32_t culprit;
+    return !plan->architectures.count ||
+           apply_rules(plan, &row, NEW(bool, plan->spec->rules.count), &culprit);
 }
 
 void select_architectures(Plan *plan) {
@@ -94,18 +101,18 @@ void select_rows(Plan *plan, const Selection *selection) {
             plan_set_state(plan, number, selection->jit ? ROW_JIT : ROW_OMITTED, reason);
 }
 
-static uint32_t intern(Plan *plan, const Row *row, const bool *applies, uint64_t allowed) {
-    /* A served row may have no architecture of its own; its signature is still wanted. */
-    Archs archs = allowed ? arch_subset(plan->architectures, allowed) : plan->architectures;
-    return (uint32_t)context_intern(&plan->contexts,
-                                    context_of_row(plan->spec, row, applies, archs));
-}
-
-uint32_t select_context(Plan *plan, uint32_t number) {
+Context select_own_context(const Plan *plan, uint32_t number) {
     Row row = row_at(plan->spec, number);
     bool *applies = NEW(bool, plan->spec->rules.count);
     uint32_t culprit;
-    return intern(plan, &row, applies, apply_rules(plan, &row, applies, &culprit));
+    uint64_t allowed = apply_rules(plan, &row, applies, &culprit);
+    /* A served row may have no architecture of its own; its signature is still wanted. */
+    Archs archs = allowed ? arch_subset(plan->architectures, allowed) : plan->architectures;
+    return context_of_row(plan->spec, &row, applies, archs);
+}
+
+uint32_t select_context(Plan *plan, uint32_t number) {
+    return (uint32_t)context_intern(&plan->contexts, select_own_context(plan, number));
 }
 
 /* The axes that reach a hole in a header or a flag. */
@@ -136,14 +143,14 @@ void select_instances(Plan *plan) {
         size_t index = 0;
         if (!uniform || !contexts.count) {
             uint32_t culprit;
-            uint64_t allowed = apply_rules(plan, &row, applies, &culprit);
+            apply_rules(plan, &row, applies, &culprit);
             buffer_clear(&key);
             for (size_t r = 0; r < spec->rules.count; r++)
                 buffer_add_char(&key, applies[r] ? '+' : '-');
             buffer_format(&key, "%u", (unsigned)variable_cell(&holes, &row));
             index = map_intern(&seen, key.text);
             if (index >= contexts.count)
-                *LIST_ADD(contexts) = intern(plan, &row, applies, allowed);
+                *LIST_ADD(contexts) = select_context(plan, number);
         }
         *LIST_ADD(plan->instances) =
             (Instance){.row = number, .context = contexts.items[index], .unit = NONE};

@@ -13,6 +13,8 @@ typedef struct {
     bool jit;              /* the other targets are compiled at run time */
 } Selection;
 
+/* Whether a row's rules leave it one of --arch, or there is no --arch. */
+bool select_has_architecture(const Plan *plan, uint32_t number);
 /* Omits the targets that are left with no architecture. */
 void select_architectures(Plan *plan);
 /* Keeps the targets of the selected rows. A selection of no valid row is fatal, unless with
@@ -20,7 +22,9 @@ void select_architectures(Plan *plan);
 void select_rows(Plan *plan, const Selection *selection);
 /* Lists the remaining targets in Plan.instances. */
 void select_instances(Plan *plan);
-/* The number in Plan.contexts of what a row is, or would be, compiled with. */
+/* What a row is, or would be, compiled with. */
+Context select_own_context(const Plan *plan, uint32_t number);
+/* The number of that in Plan.contexts, which gets it if it is new. */
 uint32_t select_context(Plan *plan, uint32_t number);
 
 #endif

@@ -3,6 +3,8 @@
 #include "base/buffer.h"
 #include "base/text.h"
 
+#include <string.h>
+
 Row row_at(const Spec *spec, uint32_t number) {
     Row row = {{0}};
     for (uint32_t a = spec->axis_count; a-- > 0; number /= spec->axes[a].count)
@@ -37,6 +39,26 @@ const char *row_name(const Spec *spec, uint32_t number) {
         buffer_add(&name, axis_label(&spec->axes[a], row.at[a]));
     }
     return buffer_text(&name);
+}
+
+/* A label may hold commas, so it ends only where the next axis is named. */
+uint32_t row_find(const Spec *spec, const char *name) {
+    Row row = {{0}};
+    for (uint32_t a = 0; a < spec->axis_count; a++) {
+        size_t length = strlen(spec->axes[a].name);
+        if (!text_starts_with(name, spec->axes[a].name) || name[length] != '=')
+            return NONE;
+        const char *label = name + length + 1, *end = strchr(label, '\0');
+        if (a + 1 < spec->axis_count)
+            end = strstr(label, arena_format(", %s=", spec->axes[a + 1].name));
+        if (!end)
+            return NONE;
+        row.at[a] = axis_find_value(&spec->axes[a], arena_copy(label, (size_t)(end - label)));
+        if (row.at[a] == NONE)
+            return NONE;
+        name = *end ? end + 2 : end;
+    }
+    return row_number(spec, &row);
 }
 
 uint32_t axis_find(const Spec *spec, const char *name) {

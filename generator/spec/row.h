@@ -12,6 +12,8 @@ uint32_t row_number(const Spec *spec, const Row *row);
 bool row_step(const Spec *spec, Row *row, uint32_t axes);
 /* The row by its labels: "IdxT=int64_t, PqBits=8". */
 const char *row_name(const Spec *spec, uint32_t number);
+/* The number of the row that row_name calls `name`, or NONE. */
+uint32_t row_find(const Spec *spec, const char *name);
 
 /* The index of the axis with this name, or NONE. */
 uint32_t axis_find(const Spec *spec, const char *name);

@@ -12,4 +12,3 @@ set(instgen_group_{{number}}_units{{#units}}
 set(instgen_group_{{number}}_flags{{#flags}} {{text}}{{/flags}})
 set(instgen_group_{{number}}_architectures{{#architectures}} {{text}}{{/architectures}})
 {{/groups}}
-{{extra}}
