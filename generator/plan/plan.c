@@ -19,7 +19,8 @@ Plan *plan_new(const Spec *spec, Facts *facts, Archs architectures) {
                    .next = NEW(uint32_t, spec->row_count),
                    .states = NEW(uint8_t, spec->row_count),
                    .reasons = NEW(uint32_t, spec->row_count),
-                   .fired = NEW(bool, spec->rules.count)};
+                   .fired = NEW(bool, spec->rules.count),
+                   .tally = NEW(Tally, 1)};
     for (uint32_t row = 0; row < spec->row_count; row++)
         plan->next[row] = row;
     memset(plan->states, ROW_BUILT, spec->row_count);
@@ -46,6 +47,7 @@ uint32_t plan_reason(Plan *plan, uint32_t earlier, Cause cause, uint32_t rule, c
 void plan_set_state(Plan *plan, uint32_t row, RowState state, uint32_t reason) {
     plan->states[row] = (uint8_t)state;
     plan->reasons[row] = reason;
+    plan->tally->rules = NULL;
 }
 
 void plan_redirect(Plan *plan, uint32_t row, uint32_t target, uint32_t reason) {
@@ -102,6 +104,8 @@ Instance *plan_instance(const Plan *plan, uint32_t row) {
 }
 
 Tally plan_tally(const Plan *plan) {
+    if (plan->tally->rules)
+        return *plan->tally;
     Tally tally = {.rules = NEW(uint32_t, plan->spec->rules.count)};
     for (uint32_t row = 0; row < plan->spec->row_count; row++) {
         const Reason *reason = first_reason(plan, row);
@@ -110,6 +114,7 @@ Tally plan_tally(const Plan *plan) {
         if (reason->cause == CAUSE_RULE)
             tally.rules[reason->rule]++;
     }
+    *plan->tally = tally;
     return tally;
 }
 

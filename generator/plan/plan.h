@@ -59,6 +59,13 @@ typedef struct {
     const char *identity; /* clang's mangled name for its entry point */
 } RowCall;
 
+/* The funnel. */
+typedef struct {
+    uint32_t states[ROW_STATES]; /* they add up to the product */
+    uint32_t causes[CAUSES];     /* rows by the first thing that took them */
+    uint32_t *rules;             /* CAUSE_RULE, by rule */
+} Tally;
+
 typedef struct {
     const Spec *spec;
     Facts *facts;
@@ -70,7 +77,8 @@ typedef struct {
     uint32_t *reasons; /* in `reason_list`; 0 for none */
 
     LIST(Reason) reason_list;
-    bool *fired; /* per rule: whether it did anything */
+    bool *fired;  /* per rule: whether it did anything */
+    Tally *tally; /* what plan_tally last found; `rules` is NULL if a row has changed since */
     Contexts contexts;
     LIST(Instance) instances; /* in row order */
     LIST(SameCall) same_calls;
@@ -85,13 +93,6 @@ typedef struct {
     uint32_t target; /* the row that stands for it */
     uint32_t rule;   /* the rule that decided, or NONE */
 } Outcome;
-
-/* The funnel. */
-typedef struct {
-    uint32_t states[ROW_STATES]; /* they add up to the product */
-    uint32_t causes[CAUSES];     /* rows by the first thing that took them */
-    uint32_t *rules;             /* CAUSE_RULE, by rule */
-} Tally;
 
 /* A plan in which every row is built. */
 Plan *plan_new(const Spec *spec, Facts *facts, Archs architectures);
@@ -109,7 +110,7 @@ Outcome plan_outcome(const Plan *plan, uint32_t row);
 const char *plan_why(const Plan *plan, uint32_t row);
 /* The instance of a standing row, or NULL. */
 Instance *plan_instance(const Plan *plan, uint32_t row);
-/* Counts the rows. */
+/* Counts the rows, unless none has changed since the last call. */
 Tally plan_tally(const Plan *plan);
 /* "invalid", "served", "omitted", "jit" or "built". */
 const char *plan_state_name(RowState state);
