@@ -233,8 +233,14 @@ static void read_cases(Spec *spec, const Node *form, const Node *key) {
     axis->is_cases = true;
     if (key_column)
         check_unambiguous(axis, key_column);
-    for (size_t v = 0; v < width; v++)
+    for (size_t v = 0; v < width; v++) {
+        if (tied[v]->integers && tied[v] != axis->key && text_equal(tied[v]->name, axis->name))
+            diag_fatal(columns[v][0]->key_at,
+                       "%s is also the name of its axis, so that field of the key would hold what "
+                       "callers ask by, and not this value; rename one of them",
+                       axis->name);
         publish(spec, tied[v], columns[v][0]->key_at);
+    }
     if (text_index(names, axis->name) == NOT_FOUND)
         publish(spec, self, axis->at);
 }
