@@ -64,7 +64,9 @@ Pattern pattern_parse(const Spec *spec, const char *text, Position at) {
         Piece piece = {.text = buffer_text(&literal)};
         c += parse_hole(spec, c, at, &piece);
         piece.whole = !enclosed && piece.form != HOLE_LABEL && is_whole_argument(text, placed, c);
-        pattern.axes |= piece.variable->axes;
+        /* A label is the same whatever fills the holes of its value. */
+        pattern.axes |=
+            piece.form == HOLE_LABEL ? UINT32_C(1) << piece.variable->axis : piece.variable->axes;
         *LIST_ADD(pattern.pieces) = piece;
         literal = (Buffer){0};
     }
