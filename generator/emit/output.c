@@ -39,10 +39,12 @@ static bool shadows(const Output *output, const char *name) {
 }
 
 void output_set_headers(const Output *output, Scope *scope, Strings headers) {
+    static const char *const suffixes[] = {".h", ".hpp", "_extern.hpp", "_runtime.h", "_table.c"};
+    bool any = false;
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        any |= shadows(output, output_name(output, suffixes[i]));
     scope_set_strings(scope, "headers", headers);
-    scope_set_flag(scope, "shadows",
-                   shadows(output, output_name(output, ".h")) ||
-                       shadows(output, output_name(output, ".hpp")));
+    scope_set_flag(scope, "shadows", any);
 }
 
 void output_render(Output *output, const char *name, const char *template, const Scope *scope) {

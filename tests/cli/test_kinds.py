@@ -173,11 +173,13 @@ def test_a_header_without_a_guard_is_included_once_and_rules_split_units(generat
     assert [a.result for a in answers] == [14, 8]
 
 
-@pytest.mark.parametrize("header", ["demo.h", "demo.hpp"])
+@pytest.mark.parametrize("header", ["demo.h", "demo.hpp", "demo_extern.hpp", "demo_runtime.h"])
 def test_the_users_header_may_have_the_name_of_a_generated_one(generate, tmp_path, header):
     write(tmp_path / header, SIZE)
     output = generate("", include=[header], function="size<int, @N@>", axes=[TWO])
     assert ask(output, "demo", [{"N": 2}], flags=[f"-I{output}"])[0].result == 8
+    caller = write(output / "caller.cc", '#include "demo.hpp"\nlong f() { return size<int, 2>(); }')
+    run("g++", "-fsyntax-only", f"-I{output}", f"-I{tmp_path}", caller)
 
 
 def test_axes_and_the_spec_may_be_named_like_words_of_the_table(generate):
