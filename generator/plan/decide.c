@@ -9,8 +9,10 @@
 /* The `use` rules that changed a row. */
 typedef struct {
     uint32_t reason;
-    uint32_t axes, forced;      /* a bit for each axis that was replaced; by a rule with force */
-    const Rule *last[MAX_AXES]; /* the last rule to replace each of those */
+    uint32_t axes, forced; /* a bit for each axis that was replaced; by a rule with force */
+    uint32_t unsuited;     /* by a rule without force, with a value that does not suit */
+    const Rule
+        *blamed[MAX_AXES]; /* per replaced axis, the first such rule, or else the last rule */
 } Trail;
 
 static void apply_require(Plan *plan, uint32_t number, const Row *row) {
@@ -22,30 +24,6 @@ static void apply_require(Plan *plan, uint32_t number, const Row *row) {
             plan_set_state(plan, number, ROW_INVALID, plan_reason(plan, 0, CAUSE_RULE, r, NULL));
             return;
         }
-    }
-}
-
-static void apply_use(Plan *plan, Row *row, Trail *trail) {
-    trail->reason = trail->axes = trail->forced = 0;
-    for (uint32_t r = 0; r < plan->spec->rules.count; r++) {
-        const Rule *rule = &plan->spec->rules.items[r];
-        if (rule->kind != RULE_USE || !plan_holds(plan, rule->when, row))
-            continue;
-        uint32_t changed = 0;
-        for (uint32_t axes = rule->use_axes; axes; axes &= axes - 1) {
-            int a = __builtin_ctz(axes);
-            if (row->at[a] != rule->use.at[a]) {
-                row->at[a] = rule->use.at[a];
-                trail->last[a] = rule;
-                changed |= UINT32_C(1) << a;
-            }
-        }
-        if (!changed)
-            continue;
-        plan->fired[r] = true;
-        trail->reason = plan_reason(plan, trail->reason, CAUSE_RULE, r, NULL);
-        trail->axes |= changed;
-        trail->forced |= rule->force ? changed : 0;
     }
 }
 
@@ -67,15 +45,43 @@ static bool suits(const Axis *axis, uint32_t from, uint32_t to) {
     return axis->match == MATCH_AT_LEAST && new >= old;
 }
 
+static void apply_use(Plan *plan, Row *row, Trail *trail) {
+    trail->reason = trail->axes = trail->forced = trail->unsuited = 0;
+    for (uint32_t r = 0; r < plan->spec->rules.count; r++) {
+        const Rule *rule = &plan->spec->rules.items[r];
+        if (rule->kind != RULE_USE || !plan_holds(plan, rule->when, row))
+            continue;
+        uint32_t changed = 0;
+        for (uint32_t axes = rule->use_axes; axes; axes &= axes - 1) {
+            int a = __builtin_ctz(axes);
+            if (row->at[a] == rule->use.at[a])
+                continue;
+            if (!(trail->unsuited >> a & 1))
+                trail->blamed[a] = rule;
+            if (!rule->force && !suits(&plan->spec->axes[a], row->at[a], rule->use.at[a]))
+                trail->unsuited |= UINT32_C(1) << a;
+            row->at[a] = rule->use.at[a];
+            changed |= UINT32_C(1) << a;
+        }
+        if (!changed)
+            continue;
+        plan->fired[r] = true;
+        trail->reason = plan_reason(plan, trail->reason, CAUSE_RULE, r, NULL);
+        trail->axes |= changed;
+        trail->forced |= rule->force ? changed : 0;
+    }
+}
+
+/* A rule's `force` excuses its own step, and not those of other rules. */
 static void check_suits(const Spec *spec, const Row *row, const Row *target, const Trail *trail) {
-    for (uint32_t axes = trail->axes & ~trail->forced; axes; axes &= axes - 1) {
+    for (uint32_t axes = (trail->axes & ~trail->forced) | trail->unsuited; axes; axes &= axes - 1) {
         int a = __builtin_ctz(axes);
         const Axis *axis = &spec->axes[a];
         if (!suits(axis, row->at[a], target->at[a]))
-            diag_fatal(trail->last[a]->at,
+            diag_fatal(trail->blamed[a]->at,
                        "rule '%s' serves %s=%s with %s=%s, which does not suit every request that "
                        "reaches the row %s; if that is meant, add \"force\": true",
-                       trail->last[a]->name, axis->name, axis_label(axis, row->at[a]), axis->name,
+                       trail->blamed[a]->name, axis->name, axis_label(axis, row->at[a]), axis->name,
                        axis_label(axis, target->at[a]), row_name(spec, row_number(spec, row)));
     }
 }
