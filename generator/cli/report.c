@@ -56,6 +56,10 @@ static Steps steps_of(const Plan *plan, const Tally *tally) {
     return steps;
 }
 
+static bool was_sampled(const Plan *plan) {
+    return plan->sampled && plan->facts->have_clang;
+}
+
 void report_funnel(const Plan *plan) {
     const Spec *spec = plan->spec;
     Tally tally = plan_tally(plan);
@@ -76,7 +80,7 @@ void report_funnel(const Plan *plan) {
                width, step->name, step->note ? step->note : "");
     printf("  %*s  %-8s  %.3g%% of the product\n", digits, text_count(tally.states[ROW_BUILT]),
            "built", 100.0 * tally.states[ROW_BUILT] / spec->row_count);
-    if (plan->sampled && plan->facts->have_clang)
+    if (was_sampled(plan))
         puts("\nWith this many rows only a sample was put to the compiler; generate asks about "
              "all.");
 }
@@ -87,7 +91,8 @@ void report_funnel_json(const Plan *plan) {
     buffer_format(&out, ",\n \"counts\": {\"product\": %" PRIu32, plan->spec->row_count);
     for (RowState state = 0; state < ROW_STATES; state++)
         buffer_format(&out, ", \"%s\": %" PRIu32, plan_state_name(state), tally.states[state]);
-    buffer_add(&out, "},\n \"rules\": [");
+    buffer_format(&out, "},\n \"sampled\": %s,\n \"rules\": [",
+                  was_sampled(plan) ? "true" : "false");
     for (size_t r = 0; r < plan->spec->rules.count; r++) {
         buffer_add(&out, r ? ",\n  {\"name\": " : "\n  {\"name\": ");
         buffer_add_json_string(&out, plan->spec->rules.items[r].name);

@@ -56,6 +56,7 @@ static Variables types_of_cases(const Plan *plan, uint32_t a) {
         for (size_t p = 0; p < patterns[i]->pieces.count; p++) {
             const Variable *variable = patterns[i]->pieces.items[p].variable;
             if (variable && variable->axis == a && map_add(&names, variable->name) &&
+                spec_has_hole(plan->spec, variable, FIT_WHOLE) &&
                 holds_types(plan->facts, variable))
                 *LIST_ADD(types) = variable;
         }

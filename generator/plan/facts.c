@@ -22,14 +22,11 @@ static uint32_t *ask_cells(Facts *facts, const Variable *variable, QuestionKind 
     return numbers;
 }
 
-static bool is_template_argument(const Spec *spec, const Variable *variable) {
-    Patterns patterns = spec_patterns(spec);
-    for (size_t i = 0; spec->kind != KIND_TEXT && i < patterns.count; i++)
-        for (size_t p = 0; p < patterns.items[i].pieces.count; p++)
-            if (patterns.items[i].pieces.items[p].variable == variable &&
-                patterns.items[i].pieces.items[p].whole)
-                return true;
-    return false;
+/* Whether what the variable's values name can matter, and not just how they are spelt. */
+static bool has_meaning(const Spec *spec, const Variable *variable) {
+    if (variable->kind != VALUE_TEXT || spec->kind == KIND_TEXT)
+        return variable->kind == VALUE_TYPE;
+    return spec_has_hole(spec, variable, FIT_WHOLE) || spec_has_hole(spec, variable, FIT_QUALIFIED);
 }
 
 Facts *facts_prepare(const Spec *spec, Archs architectures, bool have_clang) {
@@ -46,8 +43,7 @@ Facts *facts_prepare(const Spec *spec, Archs architectures, bool have_clang) {
                      .of_guard = NEW(uint32_t *, spec->facts.count)};
     for (size_t v = 0; have_clang && v < spec->variables.count; v++) {
         const Variable *variable = spec->variables.items[v];
-        if (variable->kind == VALUE_TYPE ||
-            (variable->kind == VALUE_TEXT && is_template_argument(spec, variable)))
+        if (has_meaning(spec, variable))
             facts->of_variable[v] = ask_cells(facts, variable, ASK_IDENTITY, true);
     }
     for (size_t f = 0; f < spec->facts.count; f++) {

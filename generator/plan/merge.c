@@ -15,45 +15,48 @@ typedef struct {
 
 typedef LIST(Hole) Holes;
 
-typedef enum { FILLS_NOTHING, FILLS_BY_MEANING, FILLS_BY_SPELLING } Filling;
-
-static Hole classify(const Plan *plan, const Variable *variable, Filling filling) {
+/* `fit` is that of the hole which depends most on spelling. */
+static Hole classify(const Plan *plan, const Variable *variable, HoleFit fit) {
     bool is_own_axis = variable == plan->spec->axes[variable->axis].self;
     if (is_own_axis && variable->integers)
         return (Hole){variable, NULL};
-    const uint32_t *questions =
-        filling == FILLS_BY_MEANING ? plan->facts->of_variable[variable->index] : NULL;
+    const uint32_t *questions = fit != FIT_TEXT ? plan->facts->of_variable[variable->index] : NULL;
     uint32_t *classes = NEW(uint32_t, variable->cell_count);
     Map names = {0};
     for (uint32_t cell = 0; cell < variable->cell_count; cell++) {
-        const char *identity =
-            questions ? plan->facts->questions.items[questions[cell]].identity : NULL;
-        classes[cell] = (uint32_t)map_intern(
-            &names, identity ? identity : arena_format("'%s", variable_spelling(variable, cell)));
+        const char *spelling = variable_spelling(variable, cell);
+        const char *identity = questions && (fit == FIT_WHOLE || !strpbrk(spelling, "*&[("))
+                                   ? plan->facts->questions.items[questions[cell]].identity
+                                   : NULL;
+        classes[cell] =
+            (uint32_t)map_intern(&names, identity ? identity : arena_format("'%s", spelling));
     }
     return (Hole){variable, names.keys.count < variable->cell_count ? classes : NULL};
 }
 
 static Holes find_holes(const Plan *plan) {
     const Spec *spec = plan->spec;
-    Filling *fillings = NEW(Filling, spec->variables.count);
+    bool *fills = NEW(bool, spec->variables.count);
+    HoleFit *fits = NEW(HoleFit, spec->variables.count);
     Holes holes = {0};
     uint32_t labelled = 0;
     Patterns patterns = spec_patterns(spec);
     for (size_t i = 0; i < patterns.count; i++) {
         for (size_t p = 0; p < patterns.items[i].pieces.count; p++) {
             const Piece *piece = &patterns.items[i].pieces.items[p];
-            Filling filling =
-                piece->whole && spec->kind != KIND_TEXT ? FILLS_BY_MEANING : FILLS_BY_SPELLING;
-            if (piece->form == HOLE_LABEL)
+            if (piece->form == HOLE_LABEL) {
                 labelled |= UINT32_C(1) << piece->variable->axis;
-            else if (piece->variable && fillings[piece->variable->index] < filling)
-                fillings[piece->variable->index] = filling;
+            } else if (piece->variable) {
+                uint32_t v = piece->variable->index;
+                fills[v] = true;
+                fits[v] = piece->fit > fits[v] ? piece->fit : fits[v];
+            }
         }
     }
     for (size_t v = 0; v < spec->variables.count; v++)
-        if (fillings[v])
-            *LIST_ADD(holes) = classify(plan, spec->variables.items[v], fillings[v]);
+        if (fills[v])
+            *LIST_ADD(holes) = classify(plan, spec->variables.items[v],
+                                        spec->kind == KIND_TEXT ? FIT_TEXT : fits[v]);
     for (uint32_t a = 0; a < spec->axis_count; a++) {
         if (labelled >> a & 1) {
             Variable *label = NEW(Variable, 1);

@@ -9,8 +9,12 @@
 /* Values that use each other can double in length with every axis. */
 #define MAX_EXPANDED_BYTES ((size_t)64 << 20)
 
+#define QUALIFIERS " const volatile __restrict __restrict__ "
+/* A round bracket after one of these opens no macro's arguments. */
+#define TYPE_WORDS " void bool char short int long signed unsigned float double "
+
 void pattern_append(Pattern *pattern, const char *text, const Variable *variable) {
-    *LIST_ADD(pattern->pieces) = (Piece){.text = text, .variable = variable};
+    *LIST_ADD(pattern->pieces) = (Piece){.text = text, .variable = variable, .fit = FIT_TEXT};
     pattern->axes |= variable ? variable->axes : 0;
 }
 
@@ -47,23 +51,67 @@ static bool is_whole_argument(const char *text, const char *start, const char *e
     return opened && (*end == ',' || *end == '>');
 }
 
+/* The word that ends at `end`, or before spaces there; it may be empty. */
+static const char *word_before(const char *text, const char **end) {
+    while (*end > text && (*end)[-1] == ' ')
+        --*end;
+    const char *start = *end;
+    while (start > text && text_is_word_char(start[-1]))
+        start--;
+    return arena_copy(start, (size_t)(*end - start));
+}
+
+/* Whether it has only qualifiers and declarators around it, in an argument or a parameter. A type
+ * may also be a function's result. */
+static bool is_qualified_type(const char *text, const char *start, const char *end, bool is_type) {
+    for (const char *word; text_is_among(word = word_before(text, &start), QUALIFIERS);)
+        start -= strlen(word);
+    for (;; end += text_word_length(end)) {
+        end += strspn(end, " *&");
+        if (!text_is_among(arena_copy(end, text_word_length(end)), QUALIFIERS))
+            break;
+    }
+    bool is_result = is_type && *end == '(';
+    if (start == text)
+        return is_result;
+    bool opened = start - text >= 2 && strchr("<,(", start[-1]) && start[-2] != '<';
+    return opened && (is_result || (*end && strchr(",>)[", *end)));
+}
+
+/* Whether the round bracket at `bracket` follows a type. `pattern` has the holes before it. */
+static bool opens_parameters(const Pattern *pattern, const char *text, const char *bracket) {
+    if (text_is_among(word_before(text, &bracket), TYPE_WORDS))
+        return true;
+    if (bracket == text || bracket[-1] != '@' || !pattern->pieces.count)
+        return bracket > text && bracket[-1] == '*';
+    return pattern->pieces.items[pattern->pieces.count - 1].fit == FIT_QUALIFIED;
+}
+
 Pattern pattern_parse(const Spec *spec, const char *text, Position at) {
     Pattern pattern = {.at = at};
     Buffer literal = {0};
-    int enclosed = 0; /* in round brackets, where a macro may paste or quote its argument */
+    int depth = 0;    /* of round brackets */
+    int enclosed = 0; /* of those, the ones in which a macro may paste or quote its argument */
     const char *placed = text; /* the character that `at` points to */
     for (const char *c = text; *c;) {
         if (c[0] != '@' || c[1] == '@') {
-            enclosed += (*c == '(') - (*c == ')');
+            depth += (*c == '(') - (*c == ')');
+            enclosed += *c == '(' && (enclosed || !opens_parameters(&pattern, text, c));
+            enclosed -= *c == ')' && enclosed;
             buffer_add_char(&literal, *c);
             c += *c == '@' ? 2 : 1;
             continue;
         }
         at = diag_advance(at, (size_t)(c - placed));
         placed = c;
-        Piece piece = {.text = buffer_text(&literal)};
+        Piece piece = {.text = buffer_text(&literal), .fit = FIT_TEXT};
         c += parse_hole(spec, c, at, &piece);
-        piece.whole = !enclosed && piece.form != HOLE_LABEL && is_whole_argument(text, placed, c);
+        if (!enclosed && piece.form != HOLE_LABEL) {
+            if (!depth && is_whole_argument(text, placed, c))
+                piece.fit = FIT_WHOLE;
+            else if (is_qualified_type(text, placed, c, piece.variable->kind == VALUE_TYPE))
+                piece.fit = FIT_QUALIFIED;
+        }
         /* A label is the same whatever fills the holes of its value. */
         pattern.axes |=
             piece.form == HOLE_LABEL ? UINT32_C(1) << piece.variable->axis : piece.variable->axes;

@@ -71,6 +71,16 @@ Patterns spec_patterns(const Spec *spec) {
     return all;
 }
 
+bool spec_has_hole(const Spec *spec, const Variable *variable, HoleFit fit) {
+    Patterns patterns = spec_patterns(spec);
+    for (size_t i = 0; i < patterns.count; i++)
+        for (size_t p = 0; p < patterns.items[i].pieces.count; p++)
+            if (patterns.items[i].pieces.items[p].variable == variable &&
+                patterns.items[i].pieces.items[p].fit == fit)
+                return true;
+    return false;
+}
+
 static void check_axes_are_used(const Spec *spec) {
     Patterns patterns = spec_patterns(spec);
     uint32_t used = 0;

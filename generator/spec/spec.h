@@ -45,12 +45,19 @@ typedef struct {
 
 typedef enum { HOLE_VALUE, HOLE_LABEL, HOLE_ALIAS } HoleForm;
 
+/* How far a hole depends on the spelling of its value. */
+typedef enum {
+    FIT_WHOLE,     /* a whole template argument: not at all */
+    FIT_QUALIFIED, /* as in `const @T@ *`: only if the spelling has a declarator, as `int *` has */
+    FIT_TEXT       /* it may be pasted, quoted or be part of an expression */
+} HoleFit;
+
 /* Literal text, followed by a hole unless `variable` is NULL. */
 typedef struct {
     const char *text;
     const Variable *variable;
     HoleForm form;
-    bool whole; /* it is a whole template argument, so how its value is spelt cannot matter */
+    HoleFit fit;
 } Piece;
 
 /* Text with holes. */
@@ -141,6 +148,8 @@ Spec *spec_load(const char *path);
 Spec *spec_parse(const Source *source);
 /* The key that gives the spec its kind: "kernel", "function", "class" or "text". */
 const char *spec_kind_name(Kind kind);
+/* Whether some hole of the variable has this fit. */
+bool spec_has_hole(const Spec *spec, const Variable *variable, HoleFit fit);
 /* Every pattern that can reach generated code. */
 Patterns spec_patterns(const Spec *spec);
 
