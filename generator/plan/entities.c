@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "plan/merge.h"
 #include "plan/select.h"
 #include "spec/instance.h"
 #include "spec/pattern.h"
@@ -232,6 +233,8 @@ static void merge(Plan *plan, const Entities *entities, const Instance *first,
         plan_set_state(plan, first->row, ROW_BUILT, 0);
     plan_redirect(plan, twin->row, first->row,
                   plan_reason(plan, 0, CAUSE_SAME_ENTITY, NONE, "it is the same C++ instance"));
+    Row row = row_at(spec, twin->row);
+    merge_warn(plan, twin->row, &row);
 }
 
 /* Without clang nothing shows whether instances that are spelt alike are one entity. */

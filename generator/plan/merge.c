@@ -88,7 +88,8 @@ static void read_classes(Holes holes, const Row *row, uint32_t *classes) {
 
 /* A merged row is compiled as the first one is, so a rule that tells them apart is overruled. A
  * header is no such sign where it may only declare one row's spelling. */
-static void warn_of_overruled(const Plan *plan, uint32_t twin, const Row *row, bool *warned) {
+static void warn_of_overruled(Plan *plan, uint32_t twin, const Row *row) {
+    bool *warned = plan->overruled;
     const Spec *spec = plan->spec;
     for (size_t r = 0; r < spec->rules.count; r++) {
         const Rule *rule = &spec->rules.items[r];
@@ -111,7 +112,8 @@ static void warn_of_overruled(const Plan *plan, uint32_t twin, const Row *row, b
 }
 
 /* NAME_resolve gives the first row's tied integers, by which a caller may size its launch. */
-static void warn_of_lost_integers(const Plan *plan, uint32_t twin, const Row *row, bool *warned) {
+static void warn_of_lost_integers(Plan *plan, uint32_t twin, const Row *row) {
+    bool *warned = plan->lost;
     const Spec *spec = plan->spec;
     for (size_t v = 0; v < spec->variables.count; v++) {
         const Variable *variable = spec->variables.items[v];
@@ -124,11 +126,17 @@ static void warn_of_lost_integers(const Plan *plan, uint32_t twin, const Row *ro
         warned[v] = variable->integers[own] != variable->integers[first];
         if (warned[v])
             diag_warn(variable->places[own],
-                      "%s reaches no hole, so the row %s merges with the row %s, and %s_resolve "
+                      "%s does not change the instance, so the row %s merges with the row %s, and "
+                      "%s_resolve "
                       "gives %s=%s for it; if that is meant, mark the axis \"unused\": true",
                       variable->name, row_name(spec, twin), row_name(spec, plan->next[twin]),
                       spec->name, variable->name, variable_spelling(variable, first));
     }
+}
+
+void merge_warn(Plan *plan, uint32_t twin, const Row *row) {
+    warn_of_overruled(plan, twin, row);
+    warn_of_lost_integers(plan, twin, row);
 }
 
 void merge_rows(Plan *plan) {
@@ -143,7 +151,6 @@ void merge_rows(Plan *plan) {
     uint32_t *slots = NEW(uint32_t, slot_count), row_mask = (UINT32_C(1) << ROW_BITS) - 1;
     uint32_t *own = NEW(uint32_t, holes.count), *other = NEW(uint32_t, holes.count);
     uint32_t reason = plan_reason(plan, 0, CAUSE_SAME_HOLES, NONE, "it is the same C++ instance");
-    bool *overruled = NEW(bool, spec->rules.count), *lost = NEW(bool, spec->variables.count);
     Row row = {{0}};
     for (uint32_t number = 0; number < spec->row_count; number++, row_step(spec, &row, ~0U)) {
         if (plan->states[number] != ROW_BUILT)
@@ -162,8 +169,7 @@ void merge_rows(Plan *plan) {
         }
         if (slots[slot]) {
             plan_redirect(plan, number, (slots[slot] & row_mask) - 1, reason);
-            warn_of_overruled(plan, number, &row, overruled);
-            warn_of_lost_integers(plan, number, &row, lost);
+            merge_warn(plan, number, &row);
         } else {
             slots[slot] = tag | (number + 1);
         }

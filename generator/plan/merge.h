@@ -6,5 +6,7 @@
 
 /* Points each such target to the first in row order, and warns of differences that this loses. */
 void merge_rows(Plan *plan);
+/* Gives those warnings for a row that has just been pointed to its twin. */
+void merge_warn(Plan *plan, uint32_t twin, const Row *row);
 
 #endif

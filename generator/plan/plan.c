@@ -20,6 +20,8 @@ Plan *plan_new(const Spec *spec, Facts *facts, Archs architectures) {
                    .states = NEW(uint8_t, spec->row_count),
                    .reasons = NEW(uint32_t, spec->row_count),
                    .fired = NEW(bool, spec->rules.count),
+                   .overruled = NEW(bool, spec->rules.count),
+                   .lost = NEW(bool, spec->variables.count),
                    .tally = NEW(Tally, 1)};
     for (uint32_t row = 0; row < spec->row_count; row++)
         plan->next[row] = row;

@@ -77,8 +77,10 @@ typedef struct {
     uint32_t *reasons; /* in `reason_list`; 0 for none */
 
     LIST(Reason) reason_list;
-    bool *fired;  /* per rule: whether it did anything */
-    Tally *tally; /* what plan_tally last found; `rules` is NULL if a row has changed since */
+    bool *fired;     /* per rule: whether it did anything */
+    Tally *tally;    /* what plan_tally last found; `rules` is NULL if a row has changed since */
+    bool *overruled; /* per rule: whether merging has warned that it is lost */
+    bool *lost;      /* the same, per variable */
     Contexts contexts;
     LIST(Instance) instances; /* in row order */
     LIST(SameCall) same_calls;

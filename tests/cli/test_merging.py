@@ -55,3 +55,12 @@ def test_the_json_says_whether_the_compiler_saw_only_a_sample(plan):
     for last, sampled in (2, False), (9000, True):
         result = plan(function="f<int, @N@>", axes=[{"name": "N", "range": [1, last]}])
         assert json.loads(result.stdout)["sampled"] is sampled
+
+
+@pytest.mark.parametrize("function", ["f<@T@ *, 1>", "f<@T@, @Threads@ / 512>"])
+def test_a_merge_that_changes_a_tied_integer_warns_once(plan, function):
+    cases = {"a": {"T": "int64_t", "Threads": 64}, "b": {"T": "long", "Threads": 256},
+             "c": {"T": "long", "Threads": 128}}
+    warnings = plan(function=function, axes=[{"name": "c", "cases": cases}]).stderr
+    assert "the row c=b merges with the row c=a, and demo_resolve gives Threads=64" in warnings
+    assert warnings.count("warning:") == 1
