@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 #include "emit/signature.h"
+#include "plan/flag_effects.h"
+#include "plan/locals.h"
 #include "spec/instance.h"
 #include "spec/row.h"
 
@@ -16,54 +18,87 @@ typedef struct {
     Strings addresses;
 } Group;
 
+/* A unit, as a place for facts. */
+typedef struct {
+    Row row;        /* one that is compiled as it is */
+    bool *asserted; /* per shared question */
+} Host;
+
 typedef struct {
     const Plan *plan;
     Assertions *units;
-    bool **asserted; /* per unit and question */
+    Host *hosts;  /* per unit */
+    bool *placed; /* per question: whether the best unit for it has been looked for */
 } Collector;
 
 static const Context *context_of_unit(const Plan *plan, uint32_t unit) {
     return plan->contexts.list.items[plan->units.items[unit].context];
 }
 
-/* Whether a question means in this unit what it meant where it was asked. A rule's header or flag
- * may define a macro on purpose. */
-static bool can_assert(const Plan *plan, uint32_t unit, const Question *question) {
-    const Context *context = context_of_unit(plan, unit);
-    return context_covers(context, question->context) &&
-           (question->kind == ASK_INTEGER ||
-            (!context->flags.count && context_covers(question->context, context)));
+static Host *hosts_of(const Plan *plan) {
+    uint32_t *rows = NEW(uint32_t, plan->contexts.list.count);
+    for (size_t i = 0; i < plan->instances.count; i++)
+        rows[plan->instances.items[i].context] = plan->instances.items[i].row;
+    Host *hosts = NEW(Host, plan->units.count);
+    for (size_t u = 0; u < plan->units.count; u++)
+        hosts[u] = (Host){row_at(plan->spec, rows[plan->units.items[u].context]),
+                          NEW(bool, plan->facts->shared_count)};
+    return hosts;
 }
 
-/* Returns false if this unit cannot assert the answer. */
-static bool add_answer(Collector *collector, uint32_t unit, uint32_t number) {
+/* Returns false if this unit cannot assert the answer: it has another, or has flags that may give
+ * a macro a value that libclang did not see. */
+static bool add_answer(Collector *collector, uint32_t unit, const Question *shared,
+                       const Question *answer) {
     const Facts *facts = collector->plan->facts;
-    const Question *question = &facts->questions.items[number];
-    bool **asserted = &collector->asserted[unit];
-    *asserted = *asserted ? *asserted : NEW(bool, facts->questions.count);
-    if ((*asserted)[number] || !facts->origins.items[number].consulted)
-        return true;
-    if (!can_assert(collector->plan, unit, question))
+    Host *host = &collector->hosts[unit];
+    const Question *own = locals_as_compiled(facts, shared, &host->row);
+    if (own->error || own->value != answer->value)
         return false;
-    (*asserted)[number] = true;
-    if (question->kind == ASK_INTEGER)
+    bool *asserted = &host->asserted[shared - facts->questions.items];
+    if (*asserted)
+        return true;
+    const Context *context = context_of_unit(collector->plan, unit);
+    if (!context_covers(context, own->context) ||
+        (own->kind != ASK_INTEGER && flag_effects_reach_macro(context->flags, own->text)))
+        return false;
+    *asserted = true;
+    if (own->kind == ASK_INTEGER)
         map_add(&collector->units[unit].facts,
-                arena_format("%s == %" PRId64, question->text, question->value));
+                arena_format("%s == %" PRId64, own->text, own->value));
     else
-        *LIST_ADD(collector->units[unit].macros) = question;
+        *LIST_ADD(collector->units[unit].macros) = own;
     return true;
 }
 
-/* The facts of a row go to its unit. Those of a row with none go to the first that can take them.
- */
-static void add_row_facts(Collector *collector, const Row *row, uint32_t unit) {
+/* Gives an answer to the first unit with the setting that it came from, since only that sees every
+ * edit; or else to the first that can take it. */
+static void place_answer(Collector *collector, const Question *shared, const Question *answer) {
     const Plan *plan = collector->plan;
-    for (size_t f = 0; f < plan->spec->facts.count; f++) {
-        uint32_t cell = variable_cell(plan->spec->facts.items[f].question, row);
-        uint32_t number = plan->facts->of_fact[f][cell], other = 0;
-        if (unit == NONE || !add_answer(collector, unit, number))
-            while (other < plan->units.count && !add_answer(collector, other, number))
-                other++;
+    for (uint32_t unit = 0; unit < plan->units.count; unit++)
+        if (locals_as_compiled(plan->facts, shared, &collector->hosts[unit].row) == answer &&
+            add_answer(collector, unit, shared, answer))
+            return;
+    for (uint32_t unit = 0; unit < plan->units.count; unit++)
+        if (add_answer(collector, unit, shared, answer))
+            return;
+}
+
+/* The facts of a row go to its unit, and to another if it has none or is of another setting. */
+static void add_row_facts(Collector *collector, const Row *row, uint32_t unit) {
+    const Facts *facts = collector->plan->facts;
+    for (uint32_t f = 0; f < facts->spec->facts.count; f++) {
+        const Question *shared = facts_shared(facts, f, row),
+                       *answer = locals_answer(facts, shared, row);
+        size_t number = (size_t)(answer - facts->questions.items);
+        if (!facts->origins.items[number].consulted)
+            continue;
+        if (unit != NONE && add_answer(collector, unit, shared, answer) &&
+            locals_as_compiled(facts, shared, &collector->hosts[unit].row) == answer)
+            continue;
+        if (!collector->placed[number])
+            place_answer(collector, shared, answer);
+        collector->placed[number] = true;
     }
 }
 
@@ -82,11 +117,14 @@ static void add_same(Assertions *assertions, const char *a, const char *b, bool 
 }
 
 static void add_same_holes(const Plan *plan, Assertions *assertions, uint32_t unit, uint32_t twin) {
+    const Facts *facts = plan->facts;
     Row row = row_at(plan->spec, twin), first = row_at(plan->spec, plan->next[twin]);
     for (size_t v = 0; v < plan->spec->variables.count; v++) {
         const Variable *variable = plan->spec->variables.items[v];
-        const Question *a = facts_identity(plan->facts, variable, &row);
-        const Question *b = facts_identity(plan->facts, variable, &first);
+        const Question *a =
+            locals_as_compiled(facts, facts_identity(facts, variable, &row), &first);
+        const Question *b =
+            locals_as_compiled(facts, facts_identity(facts, variable, &first), &first);
         if (a != b && a->identity && b->identity && text_equal(a->identity, b->identity) &&
             context_covers(context_of_unit(plan, unit), a->context))
             add_same(assertions, a->text, b->text, variable->kind == VALUE_TYPE);
@@ -138,8 +176,8 @@ static void add_signatures(const Plan *plan, const Unit *unit, Assertions *asser
 
 Assertions *assertions_collect(const Plan *plan) {
     const Spec *spec = plan->spec;
-    Collector collector = {plan, NEW(Assertions, plan->units.count),
-                           NEW(bool *, plan->units.count)};
+    Collector collector = {plan, NEW(Assertions, plan->units.count), hosts_of(plan),
+                           NEW(bool, plan->facts->questions.count)};
     Row row = {{0}};
     for (uint32_t number = 0; number < spec->row_count; number++, row_step(spec, &row, ~0U)) {
         uint32_t unit = unit_of(plan, number);

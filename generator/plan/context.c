@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "spec/instance.h"
 #include "spec/pattern.h"
+#include "spec/row.h"
 
 static void add_headers(const Spec *spec, Patterns patterns, const Row *row, Strings *headers) {
     for (size_t i = 0; i < patterns.count; i++) {
@@ -56,4 +57,23 @@ bool context_covers(const Context *context, const Context *other) {
         if (text_index(context->headers, other->headers.items[i]) == NOT_FOUND)
             return false;
     return true;
+}
+
+ContextKinds context_kinds(const Spec *spec) {
+    ContextKinds kinds = {.spec = spec};
+    for (size_t i = 0; i < spec->includes.count; i++)
+        kinds.holes.axes |= spec->includes.items[i].axes;
+    for (size_t r = 0; r < spec->rules.count; r++)
+        for (size_t i = 0; i < spec->rules.items[r].texts.count; i++)
+            kinds.holes.axes |= spec->rules.items[r].texts.items[i].axes;
+    variable_lay_out(spec, &kinds.holes);
+    return kinds;
+}
+
+size_t context_kind_of(ContextKinds *kinds, const Row *row, const bool *applies) {
+    buffer_clear(&kinds->key);
+    for (size_t r = 0; r < kinds->spec->rules.count; r++)
+        buffer_add_char(&kinds->key, applies[r] ? '+' : '-');
+    buffer_add_number(&kinds->key, variable_cell(&kinds->holes, row));
+    return map_intern(&kinds->keys, kinds->key.text);
 }

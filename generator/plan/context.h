@@ -2,6 +2,7 @@
 #ifndef INSTGEN_PLAN_CONTEXT_H
 #define INSTGEN_PLAN_CONTEXT_H
 
+#include "base/buffer.h"
 #include "probe/question.h"
 #include "spec/spec.h"
 
@@ -11,6 +12,15 @@ typedef struct {
     Map keys;
 } Contexts;
 
+/* Rows are of one kind if they have the same rules, and the same values in the holes of headers
+ * and flags. They then share a context, which need be made only once. */
+typedef struct {
+    const Spec *spec;
+    Variable holes; /* the layout of the axes that reach those holes */
+    Map keys;
+    Buffer key; /* scratch */
+} ContextKinds;
+
 /* The context of a row, under the `include` and `flags` rules for which `applies` is true. With
  * no row and no rules, just the headers that have no holes. */
 Context context_of_row(const Spec *spec, const Row *row, const bool *applies, Archs architectures);
@@ -18,5 +28,9 @@ Context context_of_row(const Spec *spec, const Row *row, const bool *applies, Ar
 size_t context_intern(Contexts *contexts, Context context);
 /* Whether `context` includes every header that `other` does. */
 bool context_covers(const Context *context, const Context *other);
+/* No kinds yet. */
+ContextKinds context_kinds(const Spec *spec);
+/* The number of a row's kind; a new one gets the next. */
+size_t context_kind_of(ContextKinds *kinds, const Row *row, const bool *applies);
 
 #endif

@@ -1,7 +1,7 @@
 #include "plan/facts.h"
 
 #include "base/text.h"
-#include "plan/context.h"
+#include "plan/locals.h"
 #include "spec/row.h"
 
 /* The question for each cell of a variable whose spellings are C++. */
@@ -92,13 +92,39 @@ static bool retry_round(Facts *facts, size_t round) {
     return reopened;
 }
 
-bool facts_retry(Facts *facts) {
-    for (size_t i = 0; !facts->retries && i < facts->questions.count; i++)
-        facts_check_headers(facts->spec, &facts->questions.items[i]);
-    while (facts->retries <= facts->spec->rules.count)
-        if (retry_round(facts, facts->retries++))
+/* A header with holes may declare what the others need. */
+static bool has_headers_with_holes(const Spec *spec) {
+    for (size_t i = 0; i < spec->includes.count; i++)
+        if (spec->includes.items[i].axes)
             return true;
     return false;
+}
+
+bool facts_retry(Facts *facts) {
+    const Spec *spec = facts->spec;
+    bool must_parse = !facts->retries && !has_headers_with_holes(spec);
+    for (size_t i = 0; must_parse && i < facts->questions.count; i++)
+        facts_check_headers(spec, &facts->questions.items[i]);
+    while (facts->retries <= spec->rules.count)
+        if (retry_round(facts, facts->retries++))
+            return true;
+    switch (facts->retries++ - spec->rules.count) {
+    case 1:
+        locals_open_early(facts);
+        break;
+    case 2:
+        locals_open_late(facts);
+        break;
+    default:
+        locals_compare(facts);
+        return false;
+    }
+    return true;
+}
+
+const Question *facts_shared(const Facts *facts, uint32_t index, const Row *row) {
+    uint32_t cell = variable_cell(facts->spec->facts.items[index].question, row);
+    return &facts->questions.items[facts->of_fact[index][cell]];
 }
 
 const Question *facts_identity(const Facts *facts, const Variable *variable, const Row *row) {
@@ -135,21 +161,41 @@ void facts_warn_of_unknown_types(const Facts *facts) {
     }
 }
 
+/* A rule may set a macro because it is not set, but a type must be what the rules took it for. */
+static void check_settled(const Facts *facts, const Fact *fact, const Question *answer,
+                          const Question *compiled, const Row *row) {
+    if (answer->kind == ASK_INTEGER && !answer->error && !compiled->error &&
+        compiled->context != &facts->base && compiled->value != answer->value)
+        diag_fatal(fact->at,
+                   "%s changes on the row %s with the headers or flags of a rule whose 'when' "
+                   "needs a fact; write that 'when' without one",
+                   fact->text, row_name(facts->spec, row_number(facts->spec, row)));
+}
+
 int64_t facts_value(void *context, uint32_t index, const Row *row) {
     Facts *facts = context;
     const Fact *fact = &facts->spec->facts.items[index];
-    uint32_t cell = variable_cell(fact->question, row), number = facts->of_fact[index][cell];
-    const Question *question = &facts->questions.items[number];
+    uint32_t cell = variable_cell(fact->question, row);
+    const Question *question = &facts->questions.items[facts->of_fact[index][cell]];
+    const Question *guard =
+        fact->guard ? &facts->questions.items[facts->of_guard[index][cell]] : NULL;
+    if (facts->locals.count) {
+        const Question *compiled = locals_as_compiled(facts, question, row);
+        question = locals_answer(facts, question, row);
+        guard = guard ? locals_answer(facts, guard, row) : NULL;
+        check_settled(facts, fact, question, compiled, row);
+    }
     if (question->error) {
+        facts_check_headers(facts->spec, question);
         facts_blame_value(facts, row, fact->question->axes, question->error);
         diag_fatal(fact->at, "%s has no value on the row %s: %s", fact->text,
                    row_name(facts->spec, row_number(facts->spec, row)), question->error);
     }
-    if (fact->guard && facts->questions.items[facts->of_guard[index][cell]].value)
+    if (guard && guard->value)
         diag_fatal(fact->at,
                    "%s is asked of a class type on the row %s, and std:: says no to every class, "
                    "even __half; test for such a type first, with == or is_same",
                    fact->text, row_name(facts->spec, row_number(facts->spec, row)));
-    facts->origins.items[number].consulted = true;
+    facts->origins.items[question - facts->questions.items].consulted = true;
     return question->value;
 }

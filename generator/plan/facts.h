@@ -1,14 +1,17 @@
-/* What the compiler is asked about a spec's values, and what its answers mean for rows. */
+/* What the compiler is asked about a spec's values, and what its answers mean for rows. Each text
+ * has a shared question, asked with the headers that all rows have, or with the first others that
+ * give it a meaning. locals.h asks some again for each row's own. */
 #ifndef INSTGEN_PLAN_FACTS_H
 #define INSTGEN_PLAN_FACTS_H
 
-#include "probe/question.h"
-#include "spec/spec.h"
+#include "plan/settings.h"
 
 /* Where a question came from. */
 typedef struct {
     uint32_t row;   /* the first row that has it */
+    uint32_t local; /* its place in Facts.locals + 1, or 0 */
     bool consulted; /* whether an expression used its answer */
+    bool varies;    /* whether two settings give it different answers */
     bool retry;     /* whether it is worth asking again with more headers */
 } Origin;
 
@@ -23,16 +26,23 @@ typedef struct {
     uint32_t **of_fact;     /* per fact and cell, its question */
     uint32_t **of_guard;    /* per fact and cell, the question of its guard; or NULL */
     size_t retries;         /* how many rounds facts_retry has tried */
+    LIST(uint32_t) locals;  /* the shared questions that are asked in each setting */
+    size_t shared_count;    /* after this many questions come those, setting by setting */
+    Contexts settings;
+    Partition early; /* without the rules whose `when` needs a fact */
+    Partition late;  /* with them: as the row is compiled */
 } Facts;
 
 /* Lists the questions. Without clang, a spec that needs a fact is an error. */
 Facts *facts_prepare(const Spec *spec, Archs architectures, bool have_clang);
-/* Reopens the questions that failed, with headers that only some rows include. Returns false when
- * there is nothing more to try. Fatal if the spec's own headers do not parse. */
+/* Reopens the questions that failed, with headers that only some rows include, and then adds those
+ * of each setting. Returns false when nothing is left to ask. Fatal if the headers do not parse. */
 bool facts_retry(Facts *facts);
 /* The value of a fact on a row, as Environment.fact wants it. `context` is the Facts. */
 int64_t facts_value(void *context, uint32_t index, const Row *row);
-/* The question of a variable's identity on a row, or NULL if there is none. */
+/* The shared question of a fact on a row. */
+const Question *facts_shared(const Facts *facts, uint32_t index, const Row *row);
+/* The shared question of a variable's identity on a row, or NULL if there is none. */
 const Question *facts_identity(const Facts *facts, const Variable *variable, const Row *row);
 /* Ends the command, at the value's own place, if a row has a type that the compiler does not know,
  * or other C++ text that failed with `error`, which may be NULL. Looks only at these axes. */

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "plan/locals.h"
 #include "spec/pattern.h"
 #include "spec/row.h"
 
@@ -9,29 +10,38 @@
 
 /* A variable that fills holes. Two of its cells are interchangeable if their classes are equal. */
 typedef struct {
-    const Variable *variable;
-    uint32_t *classes; /* per cell; NULL if no two are equal */
+    const Variable *variable; /* or just a layout of cells */
+    uint32_t *classes;        /* per cell; NULL if no two are equal */
 } Hole;
 
 typedef LIST(Hole) Holes;
+
+/* What a value names on a row, or else how it is spelt. */
+static const char *class_name(const Facts *facts, const Variable *variable, HoleFit fit,
+                              const Row *row) {
+    const char *spelling = variable_spelling(variable, variable_cell(variable, row));
+    const Question *question = locals_as_compiled(facts, facts_identity(facts, variable, row), row);
+    bool by_meaning = fit == FIT_WHOLE || (fit == FIT_QUALIFIED && !strpbrk(spelling, "*&[("));
+    return by_meaning && question && question->identity ? question->identity
+                                                        : arena_format("'%s", spelling);
+}
 
 /* `fit` is that of the hole which depends most on spelling. */
 static Hole classify(const Plan *plan, const Variable *variable, HoleFit fit) {
     bool is_own_axis = variable == plan->spec->axes[variable->axis].self;
     if (is_own_axis && variable->integers)
         return (Hole){variable, NULL};
-    const uint32_t *questions = fit != FIT_TEXT ? plan->facts->of_variable[variable->index] : NULL;
-    uint32_t *classes = NEW(uint32_t, variable->cell_count);
+    Variable *layout = NEW(Variable, 1);
+    layout->axes = variable->axes | (fit == FIT_TEXT ? 0 : locals_axes(plan->facts, variable));
+    variable_lay_out(plan->spec, layout);
+    uint32_t *classes = NEW(uint32_t, layout->cell_count), cell = 0;
     Map names = {0};
-    for (uint32_t cell = 0; cell < variable->cell_count; cell++) {
-        const char *spelling = variable_spelling(variable, cell);
-        const char *identity = questions && (fit == FIT_WHOLE || !strpbrk(spelling, "*&[("))
-                                   ? plan->facts->questions.items[questions[cell]].identity
-                                   : NULL;
-        classes[cell] =
-            (uint32_t)map_intern(&names, identity ? identity : arena_format("'%s", spelling));
-    }
-    return (Hole){variable, names.keys.count < variable->cell_count ? classes : NULL};
+    Row row = {{0}};
+    do {
+        classes[cell++] =
+            (uint32_t)map_intern(&names, class_name(plan->facts, variable, fit, &row));
+    } while (row_step(plan->spec, &row, layout->axes));
+    return (Hole){layout, names.keys.count < layout->cell_count ? classes : NULL};
 }
 
 static Holes find_holes(const Plan *plan) {

@@ -115,27 +115,12 @@ uint32_t select_context(Plan *plan, uint32_t number) {
     return (uint32_t)context_intern(&plan->contexts, select_own_context(plan, number));
 }
 
-/* The axes that reach a hole in a header or a flag. */
-static uint32_t context_axes(const Spec *spec) {
-    uint32_t axes = 0;
-    for (size_t i = 0; i < spec->includes.count; i++)
-        axes |= spec->includes.items[i].axes;
-    for (size_t r = 0; r < spec->rules.count; r++)
-        for (size_t i = 0; i < spec->rules.items[r].texts.count; i++)
-            axes |= spec->rules.items[r].texts.items[i].axes;
-    return axes;
-}
-
 void select_instances(Plan *plan) {
     const Spec *spec = plan->spec;
-    /* Rows with the same rules and the same values in those holes share a context. */
-    Variable holes = {.axes = context_axes(spec)};
-    variable_lay_out(spec, &holes);
-    bool uniform = !holes.axes && !has_context_rules(spec);
+    ContextKinds kinds = context_kinds(spec);
+    bool uniform = !kinds.holes.axes && !has_context_rules(spec);
     bool *applies = NEW(bool, spec->rules.count);
-    Map seen = {0};
     LIST(uint32_t) contexts = {0};
-    Buffer key = {0};
     Row row = {{0}};
     for (uint32_t number = 0; number < spec->row_count; number++, row_step(spec, &row, ~0U)) {
         if (plan->states[number] != ROW_BUILT && plan->states[number] != ROW_JIT)
@@ -144,11 +129,7 @@ void select_instances(Plan *plan) {
         if (!uniform || !contexts.count) {
             uint32_t culprit;
             apply_rules(plan, &row, applies, &culprit);
-            buffer_clear(&key);
-            for (size_t r = 0; r < spec->rules.count; r++)
-                buffer_add_char(&key, applies[r] ? '+' : '-');
-            buffer_format(&key, "%u", (unsigned)variable_cell(&holes, &row));
-            index = map_intern(&seen, key.text);
+            index = context_kind_of(&kinds, &row, applies);
             if (index >= contexts.count)
                 *LIST_ADD(contexts) = select_context(plan, number);
         }

@@ -61,5 +61,9 @@ typedef struct {
 const Expr *expr_parse(Spec *spec, const char *text, Position at);
 /* The value on a row. Overflow, a bad shift and division by zero are fatal, and name the row. */
 int64_t expr_evaluate(const Expr *expr, const Environment *environment);
+/* A bit for each axis that it names, in its facts too. */
+uint32_t expr_axes(const Spec *spec, const Expr *expr);
+/* Whether it asks the compiler anything. */
+bool expr_needs_fact(const Expr *expr);
 
 #endif

@@ -114,3 +114,19 @@ int64_t expr_evaluate(const Expr *expr, const Environment *environment) {
         return binary(expr, environment, first, operand(expr, 1, environment));
     }
 }
+
+uint32_t expr_axes(const Spec *spec, const Expr *expr) {
+    const Variable *variable =
+        expr->op == OP_FACT ? spec->facts.items[expr->number].question : expr->variable;
+    uint32_t axes = variable ? variable->axes : 0;
+    for (size_t i = 0; i < expr->operands.count; i++)
+        axes |= expr_axes(spec, expr->operands.items[i]);
+    return axes;
+}
+
+bool expr_needs_fact(const Expr *expr) {
+    for (size_t i = 0; i < expr->operands.count; i++)
+        if (expr_needs_fact(expr->operands.items[i]))
+            return true;
+    return expr->op == OP_FACT;
+}
