@@ -25,7 +25,7 @@ static bool is_inert(const char *flag) {
 
 /* Whether the flag hands others to a tool that it runs. */
 static bool forwards(const char *flag) {
-    return starts_with_any(flag, "-X -Wp --compiler-options --ptxas-options");
+    return starts_with_any(flag, "-X --compiler-options --ptxas-options");
 }
 
 Strings flag_effects_on_headers(Strings flags) {
@@ -47,10 +47,10 @@ static bool word_reaches(const char *word, const char *macro) {
         const char *name = *word == '-' ? word + 2 : word;
         return text_starts_with(name, macro) && !text_is_word_char(name[strlen(macro)]);
     }
-    if (forwards(word) || starts_with_any(word, "--define-macro --undefine-macro"))
-        return strchr(word, '=') && word_reaches(strchr(word, '=') + 1, macro);
     if (is_inert(word) || starts_with_any(word, "-I -isystem"))
         return text_starts_with(word, "-O") && text_is_among(macro, OPTIMIZER_MACROS);
+    if (forwards(word) || starts_with_any(word, "--define-macro --undefine-macro"))
+        return strchr(word, '=') && word_reaches(strchr(word, '=') + 1, macro);
     return *macro == '_' || text_is_among(macro, UNRESERVED_MACROS);
 }
 
