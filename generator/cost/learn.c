@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "plan/rates.h"
+#include "spec/row.h"
 
 #include <math.h>
 #include <string.h>
@@ -150,7 +151,7 @@ static Observation *read_units(const Plan *plan, const Manifest *manifest) {
         for (size_t a = 0; a < manifest->axes.count; a++)
             buffer_format(&name, "%s%s=%s", a ? ", " : "", manifest->axes.items[a].name,
                           stored->labels[a]);
-        uint32_t row = rates_find_row(plan->spec, buffer_text(&name));
+        uint32_t row = row_find(plan->spec, buffer_text(&name));
         const Instance *instance = row == NONE ? NULL : plan_instance(plan, row);
         Observation *unit = &units[stored->unit];
         bool agrees = instance && (!unit->rows.count || unit->context == instance->context);

@@ -5,7 +5,6 @@
 
 #include "formats/costs.h"
 #include "plan/context.h"
-#include "spec/row.h"
 
 /* A row whose own cost is known. */
 typedef struct {
@@ -39,10 +38,6 @@ CostTable rates_prune(const Spec *spec, const CostTable *table);
 /* Sorts into row order. */
 void rates_sort(KnownRows rows);
 
-/* The row that a cost file calls `name`, or NONE. */
-static inline uint32_t rates_find_row(const Spec *spec, const char *name) {
-    return row_find(spec, name);
-}
 /* A context's name in CostTable.units: its headers and flags. */
 const char *rates_unit_name(const Context *context);
 /* The tables of the passes that compile a context: "host", "sm_90", "compute_100"... */

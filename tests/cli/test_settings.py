@@ -60,6 +60,12 @@ def test_a_fact_is_that_of_the_rows_own_headers_and_is_asserted_there(generate, 
     assert "demo was generated when" in errors(output)
 
 
+@pytest.mark.parametrize("flags", [["-Wp,-DWIDE"], ["--define-macro", "WIDE"], ["-D", "WIDE"]])
+def test_a_rules_macro_is_seen_in_any_spelling(generate, flags):
+    output = generate({}, rules=[{"name": "wide", "when": "T == 'b'", "flags": flags}, fold("!defined(WIDE)")])
+    assert manifest(output)["counts"]["served"] == 1
+
+
 def test_a_row_served_from_other_headers_has_its_fact_asserted_with_its_own(generate, tmp_path):
     output = generate({"a": SMALL, "b": SMALL}, **HOLES, rules=[fold("N == 2 && sizeof('cfg') == 4", T="a")])
     assert not errors(output)
