@@ -227,9 +227,9 @@ function(_instgen_add_generate call)
 
   _instgen_calibrate_add("${options}") # before the options that only `generate` has
   _instgen_jit_options()
-  _instgen_prune_options()
+  _instgen_watch_options()
   _instgen_generator_run(summary "${title}" "generate;${arg_SPEC};-o;${output_dir};${options}")
-  _instgen_prune_add()
+  _instgen_watch_add()
   message(STATUS "instgen: ${target}: ${summary}")
   _instgen_text_unpack(inputs "${arg_COSTS};${arg_PROFILE};${arg_LAYOUT}")
   _instgen_configure_depends(${inputs})

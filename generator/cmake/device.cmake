@@ -30,15 +30,8 @@ function(_instgen_device_wrap)
   endif()
   list(APPEND launcher --)
 
-  # This is the older way to set a cache. With placeholders it is CTest's launcher, which stays outside.
-  get_target_property(rule ${helper} RULE_LAUNCH_COMPILE)
-  if(NOT rule)
-    get_property(binary_dir TARGET ${helper} PROPERTY BINARY_DIR)
-    get_directory_property(rule DIRECTORY "${binary_dir}" RULE_LAUNCH_COMPILE)
-  endif()
-  if(NOT rule)
-    get_property(rule GLOBAL PROPERTY RULE_LAUNCH_COMPILE)
-  endif()
+  # With placeholders this is CTest's launcher, which stays outside.
+  _instgen_launcher_rule(rule ${helper})
   if(rule AND NOT rule MATCHES "<[A-Z_]+>")
     separate_arguments(words UNIX_COMMAND "${rule}")
     list(APPEND launcher ${words})

@@ -11,7 +11,7 @@
 #   device.cmake     units that compile only their device code
 #   launcher.cmake   compiler caches that would hand out a stale kernel
 #   calibrate.cmake  the target that measures costs
-#   prune.cmake      configuring again when a header edit may change what is pruned
+#   watch.cmake      configuring again when a header edit may change the rows unnoticed
 #   jit.cmake        keeping the header bundle fresh
 #   audit.cmake      the audit target, and timing of units
 #   matrix.cmake     cuVS's matrices
@@ -34,7 +34,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/toolchain.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/helper.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/units.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/launcher.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/prune.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/watch.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/jit.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/audit.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/add.cmake")

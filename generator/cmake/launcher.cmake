@@ -1,9 +1,28 @@
-# Compiler caches that would hand out a stale kernel. The functions read their caller's `target`.
+# Compiler launchers, and caches among them that would hand out a stale kernel.
+# The functions read their caller's `target`.
+
+# Gives the RULE_LAUNCH_COMPILE that applies to `owner`: the older way to set a cache.
+function(_instgen_launcher_rule out owner)
+  get_target_property(rule ${owner} RULE_LAUNCH_COMPILE)
+  if(NOT rule)
+    get_property(binary_dir TARGET ${owner} PROPERTY BINARY_DIR)
+    get_directory_property(rule DIRECTORY "${binary_dir}" RULE_LAUNCH_COMPILE)
+  endif()
+  if(NOT rule)
+    get_property(rule GLOBAL PROPERTY RULE_LAUNCH_COMPILE)
+  endif()
+  set(${out} "${rule}" PARENT_SCOPE)
+endfunction()
 
 # Gives advice if the launcher is a cache that trusts `nvcc -E`, which shows only one architecture.
 function(_instgen_launcher_advice out)
   set(${out} "" PARENT_SCOPE)
   get_property(launcher TARGET ${target} PROPERTY CUDA_COMPILER_LAUNCHER)
+  _instgen_launcher_rule(rule ${target})
+  if(NOT rule MATCHES "<[A-Z_]+>") # or it is CTest's launcher
+    separate_arguments(words UNIX_COMMAND "${rule}")
+    list(PREPEND launcher ${words})
+  endif()
   set(command "")
   foreach(word IN LISTS launcher)
     list(APPEND command "${word}") # with what stands before it, such as `env NAME=VALUE`

@@ -29,6 +29,7 @@ typedef struct {
     Assertions *units;
     Host *hosts;  /* per unit */
     bool *placed; /* per question: whether the best unit for it has been looked for */
+    bool has_gaps;
 } Collector;
 
 static const Context *context_of_unit(const Plan *plan, uint32_t unit) {
@@ -79,6 +80,7 @@ static void place_answer(Collector *collector, const Question *shared, const Que
         if (locals_as_compiled(plan->facts, shared, &collector->hosts[unit].row) == answer &&
             add_answer(collector, unit, shared, answer))
             return;
+    collector->has_gaps = true;
     for (uint32_t unit = 0; unit < plan->units.count; unit++)
         if (add_answer(collector, unit, shared, answer))
             return;
@@ -116,7 +118,9 @@ static void add_same(Assertions *assertions, const char *a, const char *b, bool 
                                                    a, b));
 }
 
-static void add_same_holes(const Plan *plan, Assertions *assertions, uint32_t unit, uint32_t twin) {
+static void add_same_holes(Collector *collector, uint32_t unit, uint32_t twin) {
+    const Plan *plan = collector->plan;
+    Assertions *assertions = &collector->units[unit];
     const Facts *facts = plan->facts;
     Row row = row_at(plan->spec, twin), first = row_at(plan->spec, plan->next[twin]);
     for (size_t v = 0; v < plan->spec->variables.count; v++) {
@@ -125,6 +129,8 @@ static void add_same_holes(const Plan *plan, Assertions *assertions, uint32_t un
             locals_as_compiled(facts, facts_identity(facts, variable, &row), &first);
         const Question *b =
             locals_as_compiled(facts, facts_identity(facts, variable, &first), &first);
+        collector->has_gaps |=
+            a != locals_as_compiled(facts, facts_identity(facts, variable, &row), &row);
         if (a != b && a->identity && b->identity && text_equal(a->identity, b->identity) &&
             context_covers(context_of_unit(plan, unit), a->context))
             add_same(assertions, a->text, b->text, variable->kind == VALUE_TYPE);
@@ -174,10 +180,10 @@ static void add_signatures(const Plan *plan, const Unit *unit, Assertions *asser
             text_join(groups.items[g].addresses, ",\n    "), groups.items[g].signature);
 }
 
-Assertions *assertions_collect(const Plan *plan) {
+Assertions *assertions_collect(const Plan *plan, bool *has_gaps) {
     const Spec *spec = plan->spec;
     Collector collector = {plan, NEW(Assertions, plan->units.count), hosts_of(plan),
-                           NEW(bool, plan->facts->questions.count)};
+                           NEW(bool, plan->facts->questions.count), false};
     Row row = {{0}};
     for (uint32_t number = 0; number < spec->row_count; number++, row_step(spec, &row, ~0U)) {
         uint32_t unit = unit_of(plan, number);
@@ -185,7 +191,7 @@ Assertions *assertions_collect(const Plan *plan) {
             add_row_facts(&collector, &row, unit);
         Cause cause = plan->reason_list.items[plan->reasons[number]].cause;
         if (unit != NONE && cause == CAUSE_SAME_HOLES)
-            add_same_holes(plan, &collector.units[unit], unit, number);
+            add_same_holes(&collector, unit, number);
         if (unit != NONE && cause == CAUSE_SAME_ENTITY)
             add_same_entity(plan, &collector.units[unit], number);
     }
@@ -200,6 +206,7 @@ Assertions *assertions_collect(const Plan *plan) {
     }
     for (size_t u = 0; u < plan->units.count; u++)
         add_signatures(plan, &plan->units.items[u], &collector.units[u]);
+    *has_gaps = collector.has_gaps;
     return collector.units;
 }
 

@@ -15,8 +15,9 @@ typedef struct {
     Strings signatures; /* conditions that need signature.hpp */
 } Assertions;
 
-/* One for each of the plan's units. */
-Assertions *assertions_collect(const Plan *plan);
+/* One for each of the plan's units. `*has_gaps` says whether an edit could overturn a fact that no
+ * unit sees, since none has the headers and flags that it came from. */
+Assertions *assertions_collect(const Plan *plan, bool *has_gaps);
 /* Sets what assertions.hpp needs. */
 void assertions_fill_scope(const Plan *plan, const Assertions *assertions, Scope *scope);
 

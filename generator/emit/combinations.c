@@ -25,10 +25,10 @@ static bool holds_types(const Facts *facts, const Variable *variable) {
     const uint32_t *questions = facts->of_variable[variable->index];
     bool any = false;
     for (uint32_t cell = 0; questions && cell < variable->cell_count; cell++) {
-        const char *identity = facts->questions.items[questions[cell]].identity;
-        if (identity && !strstr(identity, "12instgen_typeI"))
+        const Question *question = &facts->questions.items[questions[cell]];
+        if (question->identity && !question->is_type)
             return false;
-        any |= identity != NULL;
+        any |= question->is_type;
     }
     return any;
 }

@@ -22,9 +22,10 @@ typedef struct {
     Map needs;            /* libraries: cudart, threads, dl */
     Map runtime;          /* the files of runtime/ that the table uses */
     /* Text that features add to the core files. */
-    Buffer declarations; /* NAME.h, inside extern "C" */
-    Buffer table_data;   /* NAME_table.c, before the table */
-    Buffer definitions;  /* NAME_table.c, at the end */
+    Buffer declarations;       /* NAME.h, inside extern "C" */
+    Buffer table_data;         /* NAME_table.c, before the table */
+    Buffer definitions;        /* NAME_table.c, at the end */
+    bool has_unasserted_facts; /* a header edit could overturn the plan and fail no unit */
 } Output;
 
 /* An output with no files yet. */

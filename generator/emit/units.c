@@ -61,7 +61,7 @@ static void emit_unit(Output *output, const Unit *unit, Assertions *assertions) 
 }
 
 void emit_units(Output *output) {
-    Assertions *assertions = assertions_collect(output->plan);
+    Assertions *assertions = assertions_collect(output->plan, &output->has_unasserted_facts);
     for (size_t u = 0; u < output->plan->units.count; u++)
         emit_unit(output, &output->plan->units.items[u], &assertions[u]);
 }

@@ -1,15 +1,38 @@
 #include "plan/locals.h"
 
+#include "base/text.h"
 #include "spec/row.h"
 
+/* Words that no header and no flag of a rule gives another meaning. Plain char has no fixed sign.
+ */
+#define FIXED_WORDS                                                                                \
+    " sizeof alignof std is_same is_integral is_signed is_floating_point is_class value const "    \
+    "bool "                                                                                        \
+    "short int long signed unsigned float double size_t int8_t int16_t int32_t int64_t uint8_t "   \
+    "uint16_t uint32_t uint64_t __half __nv_bfloat16 __nv_fp8_e4m3 __nv_fp8_e5m2 "
+
+/* Such a question is not worth a parse in each setting. */
+static bool is_fixed(const Facts *facts, const Question *question) {
+    if (question->error || question->context != &facts->base || question->kind == ASK_DEFINED ||
+        question->kind == ASK_MACRO)
+        return false;
+    for (const char *c = question->text; *c;) {
+        size_t length = text_word_length(c);
+        if (length && !text_is_among(arena_copy(c, length), FIXED_WORDS))
+            return false;
+        c += length ? length : 1;
+    }
+    return true;
+}
+
 static void make_local(Facts *facts, uint32_t number) {
-    if (facts->origins.items[number].local)
+    if (facts->origins.items[number].local || is_fixed(facts, &facts->questions.items[number]))
         return;
     *LIST_ADD(facts->locals) = number;
     facts->origins.items[number].local = (uint32_t)facts->locals.count;
 }
 
-/* Two spellings of one thing make rows merge, so they must be that in those rows' settings. */
+/* Two values that name one thing make rows merge, so they must do that in those rows' settings. */
 static void make_twins_local(Facts *facts, const Variable *variable) {
     const uint32_t *numbers = facts->of_variable[variable->index];
     Map identities = {0};
@@ -21,7 +44,7 @@ static void make_twins_local(Facts *facts, const Variable *variable) {
         size_t first = map_intern(&identities, identity);
         if (first >= firsts.count) {
             *LIST_ADD(firsts) = numbers[cell];
-        } else if (firsts.items[first] != numbers[cell]) {
+        } else {
             make_local(facts, firsts.items[first]);
             make_local(facts, numbers[cell]);
         }
@@ -101,8 +124,8 @@ uint32_t locals_axes(const Facts *facts, const Variable *variable) {
     return 0;
 }
 
-/* The shared answer stands in where the row's setting does not parse, as an
- * invalid row's may not, and where a type is declared only for other rows, if they agree on it. */
+/* The answer of the headers without holes stands in where the row's setting does not parse, as an
+ * invalid row's may not. So does that of a type which only other rows declare, if they agree. */
 const Question *locals_answer(const Facts *facts, const Question *shared, const Row *row) {
     size_t number = (size_t)(shared - facts->questions.items);
     if (!facts->locals.count)
@@ -112,5 +135,6 @@ const Question *locals_answer(const Facts *facts, const Question *shared, const 
         own = in_setting(facts, &facts->late, number, row);
     bool is_borrowed =
         own->is_mistake && shared->context != &facts->base && !facts->origins.items[number].varies;
-    return (own->headers_failed || is_borrowed) && !shared->error ? shared : own;
+    bool stands_in = own->headers_failed ? shared->context == &facts->base : is_borrowed;
+    return stands_in && !shared->error ? shared : own;
 }

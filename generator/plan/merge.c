@@ -21,9 +21,11 @@ static const char *class_name(const Facts *facts, const Variable *variable, Hole
                               const Row *row) {
     const char *spelling = variable_spelling(variable, variable_cell(variable, row));
     const Question *question = locals_as_compiled(facts, facts_identity(facts, variable, row), row);
-    bool by_meaning = fit == FIT_WHOLE || (fit == FIT_QUALIFIED && !strpbrk(spelling, "*&[("));
-    return by_meaning && question && question->identity ? question->identity
-                                                        : arena_format("'%s", spelling);
+    /* `const` before a macro for `float *` is not `const` before an alias of it. */
+    bool by_meaning = question && question->identity &&
+                      (fit == FIT_WHOLE || (fit == FIT_QUALIFIED && !question->has_declarator &&
+                                            !strpbrk(spelling, "*&[(")));
+    return by_meaning ? question->identity : arena_format("'%s", spelling);
 }
 
 /* `fit` is that of the hole which depends most on spelling. */

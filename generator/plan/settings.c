@@ -23,6 +23,32 @@ static bool holds(const Expr *when, const Environment *environment) {
     return !when || (!diag_catch(evaluate, &attempt) && attempt.holds);
 }
 
+static int64_t note_fact(void *is_needed, uint32_t fact, const Row *row) {
+    (void)fact, (void)row;
+    *(bool *)is_needed = true;
+    return 0;
+}
+
+/* Stops at the first `require` that fails or that needs a fact. */
+static void evaluate_requirements(void *context) {
+    Attempt *attempt = context;
+    const Environment *environment = attempt->environment;
+    const bool *is_needed = environment->context;
+    const Spec *spec = environment->spec;
+    for (size_t r = 0; r < spec->rules.count && attempt->holds && !*is_needed; r++) {
+        const Rule *rule = &spec->rules.items[r];
+        if (rule->kind == RULE_REQUIRE && (!rule->when || expr_evaluate(rule->when, environment)))
+            attempt->holds = expr_evaluate(rule->require, environment);
+    }
+}
+
+/* Whether the row is invalid before any fact is asked, so that its setting is never needed. */
+static bool is_removed(const Spec *spec, const Row *row) {
+    bool is_needed = false;
+    Attempt attempt = {NULL, &(Environment){spec, row, note_fact, &is_needed}, true};
+    return !diag_catch(evaluate_requirements, &attempt) && !attempt.holds && !is_needed;
+}
+
 static bool needs_fact(const Rule *rule) {
     return rule->when && expr_needs_fact(rule->when);
 }
@@ -61,16 +87,26 @@ Partition settings_find(Environment environment, uint32_t fact_axes, Archs archi
     for (size_t r = 0; r < spec->rules.count; r++) {
         const Rule *rule = &spec->rules.items[r];
         counts[r] = rule->texts.count && (environment.fact || !needs_fact(rule));
-        if (counts[r] && rule->when)
+        /* Only holes can make so many settings that those of invalid rows are worth leaving out. */
+        bool removes = kinds.holes.axes && rule->kind == RULE_REQUIRE;
+        if ((counts[r] || removes) && rule->when)
             partition.layout.axes |= expr_axes(spec, rule->when);
+        if (removes)
+            partition.layout.axes |= expr_axes(spec, rule->require);
     }
     variable_lay_out(spec, &partition.layout);
     partition.of_cell = NEW(uint32_t, partition.layout.cell_count);
     LIST(uint32_t) of_kind = {0};
     Row row = {{0}};
     environment.row = &row;
-    uint32_t cell = 0;
+    uint32_t cell = 0, base = NONE;
     do {
+        if (kinds.holes.axes && is_removed(spec, &row)) {
+            if (base == NONE)
+                base = add_setting(spec, context_of_row(spec, NULL, NULL, architectures), settings);
+            partition.of_cell[cell++] = base;
+            continue;
+        }
         for (size_t r = 0; r < spec->rules.count; r++)
             applies[r] = counts[r] && holds(spec->rules.items[r].when, &environment);
         size_t kind = context_kind_of(&kinds, &row, applies);

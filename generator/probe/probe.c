@@ -182,6 +182,18 @@ static const char *shown(const char *answer) {
     return *answer == ANSWER_VALUE ? answer + 1 : "an error";
 }
 
+/* That of a value is the mangled name of instgen_identity<X>, from identity.hpp. */
+static void read_identity(Question *question, const char *identity) {
+    static const char start[] = "_Z16instgen_identityI";
+    question->identity = identity;
+    const char *name = strstr(identity, start);
+    question->is_type = name && strstr(identity, "12instgen_typeI");
+    if (question->is_type) {
+        const char *type = name + strlen(start);
+        question->has_declarator = strchr("PROAFM", type[strspn(type, "rVK")]) != NULL;
+    }
+}
+
 static void read_answer(Probe *probe, Question *question) {
     Archs archs = architectures_of(question);
     const char *first = "", *key = cache_key(question, "");
@@ -208,7 +220,7 @@ static void read_answer(Probe *probe, Question *question) {
     if (*first == ANSWER_ERROR || question->is_mistake)
         question->error = first + 1;
     else if (question->kind >= ASK_IDENTITY)
-        question->identity = first + 1;
+        read_identity(question, first + 1);
     else
         question->value = strtoll(first + 1, NULL, 10);
 }

@@ -63,6 +63,8 @@ typedef struct {
     bool is_mistake;            /* the question's own text does not compile */
     int64_t value;              /* ASK_INTEGER, ASK_DEFINED, ASK_MACRO */
     const char *identity;       /* a mangled name, which is equal for equal entities */
+    bool is_type;               /* ASK_IDENTITY */
+    bool has_declarator;        /* ASK_IDENTITY: a pointer, reference, array or function type */
     const Signature *signature; /* ASK_FUNCTION */
 } Question;
 

@@ -4,6 +4,9 @@ set(instgen_outputs{{#outputs}}
   {{text}}{{/outputs}})
 set(instgen_host_sources{{#host_sources}} {{text}}{{/host_sources}})
 set(instgen_needs{{#needs}} {{text}}{{/needs}})
+{{#watch_headers}}
+set(instgen_watch_headers TRUE) # a header edit can change the rows and fail no assertion
+{{/watch_headers}}
 set(instgen_unit_memory_mib {{unit_memory_mib}})
 set(instgen_groups{{#groups}} {{number}}{{/groups}})
 {{#groups}}

@@ -9,6 +9,7 @@ from support import write
 
 CODE = """#include <stdint.h>
 using pointer = int *;
+#define POINTER int *
 template <class T, int N> long f() { return N; }
 template <class T> T g(const T *);
 template <class T> void h(T, const T *);
@@ -44,6 +45,7 @@ def test_qualified_types_merge_before_the_selection(plan, members):
 
 @pytest.mark.parametrize("function, types", [
     ("f<const @T@, 1>", ["int *", "pointer"]),
+    ("f<const @T@, 1>", ["POINTER", "pointer"]),
     ("f<NAMED(@T@) *, 1>", ["int64_t", "long"]),
     ("f<void(NAMED(@T@) *), 1>", ["int64_t", "long"]),
 ])

@@ -136,4 +136,25 @@ def test_types_merge_only_where_the_headers_leave_them_the_same(generate):
 def test_too_many_settings_are_refused_before_any_is_parsed(generate):
     assert "than the limit of 4,096" in generate(
         {}, status=2, axes=[AXES[0], {"name": "N", "range": [1, 5000]}],
-        rules=[fold("sizeof(T) == 4"), {"name": "flag", "flags": ["-DN=@N@"]}])
+        rules=[fold("defined(WIDE)"), {"name": "flag", "flags": ["-DN=@N@"]}])
+
+
+@pytest.mark.parametrize("rule", ["N <= 2 && !defined(WIDE)", "sizeof(T) * N <= 8"])
+def test_invalid_rows_and_built_in_types_need_no_setting(generate, rule):
+    output = generate({}, axes=[{"name": "T", "types": ["int"]}, {"name": "N", "range": [1, 5000]}],
+                      rules=[{"name": "few", "require": rule}, {"name": "flag", "flags": ["-DMY_N=@N@"]}])
+    assert manifest(output)["counts"]["built"] == 2
+
+
+def test_a_row_whose_headers_do_not_parse_takes_no_other_rows_answer(generate):
+    assert "'absent.hpp' file not found" in generate(
+        {"a": SMALL, "b": '#include "absent.hpp"\n' + LARGE}, status=2, **HOLES,
+        rules=[{"name": "fits", "require": "sizeof('cfg') == sizeof(T)"}])
+
+
+def test_one_spelling_may_name_two_types(generate):
+    output = generate({"code": SIZE, "a": REAL, "b": "#define WIDE\n" + REAL}, function="size<@T@, 1>",
+                      axes=[{"name": "P", "cases": {"a": {"T": "real"}, "b": {"T": "real"}}}],
+                      rules=own_headers("P == 'a'", "P == 'b'"))
+    answers = ask(output, "demo", [{"P": "demo_P_a"}, {"P": "demo_P_b"}])
+    assert [answer.result for answer in answers] == [4, 8]

@@ -67,9 +67,9 @@ def own_settings(monkeypatch, tmp_path):
     monkeypatch.setenv("SCCACHE_CONF", str(tmp_path / "empty.conf"))
 
 
-def configure(project, launcher, architectures):
+def configure(project, launcher, architectures, prelude=""):
     project.write({"kernels.cuh": KERNELS % 0, "fill.json": kernel_spec("fill")})
-    return project.configure(BODY, f"-DCMAKE_CUDA_COMPILER_LAUNCHER={launcher}",
+    return project.configure(prelude + BODY, f"-DCMAKE_CUDA_COMPILER_LAUNCHER={launcher}",
                              f"-DCMAKE_CUDA_ARCHITECTURES={architectures}",
                              "-DINSTGEN_NO_CLANG=ON", languages="C CUDA")
 
@@ -155,3 +155,9 @@ def test_configure_warns_of_an_old_sccache(project, tmp_path, version, warns):
     launcher = write(tmp_path / "sccache", f"#!/bin/sh\necho sccache {version}\n")
     launcher.chmod(0o755)
     assert ("return the old kernel" in configure(project, launcher, "80;90")) == warns
+
+
+@needs_program("ccache")
+def test_configure_warns_of_a_ccache_in_rule_launch_compile(project):
+    older_way = "set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE ccache)"
+    assert "Set CCACHE_DEPEND=1" in configure(project, "", "80;90", older_way)

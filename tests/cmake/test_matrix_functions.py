@@ -80,6 +80,15 @@ def test_an_edited_file_outlives_its_row(project):
     assert made(project) == ["1", "2"]
 
 
+def test_the_files_of_a_failed_configure_go_too(project):
+    project.write({"x.in": "@a@"})
+    project.configure(call({"a": "1"}, "made/@a@"), languages="NONE")
+    project.configure(call({"a": ["1", "2"]}, "made/@a@") + "message(FATAL_ERROR stop)",
+                      languages="NONE", status=1)
+    assert "edited" not in project.configure(call({"a": "1"}, "made/@a@"), languages="NONE")
+    assert made(project) == ["1"]
+
+
 @pytest.mark.parametrize("body, message", [
     (call({"b": "1"}, "@b@"), "'a' is undefined"),
     (call({"a": ["1", "2"]}, "x"), "rows 1 and 2 collide"),
