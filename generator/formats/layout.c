@@ -65,12 +65,12 @@ void layout_check_replaceable(const char *path, const char *name) {
 }
 
 void layout_write(const Layout *layout, Buffer *out) {
-    buffer_format(out, "{\n  \"version\": %d,\n  \"name\": \"%s\",\n", LAYOUT_VERSION,
-                  layout->name);
+    buffer_format(out, "{\n  \"version\": %d,\n  \"name\": %s,\n", LAYOUT_VERSION,
+                  buffer_json_string(layout->name));
     buffer_format(out, "  \"max_units\": %u,\n  \"jobs\": %u,\n", (unsigned)layout->max_units,
                   (unsigned)layout->jobs);
     if (*layout->split)
-        buffer_format(out, "  \"split\": \"%s\",\n", layout->split);
+        buffer_format(out, "  \"split\": %s,\n", buffer_json_string(layout->split));
     buffer_add(out, "  \"units\": [");
     for (size_t u = 0; u < layout->units.count; u++) {
         const LayoutUnit *unit = &layout->units.items[u];

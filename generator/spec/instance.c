@@ -11,18 +11,24 @@ static const char *expand(const Spec *spec, const Pattern *pattern, const Row *r
     return pattern_exists(pattern) ? text_trim(pattern_expand(spec, pattern, row)) : NULL;
 }
 
+static const char *on_one_line(const char *text) {
+    return strpbrk(text, "\r\n") ? text_join(text_split(text, "\r\n"), " ") : text;
+}
+
 Spelling instance_spell(const Spec *spec, uint32_t row_number) {
     Row row = row_at(spec, row_number);
     Map aliases = {0};
     Spelling spelling = {0};
-    spelling.text = spelling.name = expand(spec, &spec->instance, &row, &aliases);
+    spelling.text = expand(spec, &spec->instance, &row, &aliases);
+    if (spec->kind != KIND_TEXT)
+        spelling.text = spelling.name = on_one_line(spelling.text);
     spelling.signature = expand(spec, &spec->signature, &row, &aliases);
     spelling.declare = expand(spec, &spec->declare, &row, &aliases);
     spelling.address = expand(spec, &spec->entry, &row, &aliases);
     spelling.aliases = aliases.keys;
     if (spec->kind == KIND_TEXT)
-        spelling.name = spelling.address ? spelling.address + (*spelling.address == '&')
-                                         : row_name(spec, row_number);
+        spelling.name = on_one_line(spelling.address ? spelling.address + (*spelling.address == '&')
+                                                     : row_name(spec, row_number));
     else if (spelling.signature)
         spelling.address = arena_format("static_cast<std::add_pointer<%s>::type>(&%s)",
                                         spelling.signature, spelling.text);
