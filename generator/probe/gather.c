@@ -45,8 +45,10 @@ struct Gatherer {
     Map computed;            /* the names that macros give */
     Strings computed_target; /* for each of those */
     Map toolkit_headers;
-    Map warned; /* files */
-    Map links;  /* paths that reach a gathered file through a link */
+    Map asked;             /* paths that toolkit_name was given */
+    Strings toolkit_names; /* its answer for each of those */
+    Map warned;            /* files */
+    Map links;             /* paths that reach a gathered file through a link */
     /* For the current source. */
     size_t visit;
     Strings folders;  /* in search order */
@@ -82,6 +84,14 @@ static const char *plain_name(const char *name) {
             *LIST_ADD(kept) = text_join(text_split(parts.items[i], "<>\"\\"), "_");
     }
     return text_join(kept, "/");
+}
+
+/* The toolkit's headers include each other thousands of times, and an answer follows many links. */
+static const char *toolkit_name(Gatherer *gatherer, const char *path) {
+    size_t index = map_intern(&gatherer->asked, path);
+    if (index == gatherer->toolkit_names.count)
+        *LIST_ADD(gatherer->toolkit_names) = toolkit_header_name(gatherer->toolkit, path);
+    return gatherer->toolkit_names.items[index];
 }
 
 /* These are very many, so one header with their version stands for them in the cache's key. */
@@ -148,14 +158,9 @@ static void watch_link(Gatherer *gatherer, const Header *header, const char *pat
 }
 
 /* `wanted` is the name that it gets, unless another file has it. */
-static Header *reach_file(Gatherer *gatherer, const char *path, const char *wanted) {
-    const char *file = file_resolve(path);
-    Header *header = file ? reach(gatherer, file) : NULL;
-    if (header && header->text)
-        watch_link(gatherer, header, path);
-    if (!header || header->text)
-        return header;
-    const char *in_toolkit = toolkit_header_name(gatherer->toolkit, path);
+static void open_file(Gatherer *gatherer, Header *header, const char *path, const char *file,
+                      const char *wanted) {
+    const char *in_toolkit = toolkit_name(gatherer, path);
     *header = (Header){HEADER_TOOLKIT, in_toolkit, path, file, .visit = header->visit};
     if (!in_toolkit || gatherer->with_toolkit) {
         wanted = plain_name(in_toolkit ? in_toolkit : wanted);
@@ -168,8 +173,17 @@ static Header *reach_file(Gatherer *gatherer, const char *path, const char *want
     if (header->kind == HEADER_TOOLKIT && !is_of_cccl(in_toolkit))
         map_add(&gatherer->toolkit_headers, in_toolkit);
     depend(gatherer, file);
-    watch_link(gatherer, header, path);
     set_text(header, read_header(path));
+}
+
+static Header *reach_file(Gatherer *gatherer, const char *path, const char *wanted) {
+    const char *file = file_resolve(path);
+    if (!file)
+        return NULL;
+    Header *header = reach(gatherer, file);
+    if (!header->text)
+        open_file(gatherer, header, path, file, wanted);
+    watch_link(gatherer, header, path);
     return header;
 }
 
@@ -229,7 +243,7 @@ static Header *resolve(Gatherer *gatherer, const Header *from, const Directive *
                                      : search(gatherer, from, directive, gatherer->folders.count);
     if (!path || standard_is_hosts(found_in(path, name), name))
         return reach_standard(gatherer, name);
-    if (from->kind == HEADER_TOOLKIT && !toolkit_header_name(gatherer->toolkit, path))
+    if (from->kind == HEADER_TOOLKIT && !toolkit_name(gatherer, path))
         return NULL;
     bool is_beside = from->path && from->kind == HEADER_GATHERED && !directive->is_angled &&
                      file_exists(file_join(file_folder(from->path), name));
@@ -292,7 +306,7 @@ static void follow(Gatherer *gatherer, Header *header) {
         for (; !directive->name && taken; taken = gatherer->others.items[taken - 1])
             follow_computed(gatherer, header, *directive, &gatherer->inclusions.items[taken - 1]);
     }
-    if (computed_test && !has_computed && !toolkit_header_name(gatherer->toolkit, header->file) &&
+    if (computed_test && !has_computed && !toolkit_name(gatherer, header->file) &&
         map_add(&gatherer->warned, header->file))
         diag_warn(NOWHERE,
                   "%s:%u: a macro gives the name in this __has_include, so a row that is compiled "
