@@ -19,6 +19,14 @@ bool text_starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+bool text_starts_with_any(const char *text, const char *prefixes) {
+    Strings list = text_split(prefixes, " ");
+    for (size_t i = 0; i < list.count; i++)
+        if (text_starts_with(text, list.items[i]))
+            return true;
+    return false;
+}
+
 bool text_ends_with(const char *text, const char *suffix) {
     size_t length = strlen(text), tail = strlen(suffix);
     return length >= tail && text_equal(text + length - tail, suffix);

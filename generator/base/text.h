@@ -11,6 +11,8 @@
 bool text_equal(const char *a, const char *b);
 /* Whether `text` begins with `prefix`. */
 bool text_starts_with(const char *text, const char *prefix);
+/* Whether `text` begins with one of `prefixes`, which have spaces between them. */
+bool text_starts_with_any(const char *text, const char *prefixes);
 /* Whether `text` ends with `suffix`. */
 bool text_ends_with(const char *text, const char *suffix);
 /* Whether `c` is an ASCII letter, digit or underscore. */

@@ -30,11 +30,9 @@ function(_instgen_device_wrap)
   endif()
   list(APPEND launcher --)
 
-  # With placeholders this is CTest's launcher, which stays outside.
-  _instgen_launcher_rule(rule ${helper})
-  if(rule AND NOT rule MATCHES "<[A-Z_]+>")
-    separate_arguments(words UNIX_COMMAND "${rule}")
-    list(APPEND launcher ${words})
+  _instgen_launcher_rule(rule ${helper}) # CTest's launcher stays outside
+  if(rule)
+    list(APPEND launcher ${rule})
     set_property(TARGET ${helper} PROPERTY RULE_LAUNCH_COMPILE " ")
   endif()
   get_property(own TARGET ${helper} PROPERTY CUDA_COMPILER_LAUNCHER)

@@ -1,7 +1,8 @@
 # Compiler launchers, and caches among them that would hand out a stale kernel.
 # The functions read their caller's `target`.
 
-# Gives the RULE_LAUNCH_COMPILE that applies to `owner`: the older way to set a cache.
+# Gives the words of the RULE_LAUNCH_COMPILE that applies to `owner`: the older way to set a cache.
+# With placeholders it is CTest's launcher, and there are none.
 function(_instgen_launcher_rule out owner)
   get_target_property(rule ${owner} RULE_LAUNCH_COMPILE)
   if(NOT rule)
@@ -11,7 +12,11 @@ function(_instgen_launcher_rule out owner)
   if(NOT rule)
     get_property(rule GLOBAL PROPERTY RULE_LAUNCH_COMPILE)
   endif()
-  set(${out} "${rule}" PARENT_SCOPE)
+  set(words "")
+  if(rule AND NOT rule MATCHES "<[A-Z_]+>")
+    separate_arguments(words UNIX_COMMAND "${rule}")
+  endif()
+  set(${out} "${words}" PARENT_SCOPE)
 endfunction()
 
 # Gives advice if the launcher is a cache that trusts `nvcc -E`, which shows only one architecture.
@@ -19,10 +24,7 @@ function(_instgen_launcher_advice out)
   set(${out} "" PARENT_SCOPE)
   get_property(launcher TARGET ${target} PROPERTY CUDA_COMPILER_LAUNCHER)
   _instgen_launcher_rule(rule ${target})
-  if(NOT rule MATCHES "<[A-Z_]+>") # or it is CTest's launcher
-    separate_arguments(words UNIX_COMMAND "${rule}")
-    list(PREPEND launcher ${words})
-  endif()
+  list(PREPEND launcher ${rule})
   set(command "")
   foreach(word IN LISTS launcher)
     list(APPEND command "${word}") # with what stands before it, such as `env NAME=VALUE`

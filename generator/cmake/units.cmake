@@ -162,7 +162,6 @@ endfunction()
 
 # Adds everything that the generator wrote into `output_dir`.
 function(_instgen_units_add)
-  include("${output_dir}/${name}.cmake")
   if(NOT instgen_format EQUAL 1)
     message(FATAL_ERROR "${title}: the generator wrote format ${instgen_format}, and these CMake "
       "files read format 1. Set INSTGEN_EXECUTABLE to an instgen of the same release.")

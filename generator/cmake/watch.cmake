@@ -10,8 +10,6 @@ endfunction()
 
 # Makes configure depend on those headers, if NAME.cmake asks. Each has a line that ends in a colon.
 function(_instgen_watch_add)
-  set(instgen_watch_headers FALSE)
-  include("${output_dir}/${name}.cmake")
   if(NOT instgen_watch_headers)
     return()
   endif()

@@ -9,23 +9,15 @@
 /* The macros that compilers set though their names are not reserved. */
 #define UNRESERVED_MACROS " linux unix i386 CUDA_API_PER_THREAD_DEFAULT_STREAM "
 
-static bool starts_with_any(const char *flag, const char *prefixes) {
-    Strings list = text_split(prefixes, " ");
-    for (size_t i = 0; i < list.count; i++)
-        if (text_starts_with(flag, list.items[i]))
-            return true;
-    return false;
-}
-
 static bool is_inert(const char *flag) {
-    return starts_with_any(flag, "-O -W -g -lineinfo --generate-line-info -maxrregcount "
-                                 "--maxrregcount -Xptxas= --ptxas-options=") &&
-           !starts_with_any(flag, "-Ofast -Wp, -gencode -gcc");
+    return text_starts_with_any(flag, "-O -W -g -lineinfo --generate-line-info -maxrregcount "
+                                      "--maxrregcount -Xptxas= --ptxas-options=") &&
+           !text_starts_with_any(flag, "-Ofast -Wp, -gencode -gcc");
 }
 
 /* Whether the flag hands others to a tool that it runs. */
 static bool forwards(const char *flag) {
-    return starts_with_any(flag, "-X --compiler-options --ptxas-options");
+    return text_starts_with_any(flag, "-X --compiler-options --ptxas-options");
 }
 
 Strings flag_effects_on_headers(Strings flags) {
@@ -40,16 +32,16 @@ Strings flag_effects_on_headers(Strings flags) {
 
 /* A word is a flag, or an item of a list in one. A bare name may be the value of the one before. */
 static bool word_reaches(const char *word, const char *macro) {
-    if (starts_with_any(word, "-include --include -imacros --imacros --pre-include -optf "
-                              "--options-file @"))
+    if (text_starts_with_any(word, "-include --include -imacros --imacros --pre-include -optf "
+                                   "--options-file @"))
         return !text_starts_with(word, "--include-path");
-    if (*word != '-' || starts_with_any(word, "-D -U")) {
+    if (*word != '-' || text_starts_with_any(word, "-D -U")) {
         const char *name = *word == '-' ? word + 2 : word;
         return text_starts_with(name, macro) && !text_is_word_char(name[strlen(macro)]);
     }
-    if (is_inert(word) || starts_with_any(word, "-I -isystem"))
+    if (is_inert(word) || text_starts_with_any(word, "-I -isystem"))
         return text_starts_with(word, "-O") && text_is_among(macro, OPTIMIZER_MACROS);
-    if (forwards(word) || starts_with_any(word, "--define-macro --undefine-macro"))
+    if (forwards(word) || text_starts_with_any(word, "--define-macro --undefine-macro"))
         return strchr(word, '=') && word_reaches(strchr(word, '=') + 1, macro);
     return *macro == '_' || text_is_among(macro, UNRESERVED_MACROS);
 }

@@ -44,11 +44,8 @@ RtcFlags recipes_flags(const char *standard, Strings definitions, Strings clang_
     *LIST_ADD(out.options) = "-w";
     for (size_t i = 0; i < definitions.count; i++)
         *LIST_ADD(out.options) = arena_format("-D%s", definitions.items[i]);
-    Flags shared = {0}, flags = {0};
-    flags_read_host(&shared, clang_arguments);
-    for (size_t i = 0; i < shared.count; i++)
-        if (text_is_among(shared.items[i].name, FLAGS_OF_PREPROCESSOR))
-            add_flag(&out, shared.items[i]);
+    Flags flags = {0};
+    flags_read_preprocessors(&flags, clang_arguments);
     flags_read_nvcc(&flags, words);
     for (size_t i = 0; i < flags.count; i++)
         add_flag(&out, flags.items[i]);

@@ -33,15 +33,11 @@ static const char *flag_for_clang(Flag flag, bool is_cuda) {
         return "-D__CUDACC_EXTENDED_LAMBDA__";
     if (text_equal(flag.name, "expt-relaxed-constexpr"))
         return "-D__CUDACC_RELAXED_CONSTEXPR__";
-    Strings prefixes =
-        text_split("-march= -mcpu= -mavx -mno-avx -msse -mno-sse -mssse3 -mfma "
-                   "-mno-fma -mf16c -mbmi -mpopcnt -mamx -funsigned-char "
-                   "-fsigned-char -fshort-enums -ffast-math -fno-exceptions -fno-rtti",
-                   " ");
-    for (size_t i = 0; !is_cuda && i < prefixes.count; i++)
-        if (text_starts_with(flag.word, prefixes.items[i]))
-            return flag.word;
-    return NULL;
+    static const char for_host[] =
+        "-march= -mcpu= -mavx -mno-avx -msse -mno-sse -mssse3 -mfma "
+        "-mno-fma -mf16c -mbmi -mpopcnt -mamx -funsigned-char "
+        "-fsigned-char -fshort-enums -ffast-math -fno-exceptions -fno-rtti";
+    return !is_cuda && text_starts_with_any(flag.word, for_host) ? flag.word : NULL;
 }
 
 static void add_rule_flags(Strings *arguments, const Context *context) {

@@ -37,7 +37,7 @@ static bool is_of_c_library(const char *name) {
         "dirent.h dlfcn.h endian.h execinfo.h fcntl.h features.h fenv.h getopt.h locale.h malloc.h "
         "memory.h netdb.h poll.h pthread.h sched.h semaphore.h setjmp.h signal.h strings.h "
         "threads.h uchar.h unistd.h wchar.h wctype.h ";
-    return strstr(names, arena_format(" %.*s ", (int)strcspn(name, "/"), name)) != NULL;
+    return text_is_among(arena_copy(name, strcspn(name, "/")), names);
 }
 
 bool standard_is_hosts(const char *folder, const char *name) {

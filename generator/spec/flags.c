@@ -66,7 +66,7 @@ void flags_read_host(Flags *flags, Strings words) {
     }
 }
 
-static void add_preprocessors(Flags *flags, Strings host_words) {
+void flags_read_preprocessors(Flags *flags, Strings host_words) {
     Flags all = {0};
     flags_read_host(&all, host_words);
     for (size_t i = 0; i < all.count; i++)
@@ -90,7 +90,7 @@ void flags_read_nvcc(Flags *flags, Strings words) {
             *LIST_ADD(own) = flag;
         }
     }
-    add_preprocessors(flags, host_words);
+    flags_read_preprocessors(flags, host_words);
     for (size_t i = 0; i < own.count; i++)
         *LIST_ADD(*flags) = own.items[i];
 }

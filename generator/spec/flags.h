@@ -23,6 +23,8 @@ typedef LIST(Flag) Flags;
 
 /* Appends the flags in the arguments of GCC or Clang. */
 void flags_read_host(Flags *flags, Strings words);
+/* Of those, only the preprocessor's. */
+void flags_read_preprocessors(Flags *flags, Strings host_words);
 /* Appends those in nvcc's: a flag for each item of a list, and the preprocessor's flags from inside
  * -Xcompiler, which reach device code too. */
 void flags_read_nvcc(Flags *flags, Strings words);

@@ -86,8 +86,7 @@ const Matrix *matrix_parse(const Source *source) {
         diag_fatal(matrix->root.node->at, "this matrix has more rows than the limit of %s (2^24)",
                    text_count(MAX_ROWS));
     Strings names = {0};
-    for (size_t i = 0; i < matrix->names.keys.count; i++)
-        *LIST_ADD(names) = matrix->names.keys.items[i];
+    text_append(&names, matrix->names.keys);
     text_sort(names);
     matrix->sorted = NEW(size_t, names.count);
     for (size_t i = 0; i < names.count; i++)

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "spec/names.h"
+#include "spec/pattern.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -188,10 +189,7 @@ static const char *json_value(const Column *column, size_t value) {
     const char *spelling = column->spellings.items[value];
     if (column->kind != VALUE_TEXT)
         return spelling;
-    Buffer text = {0};
-    for (const char *c = spelling; *c; c++)
-        buffer_add_bytes(&text, *c == '@' ? "@@" : c, *c == '@' ? 2 : 1);
-    return buffer_json_string(buffer_text(&text));
+    return buffer_json_string(pattern_escape(spelling));
 }
 
 static void describe_axis(const Named *axis, const char *patterns, Scope *scope) {

@@ -122,6 +122,13 @@ Pattern pattern_parse(const Spec *spec, const char *text, Position at) {
     return pattern;
 }
 
+const char *pattern_escape(const char *text) {
+    Buffer escaped = {0};
+    for (const char *c = text; *c; c++)
+        buffer_add_bytes(&escaped, *c == '@' ? "@@" : c, *c == '@' ? 2 : 1);
+    return buffer_text(&escaped);
+}
+
 bool pattern_exists(const Pattern *pattern) {
     return pattern->pieces.count > 0;
 }

@@ -7,6 +7,8 @@
 
 /* Parses `text`, which starts at `at`. Holes may name the variables that the spec has so far. */
 Pattern pattern_parse(const Spec *spec, const char *text, Position at);
+/* How `text` is written so that none of it is a hole. */
+const char *pattern_escape(const char *text);
 /* Appends literal text and then, unless it is NULL, a variable's value. */
 void pattern_append(Pattern *pattern, const char *text, const Variable *variable);
 /* Whether the spec has this pattern. */

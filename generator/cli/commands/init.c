@@ -6,6 +6,7 @@
 #include "probe/outline.h"
 #include "probe/toolkit.h"
 #include "spec/instance.h"
+#include "spec/pattern.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -147,13 +148,11 @@ static int run(const Arguments *arguments) {
         if (!values)
             *LIST_ADD(blanks) = parameter->name;
     }
-    Buffer escaped = {0}, spec = {0};
-    for (const char *c = header; *c; c++)
-        buffer_add_bytes(&escaped, *c == '@' ? "@@" : c, *c == '@' ? 2 : 1);
+    Buffer spec = {0};
     scope_set(scope, "name", buffer_json_string(spec_name(outline)));
     scope_set_flag(scope, "blanks", blanks.count);
     scope_set_flag(scope, "is_cuda", context.is_cuda);
-    scope_set(scope, "header", buffer_json_string(buffer_text(&escaped)));
+    scope_set(scope, "header", buffer_json_string(pattern_escape(header)));
     scope_set(scope, "kind", kinds[outline->kind]);
     scope_set(scope, "instance", buffer_json_string(outline->instance));
     scope_set(scope, "signature",
