@@ -27,8 +27,9 @@ add_custom_command(OUTPUT embedded.c
 
 # probe/clang/ is all the code that needs libclang's headers.
 file(GLOB sources CONFIGURE_DEPENDS
-  base/*.c binary/*.c spec/*.c probe/*.c plan/*.c emit/*.c formats/*.c cost/*.c cli/*.c
-  cli/commands/*.c)
+  base/*.c toolchain/*.c binary/*.c formats/*.c spec/*.c matrix/*.c probe/*.c
+  plan/*.c plan/facts/*.c plan/rows/*.c pack/*.c bundle/*.c emit/*.c cost/*.c
+  pipeline/*.c report/*.c diff/*.c cli/*.c cli/commands/*.c)
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
 add_library(instgen_core STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded.c")
 if(INSTGEN_LIBCLANG_INCLUDE_DIR)

@@ -9,7 +9,7 @@
 #   units.cmake      the generator's output, added to a target
 #   helper.cmake     the object library for units with their own architectures or job pool
 #   device.cmake     units that compile only their device code
-#   launcher.cmake   compiler caches that would hand out a stale kernel
+#   compiler_cache.cmake  compiler caches that would hand out a stale kernel
 #   calibrate.cmake  the target that measures costs
 #   watch.cmake      configuring again when a header edit may change the rows unnoticed
 #   jit.cmake        keeping the header bundle fresh
@@ -33,7 +33,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/cuda.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/toolchain.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/helper.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/units.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/launcher.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/compiler_cache.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/watch.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/jit.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/audit.cmake")

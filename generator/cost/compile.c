@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "cost/ptx.h"
 #include "formats/nvcc_time.h"
-#include "plan/rates.h"
+#include "pack/cost_table.h"
 #include "spec/row.h"
 
 #include <errno.h>

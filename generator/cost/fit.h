@@ -4,7 +4,7 @@
 #define INSTGEN_COST_FIT_H
 
 #include "cost/observation.h"
-#include "plan/rates.h"
+#include "pack/cost_table.h"
 
 /* What the rows of one unit added to its fixed cost. */
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "plan/rates.h"
+#include "pack/cost_table.h"
 #include "spec/row.h"
 
 #include <math.h>

@@ -2,10 +2,10 @@
 
 #include "base/text.h"
 #include "emit/signature.h"
-#include "plan/flag_effects.h"
-#include "plan/locals.h"
+#include "plan/facts/row_facts.h"
 #include "spec/instance.h"
 #include "spec/row.h"
+#include "toolchain/flag_effects.h"
 
 #include <inttypes.h>
 

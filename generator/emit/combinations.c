@@ -2,7 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
-#include "plan/select.h"
+#include "plan/rows/select.h"
 #include "spec/row.h"
 
 #include <string.h>

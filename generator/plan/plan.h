@@ -3,7 +3,7 @@
 #define INSTGEN_PLAN_PLAN_H
 
 #include "plan/context.h"
-#include "plan/facts.h"
+#include "plan/facts/facts.h"
 #include "spec/expr.h"
 #include "spec/instance.h"
 

@@ -2,7 +2,7 @@
 #ifndef INSTGEN_PROBE_QUESTION_H
 #define INSTGEN_PROBE_QUESTION_H
 
-#include "spec/arch.h"
+#include "toolchain/arch.h"
 
 /* What a translation unit starts with, and how it is compiled. */
 typedef struct {

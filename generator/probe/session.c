@@ -4,11 +4,11 @@
 #include "base/process.h"
 #include "base/template.h"
 #include "base/text.h"
+#include "probe/absent_headers.h"
 #include "probe/clang/library.h"
-#include "probe/host.h"
-#include "probe/rivals.h"
-#include "probe/toolkit.h"
-#include "spec/flags.h"
+#include "toolchain/flags.h"
+#include "toolchain/host.h"
+#include "toolchain/toolkit.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 #include "spec/rules.h"
 
 #include "base/text.h"
-#include "spec/arch.h"
 #include "spec/expr.h"
 #include "spec/pattern.h"
 #include "spec/row.h"
+#include "toolchain/arch.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,8 +2,8 @@
  * binary. */
 #include "harness.h"
 
+#include "bundle/directives.h"
 #include "formats/bundle.h"
-#include "probe/directives.h"
 
 static void scan_as_header(const char *text) {
     Directives directives = directives_find(text);

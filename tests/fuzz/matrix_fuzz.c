@@ -4,8 +4,8 @@
 
 #include "base/source.h"
 #include "base/text.h"
-#include "spec/matrix_spec.h"
-#include "spec/matrix_text.h"
+#include "matrix/matrix_spec.h"
+#include "matrix/matrix_text.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Lists of architectures, and the patterns of rules. */
 #include "base/text.h"
-#include "spec/arch.h"
+#include "toolchain/arch.h"
 
 #include <criterion/criterion.h>
 

@@ -1,6 +1,6 @@
 /* What rules' flags can do to headers and macros. */
 #include "base/text.h"
-#include "plan/flag_effects.h"
+#include "toolchain/flag_effects.h"
 
 #include <criterion/criterion.h>
 

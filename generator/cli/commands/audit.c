@@ -18,7 +18,7 @@ static int run(const Arguments *arguments) {
 #include "base/file.h"
 #include "base/source.h"
 #include "base/text.h"
-#include "spec/arch.h"
+#include "toolchain/arch.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,10 +1,10 @@
 /* instgen calibrate */
 #include "base/process.h"
 #include "base/text.h"
-#include "cli/workbench.h"
 #include "cost/learn.h"
 #include "cost/revise.h"
 #include "cost/survey.h"
+#include "pipeline/sample_build.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 /* instgen check */
 #include "base/text.h"
-#include "cli/advice.h"
-#include "cli/report.h"
-#include "plan/entities.h"
+#include "plan/rows/entities.h"
+#include "report/advice.h"
+#include "report/report.h"
 #include "spec/row.h"
 
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 #include "base/source.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "spec/matrix_spec.h"
+#include "matrix/matrix_spec.h"
 #include "spec/names.h"
 
 #include <stdio.h>

@@ -2,9 +2,9 @@
 #include "runtime/explain.h"
 #include "base/source.h"
 #include "base/text.h"
-#include "cli/pipeline.h"
-#include "cli/report.h"
 #include "emit/axes.h"
+#include "pipeline/pipeline.h"
+#include "report/report.h"
 #include "spec/row.h"
 
 #include <stdio.h>

@@ -1,12 +1,12 @@
 /* instgen generate */
 #include "base/text.h"
-#include "cli/bundling.h"
-#include "cli/folder.h"
-#include "cli/pipeline.h"
-#include "cli/receipt.h"
-#include "cli/report.h"
+#include "bundle/bundling.h"
 #include "emit/emit.h"
 #include "emit/jit.h"
+#include "pipeline/output_folder.h"
+#include "pipeline/pipeline.h"
+#include "pipeline/receipt.h"
+#include "report/report.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* instgen headers */
 #include "base/text.h"
-#include "cli/pipeline.h"
+#include "pipeline/pipeline.h"
 #include "probe/weigh.h"
 
 #include <stdio.h>

@@ -2,11 +2,11 @@
 #include "base/file.h"
 #include "base/template.h"
 #include "base/text.h"
-#include "cli/compiler.h"
+#include "cli/options.h"
 #include "probe/outline.h"
-#include "probe/toolkit.h"
 #include "spec/instance.h"
 #include "spec/pattern.h"
+#include "toolchain/toolkit.h"
 
 #include <stdio.h>
 #include <string.h>

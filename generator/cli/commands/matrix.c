@@ -1,7 +1,7 @@
 /* instgen matrix */
 #include "base/source.h"
 #include "cli/command.h"
-#include "cli/matrix_files.h"
+#include "matrix/matrix_files.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* instgen plan */
 #include "base/text.h"
-#include "cli/comparison.h"
-#include "cli/diff_report.h"
-#include "cli/profiles.h"
-#include "cli/report.h"
+#include "diff/comparison.h"
+#include "diff/diff_report.h"
+#include "pipeline/profiles.h"
+#include "report/report.h"
 #include "spec/row.h"
 
 #include <stdio.h>

@@ -7,7 +7,7 @@
 #include "formats/profile.h"
 #include "runtime/jit_batch.h"
 #include "runtime/jit_timing.h"
-#include "spec/arch.h"
+#include "toolchain/arch.h"
 
 #include <sys/mman.h>
 

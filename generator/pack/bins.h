@@ -1,0 +1,41 @@
+/* Divides groups of rows into units: how many each group gets, and which rows go together. */
+#ifndef INSTGEN_PACK_BINS_H
+#define INSTGEN_PACK_BINS_H
+
+#include "pack/forecast.h"
+#include "pack/groups.h"
+
+/* A unit in the making. */
+typedef struct {
+    Load load;
+    uint32_t group;
+    uint32_t number; /* in its file's name, and so its place in the order of starting */
+    uint32_t first;  /* its first instance, or NONE while it is empty */
+} Bin;
+
+typedef LIST(Bin) Bins;
+
+/* Each function leaves the index of an instance's bin in its `unit`, and sets Group.units. */
+
+/* Makes `count` balanced units, but at least one for each group and at most one for each row. */
+Bins divide_into(Plan *plan, Groups *groups, uint32_t count);
+/* Makes the units, `most` at most if that is not 0, that build soonest. Needs a cost file. */
+Bins divide_for(Plan *plan, Groups *groups, Machine machine, uint32_t most);
+/* How many units to make when costs are unknown. */
+uint32_t divide_by_guess(const Groups *groups, uint32_t jobs);
+
+/* No bins yet, with room for one in each group. There must be a group. */
+Bins bins_new(const Groups *groups);
+/* Adds an empty bin for a group, and returns its index. */
+uint32_t bins_add(Bins *bins, const Groups *groups, uint32_t group);
+/* Puts an instance into a bin. */
+void bins_place(Bins *bins, Plan *plan, const Prices *prices, uint32_t instance, uint32_t bin);
+/* Puts each of `count` instances in turn into the lightest of the `chosen` bins. */
+void bins_fill(Bins *bins, Plan *plan, const Prices *prices, const uint32_t *instances,
+               size_t count, const uint32_t *chosen, size_t chosen_count);
+/* The build of these bins, started in the order of their numbers. */
+Forecast bins_forecast(Bins bins, const Prices *prices, Machine machine);
+/* The indices of the bins, by rising number. */
+uint32_t *bins_in_order(Bins bins);
+
+#endif

@@ -1,0 +1,25 @@
+/* Packs the built instances into units. */
+#ifndef INSTGEN_PACK_PACK_H
+#define INSTGEN_PACK_PACK_H
+
+#include "formats/layout.h"
+#include "pack/forecast.h"
+
+typedef struct {
+    uint32_t units;    /* at most this many, where contexts and the split allow; 0 for no limit */
+    uint32_t jobs;     /* how many compile at once; 0 if unknown */
+    double memory_mib; /* what those share; 0 for no limit */
+    uint32_t split;    /* a bit for each axis whose values never share a unit */
+    bool thrifty;      /* with no other wish, spend less on units than on their rows */
+    const Layout *layout; /* where the rows were before, or NULL to pack afresh */
+} PackOptions;
+
+/* The machine that the options describe. Unknown jobs are a fixed number, never this machine's. */
+Machine pack_machine(const PackOptions *options);
+/* Fills Plan.units, and each built instance's `unit`. Returns the forecast for a fresh packing,
+ * which is the packing itself unless the layout was kept. */
+Forecast pack_units(Plan *plan, const Prices *prices, const PackOptions *options);
+/* The layout that keeps this packing. */
+Layout pack_layout(const Plan *plan, const PackOptions *options);
+
+#endif

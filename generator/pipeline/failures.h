@@ -1,0 +1,35 @@
+/* Puts a plan's rows on trial, and groups what fails by cause: shared by `check` and pruning. */
+#ifndef INSTGEN_PIPELINE_FAILURES_H
+#define INSTGEN_PIPELINE_FAILURES_H
+
+#include "pipeline/pipeline.h"
+#include "probe/trial.h"
+
+typedef LIST(uint32_t) RowNumbers;
+
+/* A row that a cause hits. */
+typedef struct {
+    uint32_t row;
+    const Context *context;
+    const Fault *fault;
+} Hit;
+
+/* The rows that fail with one static_assert message, or with another error at one place. */
+typedef LIST(Hit) Failure;
+
+typedef struct {
+    RowNumbers rows;
+    Trials trials;          /* per row */
+    LIST(Failure) failures; /* in the order of their first rows */
+    size_t failed;          /* how many rows have a fault */
+} Verdicts;
+
+/* Tries the rows. Headers that do not parse are fatal. `meanwhile` is as in Trials. */
+Verdicts verdicts_find(const Pipeline *pipeline, RowNumbers rows,
+                       void (*meanwhile)(const void *pipeline));
+/* Whether a row has a type that is wrong in itself, so that a trial would tell nothing new. */
+bool verdicts_is_misspelt(const Plan *plan, uint32_t row);
+/* "on sm_75" or "on the host side"; empty if the fault occurs on every architecture. */
+const char *verdicts_where(const Context *context, const Fault *fault);
+
+#endif

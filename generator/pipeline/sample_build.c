@@ -1,0 +1,102 @@
+#include "pipeline/sample_build.h"
+
+#include "base/process.h"
+#include "base/text.h"
+#include "emit/emit.h"
+#include "toolchain/toolkit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A copy of the plan, in which the samples are the only units. */
+static const Plan *plan_of_samples(const Plan *whole, const Observation *units, size_t count) {
+    Plan *plan = NEW(Plan, 1);
+    *plan = *whole;
+    plan->instances.items = NEW(Instance, whole->instances.count);
+    for (size_t i = 0; i < whole->instances.count; i++) {
+        plan->instances.items[i] = whole->instances.items[i];
+        plan->instances.items[i].unit = NONE;
+    }
+    memset(&plan->units, 0, sizeof plan->units);
+    for (uint32_t u = 0; u < count; u++) {
+        Unit unit = {.number = u, .context = units[u].context};
+        for (size_t r = 0; r < units[u].rows.count; r++) {
+            Instance *instance = plan_instance(plan, units[u].rows.items[r]);
+            Spelling *spelling = NEW(Spelling, 1);
+            *spelling = instance_spell(plan->spec, instance->row);
+            instance->spelling = spelling;
+            instance->unit = u;
+            *LIST_ADD(unit.instances) = (uint32_t)(instance - plan->instances.items);
+        }
+        *LIST_ADD(plan->units) = unit;
+    }
+    return plan;
+}
+
+static void name_kernels(const Plan *plan, const Unit *unit, Buffer *text) {
+    Scope *scope = scope_new(NULL);
+    for (size_t i = 0; i < unit->instances.count; i++) {
+        Scope *kernel = scope_add(scope, "kernels");
+        scope_set_number(kernel, "number", (int64_t)i);
+        scope_set(kernel, "address",
+                  plan->instances.items[unit->instances.items[i]].spelling->address);
+    }
+    template_render(text, "sample.cu", scope);
+}
+
+static Files emit_samples(const void *context, const Observation *units, size_t count) {
+    const Pipeline *pipeline = context;
+    const Plan *plan = plan_of_samples(pipeline->plan, units, count);
+    Output *output = output_new(plan, &pipeline->emit);
+    scope_set(output->scope, "instances", NULL); /* for a unit that has none */
+    if (pipeline->emit.device_mode)
+        emit_device(output);
+    output->files = (Files){0};
+    emit_units(output);
+    for (size_t u = 0; plan->spec->kind == KIND_KERNEL && u < count; u++)
+        if (units[u].rows.count)
+            name_kernels(plan, &plan->units.items[u], &output->files.items[u].content);
+    return output->files;
+}
+
+static const char *find_compiler(const Pipeline *pipeline) {
+    const ProbeOptions *probe = &pipeline->probe;
+    if (pipeline->plan->spec->is_cuda) {
+        const char *nvcc = toolkit_nvcc(toolkit_find(probe->cuda_path));
+        if (!nvcc)
+            diag_fatal(
+                NOWHERE,
+                "calibrate needs nvcc; put it on PATH, or name the toolkit with --cuda-path");
+        return nvcc;
+    }
+    const char *name = probe->compiler ? probe->compiler : "c++", *path = process_find(name);
+    if (!path)
+        diag_fatal(NOWHERE, "cannot find the compiler %s; name one with --compiler", name);
+    return path;
+}
+
+Workbench workbench_new(const Pipeline *pipeline, Strings flags) {
+    const ProbeOptions *probe = &pipeline->probe;
+    bool is_cuda = pipeline->plan->spec->is_cuda;
+    const char *given = arena_format(" %s", text_join(flags, " "));
+    Strings command = {0};
+    *LIST_ADD(command) = find_compiler(pipeline);
+    if (is_cuda)
+        *LIST_ADD(command) = "-forward-unknown-to-host-compiler";
+    if (is_cuda && probe->compiler && !strstr(given, "-ccbin"))
+        *LIST_ADD(command) = arena_format("-ccbin=%s", probe->compiler);
+    /* nvcc has no gnu++ standards. */
+    if (!strstr(given, "-std="))
+        *LIST_ADD(command) = is_cuda ? arena_format("-std=c%s", strchr(probe->standard, '+'))
+                                     : arena_format("-std=%s", probe->standard);
+    if (!strstr(given, " -O"))
+        *LIST_ADD(command) = "-O3";
+    *LIST_ADD(command) = is_cuda ? "-Xcompiler=-fPIC" : "-fPIC";
+    *LIST_ADD(command) = "-w";
+    for (size_t i = 0; i < probe->include_folders.count; i++)
+        *LIST_ADD(command) = arena_format("-I%s", probe->include_folders.items[i]);
+    for (size_t i = 0; i < probe->definitions.count; i++)
+        *LIST_ADD(command) = arena_format("-D%s", probe->definitions.items[i]);
+    text_append(&command, flags);
+    return (Workbench){pipeline->plan, pipeline->emit.device_mode, command, emit_samples, pipeline};
+}

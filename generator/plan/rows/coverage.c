@@ -1,0 +1,111 @@
+#include "plan/rows/coverage.h"
+
+#include "base/text.h"
+#include "spec/row.h"
+
+#include <stdlib.h>
+
+/* A target, and the calls of all the rows that it serves. */
+typedef struct {
+    uint32_t row;
+    double calls;
+} Target;
+
+/* The value with this label, or the one that a request for this number now takes; or NONE. */
+static uint32_t find_value(const Axis *axis, const instgen_axis *described, const char *label) {
+    uint32_t value = label ? axis_find_value(axis, label) : NONE;
+    int64_t number;
+    if (value == NONE && label && described->asked_by == INSTGEN_BY_INTEGER &&
+        text_to_integer(label, &number))
+        return instgen_best_match(described, number);
+    return value;
+}
+
+/* Returns false if the line names no row. */
+static bool add_line(Usage *usage, const Spec *spec, const instgen_axis *axes,
+                     const ProfileRow *line) {
+    Row row = {{0}};
+    uint32_t unnamed = 0, named = 0;
+    double rows = 1;
+    for (uint32_t a = 0; a < spec->axis_count; a++) {
+        size_t place = text_index(line->axes, spec->axes[a].name);
+        if (place == NOT_FOUND) {
+            unnamed |= UINT32_C(1) << a;
+            rows *= spec->axes[a].count;
+            continue;
+        }
+        named++;
+        row.at[a] = find_value(&spec->axes[a], &axes[a], line->labels.items[place]);
+        if (row.at[a] == NONE)
+            return false;
+    }
+    if (unnamed && !named)
+        return false;
+    usage->unnamed_axes |= unnamed;
+    do
+        usage->calls[row_number(spec, &row)] += (double)line->calls / rows;
+    while (row_step(spec, &row, unnamed));
+    return true;
+}
+
+Usage *usage_of_profile(const Spec *spec, const instgen_axis *axes, const Profile *profile) {
+    Usage *usage = NEW(Usage, 1);
+    usage->calls = NEW(double, spec->row_count);
+    const ProfileRow **lines = profile_ordered(profile);
+    for (size_t i = 0; i < profile->rows.count; i++) {
+        if (!text_equal(lines[i]->spec, spec->name))
+            continue;
+        usage->total += (double)lines[i]->calls;
+        if (!add_line(usage, spec, axes, lines[i]))
+            *LIST_ADD(usage->unknown) = lines[i];
+    }
+    return usage;
+}
+
+static int compare_targets(const void *first, const void *second) {
+    const Target *a = first, *b = second;
+    if (a->calls != b->calls)
+        return a->calls < b->calls ? 1 : -1;
+    return (a->row > b->row) - (a->row < b->row);
+}
+
+const bool *usage_choose(const Usage *usage, const Plan *plan, double share) {
+    uint32_t row_count = plan->spec->row_count, *places = NEW(uint32_t, row_count);
+    LIST(Target) targets = {0};
+    double servable = 0;
+    for (uint32_t row = 0; row < row_count; row++) {
+        uint32_t target = plan_outcome(plan, row).target;
+        if (usage->calls[row] <= 0 || plan->states[target] != ROW_BUILT)
+            continue;
+        if (!places[target]) {
+            LIST_ADD(targets)->row = target;
+            places[target] = (uint32_t)targets.count;
+        }
+        targets.items[places[target] - 1].calls += usage->calls[row];
+        servable += usage->calls[row];
+    }
+    if (targets.count)
+        qsort(targets.items, targets.count, sizeof *targets.items, compare_targets);
+    bool *taken = NEW(bool, row_count), *chosen = NEW(bool, row_count);
+    /* The slack keeps a share that is met exactly from taking one more row by rounding. */
+    double wanted = share * servable * (1 - 1e-14), covered = 0;
+    for (size_t i = 0; i < targets.count && (share >= 1 || covered < wanted); i++) {
+        taken[targets.items[i].row] = true;
+        covered += targets.items[i].calls;
+    }
+    for (uint32_t row = 0; row < row_count; row++)
+        chosen[row] = usage->calls[row] > 0 && taken[plan_outcome(plan, row).target];
+    return chosen;
+}
+
+Coverage usage_coverage(const Usage *usage, const Plan *plan) {
+    Coverage coverage = {0};
+    for (uint32_t row = 0; row < plan->spec->row_count; row++) {
+        RowState state = plan_outcome(plan, row).state;
+        coverage.calls[state] += usage->calls[row];
+        coverage.rows[state] += usage->calls[row] > 0;
+    }
+    for (size_t i = 0; i < usage->unknown.count; i++)
+        coverage.unknown_calls += (double)usage->unknown.items[i]->calls;
+    return coverage;
+}

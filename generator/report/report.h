@@ -1,0 +1,17 @@
+/* How a plan's rows are shown, as text and as JSON. */
+#ifndef INSTGEN_REPORT_REPORT_H
+#define INSTGEN_REPORT_REPORT_H
+
+#include "base/buffer.h"
+#include "plan/plan.h"
+
+/* "480 rows: 120 invalid, 45 served, 315 built". */
+const char *report_counts(const Plan *plan);
+/* Prints the product, what each step took, and what is left. */
+void report_funnel(const Plan *plan);
+/* Prints the "counts" and "rules" members of `plan --json`, each after a comma. */
+void report_funnel_json(const Plan *plan);
+/* Appends a row's members: "key", "state", and where they apply "rule", "target" and "reason". */
+void report_row_json(const Plan *plan, uint32_t row, Buffer *out);
+
+#endif

@@ -1,0 +1,91 @@
+#include "toolchain/arch.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Reads a number and its suffix. Returns the rest of the text, or NULL. */
+static const char *read_arch(const char *text, Arch *arch) {
+    size_t digits = strspn(text, "0123456789");
+    if (digits < 2 || digits > 3 || *text == '0')
+        return NULL;
+    arch->number = (int)strtol(text, NULL, 10);
+    text += digits;
+    arch->suffix = (char)(*text == 'a' || *text == 'f' ? *text++ : 0);
+    return text;
+}
+
+static int rank(Arch arch) {
+    return arch.number * 256 + arch.suffix;
+}
+
+bool arch_add(Archs *list, const char *item) {
+    Arch arch;
+    const char *rest = read_arch(item + (text_starts_with(item, "sm_") ? 3 : 0), &arch);
+    if (!rest)
+        return false;
+    arch.real = !*rest || text_equal(rest, "-real");
+    arch.ptx = !*rest || text_equal(rest, "-virtual");
+    if (!arch.real && !arch.ptx)
+        return false;
+    size_t place = 0;
+    while (place < list->count && rank(list->items[place]) < rank(arch))
+        place++;
+    if (place < list->count && rank(list->items[place]) == rank(arch)) {
+        list->items[place].real |= arch.real;
+        list->items[place].ptx |= arch.ptx;
+        return true;
+    }
+    if (list->count == MAX_ARCHITECTURES)
+        diag_fatal(NOWHERE, "there are more architectures than the limit of %d", MAX_ARCHITECTURES);
+    for (Arch *slot = LIST_ADD(*list); slot > list->items + place; slot--)
+        slot[0] = slot[-1];
+    list->items[place] = arch;
+    return true;
+}
+
+bool arch_is_pattern(const char *text) {
+    Arch arch;
+    const char *rest = read_arch(text, &arch);
+    return rest && (!*rest || (text_equal(rest, "+") && !arch.suffix));
+}
+
+uint64_t arch_all(Archs list) {
+    return list.count == MAX_ARCHITECTURES ? UINT64_MAX : (UINT64_C(1) << list.count) - 1;
+}
+
+uint64_t arch_allowed(Archs list, Strings patterns) {
+    uint64_t set = 0;
+    for (size_t p = 0; p < patterns.count; p++) {
+        Arch pattern;
+        const char *rest = read_arch(patterns.items[p], &pattern);
+        for (size_t i = 0; rest && i < list.count; i++)
+            if (*rest ? list.items[i].number >= pattern.number
+                      : rank(list.items[i]) == rank(pattern))
+                set |= UINT64_C(1) << i;
+    }
+    return set;
+}
+
+Archs arch_subset(Archs list, uint64_t set) {
+    Archs subset = {0};
+    for (size_t i = 0; i < list.count; i++)
+        if (set >> i & 1)
+            *LIST_ADD(subset) = list.items[i];
+    return subset;
+}
+
+const char *arch_name(Arch arch) {
+    return arena_format("%d%.1s", arch.number, &arch.suffix);
+}
+
+Strings arch_spellings(Archs list) {
+    Strings spellings = {0};
+    for (size_t i = 0; i < list.count; i++) {
+        Arch arch = list.items[i];
+        const char *form = !arch.ptx ? "-real" : !arch.real ? "-virtual" : "";
+        *LIST_ADD(spellings) = arena_format("%s%s", arch_name(arch), form);
+    }
+    return spellings;
+}

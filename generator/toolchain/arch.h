@@ -1,0 +1,37 @@
+/* GPU architectures: lists as in CMAKE_CUDA_ARCHITECTURES, and the patterns of rules. */
+#ifndef INSTGEN_TOOLCHAIN_ARCH_H
+#define INSTGEN_TOOLCHAIN_ARCH_H
+
+#include "base/diag.h"
+
+#include <stdint.h>
+
+/* A set of architectures is a bit for each member of a list, so a list has at most this many. */
+#define MAX_ARCHITECTURES 64
+
+typedef struct {
+    int number;  /* 90 for sm_90a */
+    char suffix; /* 'a', 'f' or 0 */
+    bool real;   /* machine code is embedded */
+    bool ptx;    /* PTX is embedded */
+} Arch;
+
+/* In ascending order, each once. */
+typedef LIST(Arch) Archs;
+
+/* Adds one item, such as 80, 90a or 100f-real, to the list. False if it is none. */
+bool arch_add(Archs *list, const char *item);
+/* Whether `text` is a rule's pattern: 90, 90a or 80+. */
+bool arch_is_pattern(const char *text);
+/* The set of all of a list's members. */
+uint64_t arch_all(Archs list);
+/* The members of the list that any of the patterns allows. */
+uint64_t arch_allowed(Archs list, Strings patterns);
+/* The members of the list that are in `set`. */
+Archs arch_subset(Archs list, uint64_t set);
+/* "90a", without -real or -virtual. */
+const char *arch_name(Arch arch);
+/* Each member as CMake spells it: "90a-real". */
+Strings arch_spellings(Archs list);
+
+#endif

@@ -1,0 +1,12 @@
+/* Asks the host compiler what it compiles for, and where its headers are. */
+#ifndef INSTGEN_TOOLCHAIN_HOST_H
+#define INSTGEN_TOOLCHAIN_HOST_H
+
+#include "base/arena.h"
+
+/* The omp.h among the compiler's own headers, or NULL. */
+const char *host_openmp_header(const char *compiler);
+/* The clang flags that give the compiler's target and standard headers. */
+Strings host_clang_flags(const char *compiler, Strings clang_arguments);
+
+#endif
