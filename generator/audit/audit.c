@@ -1,5 +1,6 @@
 #include "audit/audit.h"
 
+#include "audit/read/instances.h"
 #include "audit/report/compare.h"
 #include "audit/report/findings.h"
 #include "audit/report/identical.h"
@@ -46,7 +47,8 @@ static void add_notes(json_t *report, const Audit *audit, const Inventory *inven
 
 json_t *audit_run(const Audit *audit) {
     json_t *report = document_new();
-    const Inventory *inventory = inventory_take(&audit->inputs, audit->architectures);
+    Inventory *inventory = inventory_take(&audit->inputs, audit->architectures);
+    instances_collect(inventory);
     Matches matches = targets_match(audit->inputs.manifests, inventory);
     add_notes(report, audit, inventory);
     sizes_report(report, inventory);

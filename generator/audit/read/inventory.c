@@ -1,6 +1,5 @@
 #include "audit/read/inventory.h"
 
-#include "audit/read/instances.h"
 #include "audit/read/printable.h"
 #include "audit/read/workers.h"
 #include "base/hash.h"
@@ -191,7 +190,7 @@ static void read_image(void *context, size_t task, Buffer *scratch) {
     region_evict(entry->stored);
 }
 
-const Inventory *inventory_take(const Inputs *inputs, Strings wanted) {
+Inventory *inventory_take(const Inputs *inputs, Strings wanted) {
     Inventory *inventory = NEW(Inventory, 1);
     inventory->wanted = wanted;
     Reading reading = {.inputs = inputs,
@@ -206,6 +205,5 @@ const Inventory *inventory_take(const Inputs *inputs, Strings wanted) {
     workers_run(read_image, inventory, inventory->images.count);
     for (size_t i = 0; i < inventory->images.count; i++)
         inventory->unreadable += inventory->images.items[i].is_unreadable;
-    instances_collect(inventory);
     return inventory;
 }

@@ -73,8 +73,9 @@ typedef struct {
     Strings wanted;    /* the architectures that were asked for, such as "90a"; none for all */
 } Inventory;
 
-/* Reads the binaries. Only the wanted architectures are decompressed. */
-const Inventory *inventory_take(const Inputs *inputs, Strings wanted);
+/* Reads the binaries. Only the wanted architectures are decompressed. The copies, instances and
+ * families are left for instances_collect. */
+Inventory *inventory_take(const Inputs *inputs, Strings wanted);
 /* An entry's architecture: "90a". */
 const char *inventory_architecture(const FatbinEntry *entry);
 /* Whether an image is a cubin or PTX in a fatbin, uncompressed or in LZ4. */
