@@ -16,7 +16,7 @@
 
 #define ALIGNMENT 8
 
-struct Machine {
+struct ElfMachine {
     const char *names; /* as uname and CMake toolchain files have them */
     uint16_t number;
     uint32_t distance; /* the relocation for a 64-bit distance */
@@ -24,7 +24,7 @@ struct Machine {
     uint32_t property, features;
 };
 
-static const Machine machines[] = {
+static const ElfMachine machines[] = {
     {"x86_64 amd64 AMD64", EM_X86_64, R_X86_64_PC64, 0xc0000002, 3},
     {"aarch64 arm64 ARM64", EM_AARCH64, R_AARCH64_PREL64, 0xc0000000, 7}};
 
@@ -50,9 +50,9 @@ static const Section sections[SECTIONS] = {
     [SYMBOLS] = {".symtab", SHT_SYMTAB, 0, NAMES, LOCAL_SYMBOLS, sizeof(Elf64_Sym)},
     [NAMES] = {".strtab", SHT_STRTAB, 0, 0, 0, 0}};
 
-const Machine *embed_machine(const char *name) {
+const ElfMachine *embed_machine(const char *name) {
     name = name ? name : OWN_MACHINE;
-    for (const Machine *machine = machines; machine < machines + COUNT_OF(machines); machine++)
+    for (const ElfMachine *machine = machines; machine < machines + COUNT_OF(machines); machine++)
         if (text_index(text_split(machine->names, " "), name) != SIZE_MAX)
             return machine;
     diag_fatal(NOWHERE, "device mode is for x86_64 and aarch64, not for %s; see --machine", name);
@@ -83,7 +83,7 @@ static uint64_t add_string(Buffer *out, const char *text) {
     return offset;
 }
 
-static void add_slot(Buffer *contents, const Machine *machine, const Slot *slot) {
+static void add_slot(Buffer *contents, const ElfMachine *machine, const Slot *slot) {
     uint64_t start = contents[SLOTS].length;
     ADD_FIELDS(&contents[SLOTS], "88", 0, INSTGEN_SLOT_FORMAT); /* an instgen_slot */
     add_string(&contents[SLOTS], slot->kernel);
@@ -95,14 +95,14 @@ static void add_slot(Buffer *contents, const Machine *machine, const Slot *slot)
                contents[SLOTS].length - start);
 }
 
-static void add_property_note(Buffer *note, const Machine *machine) {
+static void add_property_note(Buffer *note, const ElfMachine *machine) {
     ADD_FIELDS(note, "444", sizeof ELF_NOTE_GNU, 16, NT_GNU_PROPERTY_TYPE_0);
     add_string(note, ELF_NOTE_GNU);
     ADD_FIELDS(note, "4444", machine->property, 4, machine->features, 0);
 }
 
 /* The file's header, the headers of its sections, and their contents. */
-static Buffer join_sections(const Machine *machine, Buffer *contents) {
+static Buffer join_sections(const ElfMachine *machine, Buffer *contents) {
     uint64_t names[SECTIONS], offset = sizeof(Elf64_Ehdr) + SECTIONS * sizeof(Elf64_Shdr);
     for (int s = 1; s < SECTIONS; s++)
         names[s] = add_string(&contents[NAMES], sections[s].name);
@@ -126,7 +126,7 @@ static Buffer join_sections(const Machine *machine, Buffer *contents) {
     return file;
 }
 
-Buffer embed_object(const Machine *machine, Region fatbin, const Slots *slots) {
+Buffer embed_object(const ElfMachine *machine, Region fatbin, const Slots *slots) {
     Buffer contents[SECTIONS] = {{0}};
     buffer_add_bytes(&contents[FATBIN], fatbin.bytes, fatbin.size);
     add_string(&contents[NAMES], "");

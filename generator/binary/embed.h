@@ -7,11 +7,11 @@
 #include "binary/slots.h"
 
 /* A processor that CUDA programs run on. */
-typedef struct Machine Machine;
+typedef struct ElfMachine ElfMachine;
 
 /* The machine of that name, or this program's own for NULL. Any other is fatal. */
-const Machine *embed_machine(const char *name);
+const ElfMachine *embed_machine(const char *name);
 /* A relocatable ELF file. */
-Buffer embed_object(const Machine *machine, Region fatbin, const Slots *slots);
+Buffer embed_object(const ElfMachine *machine, Region fatbin, const Slots *slots);
 
 #endif

@@ -55,7 +55,7 @@ static int compile(Strings command) {
     return WIFEXITED(status) ? WEXITSTATUS(status) : KILLED + WTERMSIG(status);
 }
 
-static void write_object(const Arguments *arguments, const Machine *machine, Region fatbin,
+static void write_object(const Arguments *arguments, const ElfMachine *machine, Region fatbin,
                          const char *path) {
     Slots slots = slots_read(fatbin);
     if (slots.variables.keys.count && !option_flag(arguments, "--private-variables"))
@@ -72,7 +72,7 @@ static void write_object(const Arguments *arguments, const Machine *machine, Reg
 }
 
 static int run(const Arguments *arguments) {
-    const Machine *machine = embed_machine(option_text(arguments, "--machine"));
+    const ElfMachine *machine = embed_machine(option_text(arguments, "--machine"));
     const char *path = option_text(arguments, "-o");
     if (path) {
         if (arguments->operands.count > 1)
