@@ -1,17 +1,11 @@
 #include "base/file.h"
 
+#include "base/os.h"
 #include "base/text.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define TEMPORARY_PREFIX ".instgen-tmp-"
 
@@ -32,57 +26,46 @@ const char *file_name(const char *path) {
 }
 
 const char *file_resolve(const char *path) {
-    char resolved[PATH_MAX];
-    return realpath(path, resolved) ? arena_copy(resolved, strlen(resolved)) : NULL;
+    return os_resolve(path);
 }
 
 const char *file_behind(const char *path) {
-    struct stat status;
-    bool is_link = lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
-    const char *file = is_link ? file_resolve(path) : NULL;
+    const char *file = os_stat_link(path).kind == OS_LINK ? file_resolve(path) : NULL;
     return file ? file : path;
 }
 
 bool file_exists(const char *path) {
-    return access(path, F_OK) == 0;
+    return os_stat(path).kind != OS_ABSENT;
 }
 
 Strings file_list(const char *folder) {
     Strings names = {0};
-    DIR *directory = opendir(folder);
-    if (!directory)
-        return names;
-    for (const struct dirent *entry; (entry = readdir(directory));)
-        if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, ".."))
-            *LIST_ADD(names) = arena_copy(entry->d_name, strlen(entry->d_name));
-    closedir(directory);
+    os_list(folder, &names);
     text_sort(names);
     return names;
 }
 
 int file_read(const char *path, size_t limit, Buffer *content) {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
         return errno;
     char block[1 << 16];
     int error = 0;
     buffer_add(content, "");
-    for (ssize_t got; !error && (got = read(descriptor, block, sizeof block));) {
-        if (got < 0) {
-            error = errno == EINTR ? 0 : errno;
-        } else if ((size_t)got > limit) {
-            error = EFBIG;
-        } else {
-            limit -= (size_t)got;
-            buffer_add_bytes(content, block, (size_t)got);
+    while (!error && !feof(stream)) {
+        size_t got = fread(block, 1, sizeof block, stream);
+        error = ferror(stream) ? errno : got > limit ? EFBIG : 0;
+        if (!error) {
+            limit -= got;
+            buffer_add_bytes(content, block, got);
         }
     }
-    close(descriptor);
+    fclose(stream);
     return error;
 }
 
 bool file_is_current(const File *file) {
-    FILE *stream = fopen(file->path, "rbe");
+    FILE *stream = fopen(file->path, "rb");
     if (!stream)
         return false;
     const char *expected = buffer_text(&file->content);
@@ -99,29 +82,28 @@ bool file_is_current(const File *file) {
 }
 
 int file_make_folder(const char *folder) {
-    int error = mkdir(folder, 0777) == 0 ? 0 : errno;
+    int error = os_make_folder(folder);
     if (error == ENOENT && !text_equal(file_folder(folder), folder)) {
         error = file_make_folder(file_folder(folder));
-        if (!error && mkdir(folder, 0777) != 0)
-            error = errno;
+        if (!error)
+            error = os_make_folder(folder);
     }
     return error == EEXIST ? 0 : error;
 }
 
 const char *file_make_scratch(void) {
-    const char *parent = getenv("TMPDIR");
-    return mkdtemp(arena_format("%s/instgen-XXXXXX", parent && *parent ? parent : "/tmp"));
+    return os_make_scratch();
 }
 
 /* Writes the content to `temporary`. Returns 0 or an errno. */
 static int stage(const File *file, const char *temporary) {
-    struct stat status;
-    if (stat(file->path, &status) == 0 && !S_ISREG(status.st_mode))
-        return S_ISDIR(status.st_mode) ? EISDIR : ENOTSUP; /* a rename must not replace a device */
+    OsKind kind = os_stat(file->path).kind;
+    if (kind != OS_ABSENT && kind != OS_FILE)
+        return kind == OS_FOLDER ? EISDIR : ENOTSUP; /* a rename must not replace a device */
     int error = file_make_folder(file_folder(temporary));
     if (error)
         return error;
-    FILE *stream = fopen(temporary, "wbe");
+    FILE *stream = fopen(temporary, "wb");
     if (!stream)
         return errno;
     size_t length = file->content.length;
@@ -140,19 +122,19 @@ static int write_all(const File *files, size_t count, size_t *written, size_t *f
         if (file_is_current(&files[i]))
             continue;
         temporaries[i] = file_join(file_folder(files[i].path),
-                                   arena_format(TEMPORARY_PREFIX "%ld-%zu", (long)getpid(), i));
+                                   arena_format(TEMPORARY_PREFIX "%ld-%zu", os_process_id(), i));
         error = stage(&files[i], temporaries[i]);
         *failed = i;
     }
     for (size_t i = 0; i < count; i++) {
         if (!temporaries[i])
             continue;
-        if (!error && rename(temporaries[i], files[i].path) != 0) {
-            error = errno;
+        if (!error) {
+            error = os_rename(temporaries[i], files[i].path);
             *failed = i;
         }
         if (error)
-            unlink(temporaries[i]);
+            os_remove(temporaries[i]);
         else
             ++*written;
     }
@@ -174,15 +156,14 @@ bool file_try_write(const File *file) {
 
 void file_lock_folder(const char *folder) {
     int error = file_make_folder(folder);
-    int descriptor = error ? -1 : open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor < 0)
-        diag_fatal(NOWHERE, "cannot use the folder %s: %s", folder,
-                   strerror(error ? error : errno));
-    /* Where a file system has no locks, renames still keep each file whole. */
-    if (flock(descriptor, LOCK_EX) != 0)
+    if (!error)
+        error = os_lock_folder(folder);
+    if (error == ENOLCK) /* renames still keep each file whole */
         return;
+    if (error)
+        diag_fatal(NOWHERE, "cannot use the folder %s: %s", folder, strerror(error));
     Strings names = file_list(folder);
     for (size_t i = 0; i < names.count; i++)
         if (text_starts_with(names.items[i], TEMPORARY_PREFIX))
-            unlink(file_join(folder, names.items[i]));
+            os_remove(file_join(folder, names.items[i]));
 }

@@ -1,10 +1,9 @@
 #include "base/source.h"
 
 #include "base/file.h"
+#include "base/os.h"
 
 #include <errno.h>
-#include <iconv.h>
-#include <stdint.h>
 #include <string.h>
 
 static const struct {
@@ -31,24 +30,24 @@ const Source *source_decode(const char *name, const char *bytes, size_t length) 
     while (length < encodings[e].length ||
            memcmp(bytes, encodings[e].mark, encodings[e].length) != 0)
         e++;
-    iconv_t converter = iconv_open("UTF-8", encodings[e].encoding);
-    if ((intptr_t)converter == -1)
+    bytes += encodings[e].length;
+    length -= encodings[e].length;
+    Buffer decoded = {0};
+    size_t used = 0;
+    if (os_decode(encodings[e].encoding, bytes, length, &decoded, &used) != 0)
         diag_fatal(NOWHERE, "%s: this system cannot read %s", name, encodings[e].encoding);
-    size_t left = length - encodings[e].length, room = left * 2;
-    char *in = (char *)bytes + encodings[e].length, *text = NEW(char, room + 1), *out = text;
-    iconv(converter, &in, &left, &out, &room);
-    iconv_close(converter);
+    char *text = decoded.text;
 
     Source *source = NEW(Source, 1);
-    *source = (Source){name, text, unify_line_ends(text, (size_t)(out - text))};
+    *source = (Source){name, text, unify_line_ends(text, decoded.length)};
     if (strlen(text) < source->length)
         diag_fatal((Position){source, strlen(text), false},
                    "a NUL byte: this is no text, or UTF-16 without a byte-order mark; "
                    "save the file as UTF-8");
-    if (left)
+    if (used < length)
         diag_fatal((Position){source, source->length, false},
-                   "byte 0x%02X is not valid %s; save the file as UTF-8", (unsigned char)*in,
-                   encodings[e].encoding);
+                   "byte 0x%02X is not valid %s; save the file as UTF-8",
+                   (unsigned char)bytes[used], encodings[e].encoding);
     return source;
 }
 

@@ -2,20 +2,15 @@
 
 #include "base/diag.h"
 
-#include <dlfcn.h>
-#include <string.h>
-
-DynamicFunction dynamic_function(const DynamicLibrary *library, const char *name,
-                                 DynamicSlot *slot) {
-    DynamicFunction function = *slot;
+OsFunction dynamic_function(const DynamicLibrary *library, const char *name, DynamicSlot *slot) {
+    OsFunction function = *slot;
     if (function)
         return function;
-    void *handle = dlopen(library->file, RTLD_LAZY | RTLD_LOCAL);
-    void *symbol = handle ? dlsym(handle, name) : NULL;
-    if (!symbol)
+    OsLibrary *opened = os_library_open(library->file);
+    function = opened ? os_symbol(opened, name) : NULL;
+    if (!function)
         diag_fatal(NOWHERE, "instgen needs %s (Debian: %s) to %s: %s", library->file,
-                   library->package, library->purpose, dlerror());
-    memcpy((void *)&function, (const void *)&symbol, sizeof function);
+                   library->package, library->purpose, os_library_error());
     *slot = function;
     return function;
 }

@@ -2,8 +2,7 @@
 #ifndef INSTGEN_BINARY_DYNAMIC_H
 #define INSTGEN_BINARY_DYNAMIC_H
 
-/* A function to cast to its real type. */
-typedef void (*DynamicFunction)(void);
+#include "base/os.h"
 
 typedef struct {
     const char *file;    /* "libzstd.so.1" */
@@ -12,10 +11,9 @@ typedef struct {
 } DynamicLibrary;
 
 /* Where dynamic_function remembers a function. NULL when zeroed. */
-typedef _Atomic(DynamicFunction) DynamicSlot;
+typedef _Atomic(OsFunction) DynamicSlot;
 
 /* A function of the library; fatal if either is missing. Thread-safe. */
-DynamicFunction dynamic_function(const DynamicLibrary *library, const char *name,
-                                 DynamicSlot *slot);
+OsFunction dynamic_function(const DynamicLibrary *library, const char *name, DynamicSlot *slot);
 
 #endif

@@ -1,44 +1,28 @@
 #include "binary/region.h"
 
+#include "base/os.h"
 #include "base/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 Region region_map(const char *path) {
-    struct stat status;
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0 || fstat(descriptor, &status) != 0)
-        diag_fatal(NOWHERE, "cannot read %s: %s", path, strerror(errno));
-    Region file = {.name = path,
-                   .bytes = (const unsigned char *)"",
-                   .size = (size_t)status.st_size,
-                   .mapped = true};
-    if (S_ISREG(status.st_mode) && file.size)
-        file.bytes = mmap(NULL, file.size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    int error = errno;
-    close(descriptor);
-    if (!S_ISREG(status.st_mode))
-        diag_fatal(NOWHERE, "cannot read %s: it is not a regular file", path);
-    if (file.bytes == MAP_FAILED) // NOLINT(performance-no-int-to-ptr): the system's macro
-        diag_fatal(NOWHERE, "cannot read %s: %s", path, strerror(error));
+    Region file = {.name = path, .mapped = true};
+    int error = os_map(path, &file.bytes, &file.size);
+    if (error)
+        diag_fatal(NOWHERE, "cannot read %s: %s", path,
+                   error == ENODEV ? "it is not a regular file" : strerror(error));
     return file;
 }
 
 void region_unmap(Region file) {
-    if (file.size)
-        munmap((void *)file.bytes, file.size);
+    os_unmap(file.bytes, file.size);
 }
 
 void region_evict(Region part) {
-    size_t lead = (uintptr_t)part.bytes % (size_t)sysconf(_SC_PAGESIZE);
-    if (part.size && part.mapped)
-        madvise((void *)(part.bytes - lead), lead + part.size, MADV_DONTNEED);
+    if (part.mapped)
+        os_evict(part.bytes, part.size);
 }
 
 void region_fail(Region region, uint64_t at, const char *format, ...) {

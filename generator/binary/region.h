@@ -5,7 +5,6 @@
 
 #include "base/diag.h"
 
-#include <endian.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -40,7 +39,7 @@ static inline uint64_t region_number(Region region, uint64_t at, size_t width) {
         region_slice(region, at, width, "a number"); /* which reports it */
     uint64_t number = 0;
     memcpy(&number, region.bytes + at, width);
-    return le64toh(number);
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(number) : number;
 }
 
 #endif

@@ -2,14 +2,12 @@
 
 #include "audit/read/object.h"
 #include "base/file.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "formats/nvcc_time.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define MANIFEST_SUFFIX ".manifest.json"
 #define CMAKE_FILES "CMakeFiles/"
@@ -21,21 +19,20 @@ typedef struct {
 } Walk;
 
 static bool is_new(Inputs *inputs, const char *path) {
-    struct stat status;
-    return stat(path, &status) != 0 ||
-           map_add(&inputs->seen,
-                   arena_format("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino));
+    OsStatus status = os_stat(path);
+    return status.error || map_add(&inputs->seen, arena_format("%" PRIu64 ":%" PRIu64,
+                                                               status.device, status.number));
 }
 
-/* The first bytes of a file; none if it cannot be read. */
+/* The first bytes of a file; none if it cannot be read, or is a pipe that would lose them. */
 static Region read_start(const char *path) {
     enum { SIZE = 32 };
     unsigned char *bytes = NEW(unsigned char, SIZE);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    ssize_t got = descriptor < 0 ? 0 : pread(descriptor, bytes, SIZE, 0);
-    if (descriptor >= 0)
-        close(descriptor);
-    return (Region){.name = path, .bytes = bytes, .size = got > 0 ? (size_t)got : 0};
+    FILE *stream = os_stat(path).kind == OS_FILE ? fopen(path, "rb") : NULL;
+    size_t got = stream ? fread(bytes, 1, SIZE, stream) : 0;
+    if (stream)
+        fclose(stream);
+    return (Region){.name = path, .bytes = bytes, .size = got};
 }
 
 /* The list for a file that is no binary, or NULL. */
@@ -100,31 +97,32 @@ static void add_found(Walk *walk, const char *path) {
 }
 
 static void add_folder(Walk *walk, const char *folder) {
-    if (access(folder, R_OK | X_OK) != 0)
-        diag_fatal(NOWHERE, "cannot read %s: %s", folder, strerror(errno));
-    Strings names = file_list(folder);
+    Strings names = {0};
+    /* By way of ".", so that a folder which can be listed but not entered fails too. */
+    int error = os_list(file_join(folder, "."), &names);
+    if (error)
+        diag_fatal(NOWHERE, "cannot read %s: %s", folder, strerror(error));
+    text_sort(names);
     for (size_t i = 0; i < names.count; i++)
         if (text_ends_with(names.items[i], ".ninja") || text_equal(names.items[i], "build.make"))
             read_rules(walk, file_join(folder, names.items[i]));
     for (size_t i = 0; i < names.count; i++) {
         const char *path = file_join(folder, names.items[i]);
-        struct stat status;
-        if (lstat(path, &status) != 0)
-            continue;
-        if (S_ISDIR(status.st_mode) && !is_skipped_folder(path))
+        OsKind kind = os_stat_link(path).kind;
+        if (kind == OS_FOLDER && !is_skipped_folder(path))
             add_folder(walk, path);
-        else if (S_ISREG(status.st_mode))
+        else if (kind == OS_FILE)
             add_found(walk, path);
     }
 }
 
 void inputs_add(Inputs *inputs, const char *path) {
-    struct stat status = {0};
-    if (stat(path, &status) != 0)
-        diag_fatal(NOWHERE, "cannot read %s: %s", path, strerror(errno));
+    OsStatus status = os_stat(path);
+    if (status.error)
+        diag_fatal(NOWHERE, "cannot read %s: %s", path, strerror(status.error));
     if (!is_new(inputs, path))
         return;
-    if (S_ISDIR(status.st_mode)) {
+    if (status.kind == OS_FOLDER) {
         inputs->folders++;
         add_folder(&(Walk){.inputs = inputs}, path);
         return;

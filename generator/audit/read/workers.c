@@ -1,10 +1,9 @@
 #include "audit/read/workers.h"
 
 #include "base/diag.h"
-#include "base/process.h"
+#include "base/os.h"
 #include "base/text.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -21,7 +20,7 @@ typedef struct {
 
 typedef struct {
     Queue *queue;
-    pthread_t thread;
+    OsThread *thread;
     size_t task;
     const char *error;
     Buffer scratch;
@@ -35,35 +34,30 @@ static void take_tasks(void *context) {
         queue->work(queue->context, worker->task, &worker->scratch);
 }
 
-static void *run_worker(void *context) {
+static void run_worker(void *context) {
     Worker *worker = context;
     worker->arena = arena_alloc(1, 1);
     worker->error = diag_catch(take_tasks, worker);
     if (worker->error)
         atomic_store(&worker->queue->next, worker->queue->count);
-    return NULL;
 }
 
 void workers_run(Work work, void *context, size_t count) {
     Queue queue = {work, context, count, 0};
-    size_t wanted = process_cores() < MOST_THREADS ? process_cores() : MOST_THREADS, started = 0;
+    size_t wanted = os_cores() < MOST_THREADS ? os_cores() : MOST_THREADS, started = 0;
     Worker *workers = NEW(Worker, wanted);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
     int error = 0;
     while (started < wanted && started < count && !error) {
         workers[started].queue = &queue;
         error =
-            pthread_create(&workers[started].thread, &attributes, run_worker, &workers[started]);
+            os_start_thread(run_worker, &workers[started], STACK_SIZE, &workers[started].thread);
         started += !error;
     }
-    pthread_attr_destroy(&attributes);
     if (error && !started)
         diag_fatal(NOWHERE, "cannot start a thread: %s", strerror(error));
     const Worker *failed = NULL;
     for (Worker *worker = workers; worker < workers + started; worker++) {
-        pthread_join(worker->thread, NULL);
+        os_wait_for_thread(worker->thread);
         if (worker->error && (!failed || worker->task < failed->task))
             failed = worker;
     }
