@@ -5,6 +5,7 @@
 #include "bundle/gather.h"
 #include "bundle/recipes.h"
 #include "bundle/rtc_trial.h"
+#include "formats/profile.h"
 #include "probe/session.h"
 #include "spec/row.h"
 #include "toolchain/toolkit.h"
@@ -23,7 +24,9 @@ typedef struct {
 } Family;
 
 typedef struct {
-    const Pipeline *pipeline;
+    const Plan *plan;
+    const ProbeOptions *probe;
+    const JitOptions *jit;
     const char *toolkit;
     Gatherer *gatherer;
     Bundle bundle;
@@ -33,10 +36,9 @@ typedef struct {
 
 static instgen_recipe make_recipe(const Bundling *bundling, const Context *context,
                                   const char *targets) {
-    const Pipeline *pipeline = bundling->pipeline;
-    const ProbeOptions *probe = &pipeline->probe;
+    const ProbeOptions *probe = bundling->probe;
     Strings words = {0};
-    text_append(&words, option_list(pipeline->arguments, "--jit-flag"));
+    text_append(&words, bundling->jit->flags);
     text_append(&words, context->flags);
     RtcFlags flags =
         recipes_flags(probe->standard, probe->definitions, probe->clang_arguments, words);
@@ -45,7 +47,7 @@ static instgen_recipe make_recipe(const Bundling *bundling, const Context *conte
         buffer_format(&source, "#include \"%s\"\n", flags.preludes.items[i]);
     for (size_t i = 0; i < context->headers.count; i++)
         buffer_format(&source, "#include %s\n", context->headers.items[i]);
-    if (pipeline->plan->spec->signature.pieces.count)
+    if (bundling->plan->spec->signature.pieces.count)
         buffer_add(&source, "#include <type_traits>\n");
     return (instgen_recipe){
         targets, gather_source(bundling->gatherer, context, flags.folders, buffer_text(&source)),
@@ -85,7 +87,7 @@ static void offer_for_sample(Family *family, const Spec *spec, const Instance *i
 }
 
 static void add_order(Bundling *bundling, const Instance *instance) {
-    const Plan *plan = bundling->pipeline->plan;
+    const Plan *plan = bundling->plan;
     const Context *context = plan->contexts.list.items[instance->context];
     const char *targets = recipes_targets(plan, instance);
     uint32_t recipe = (uint32_t)map_intern(&bundling->recipe_keys,
@@ -102,7 +104,7 @@ static void add_order(Bundling *bundling, const Instance *instance) {
 }
 
 static void add_orders(Bundling *bundling) {
-    const Plan *plan = bundling->pipeline->plan;
+    const Plan *plan = bundling->plan;
     const Spec *spec = plan->spec;
     uint32_t *orders = NEW(uint32_t, plan->instances.count);
     for (size_t i = 0; i < plan->instances.count; i++) {
@@ -154,27 +156,26 @@ static void try_on_nvrtc(const Bundling *bundling) {
                 *LIST_ADD(trials) = trial;
         }
     }
-    const Pipeline *pipeline = bundling->pipeline;
-    if (trials.count && !rtc_trial_run(&pipeline->probe, bundling->toolkit, &bundling->bundle,
+    if (trials.count && !rtc_trial_run(bundling->probe, bundling->toolkit, &bundling->bundle,
                                        trials.items, trials.count))
         diag_warn(NOWHERE, "NVRTC was not found, so nothing shows that it can compile %s",
-                  pipeline->plan->spec->name);
+                  bundling->plan->spec->name);
     for (size_t i = 0; i < trials.count; i++)
         if (trials.items[i].error)
-            refuse(pipeline->plan->spec, &trials.items[i]);
+            refuse(bundling->plan->spec, &trials.items[i]);
 }
 
-Bundle bundling_run(const Pipeline *pipeline, Strings *files) {
-    const Plan *plan = pipeline->plan;
-    const char *toolkit = toolkit_find(pipeline->probe.cuda_path);
+Bundle bundling_run(const Plan *plan, const ProbeOptions *probe, const JitOptions *jit,
+                    Strings *files) {
+    const char *toolkit = toolkit_find(probe->cuda_path);
     if (!toolkit)
         diag_fatal(NOWHERE, "--jit needs a CUDA toolkit; put nvcc on PATH, or use --cuda-path");
     Bundling bundling = {
-        .pipeline = pipeline,
+        .plan = plan,
+        .probe = probe,
+        .jit = jit,
         .toolkit = toolkit,
-        .gatherer = gather_begin(&pipeline->probe, toolkit,
-                                 option_flag(pipeline->arguments, "--bundle-toolkit"),
-                                 plan->facts->have_clang),
+        .gatherer = gather_begin(probe, toolkit, jit->bundle_toolkit, plan->facts->have_clang),
         .bundle = {.name = plan->spec->name, .cuda_major = toolkit_version(toolkit) / 1000}};
     add_orders(&bundling);
     Gathered gathered = gather_end(bundling.gatherer);

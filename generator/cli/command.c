@@ -58,7 +58,7 @@ const Arguments *command_parse(const Command *command, int count, char **words) 
             diag_fatal(NOWHERE, "%s needs a value: %s %s", word, word, option->value);
         if (!value)
             value = option->value ? words[++i] : "";
-        *LIST_ADD(arguments->settings) = (Setting){option->name, value};
+        *LIST_ADD(arguments->given) = (GivenOption){option->name, value};
     }
     if (arguments->operands.count > command->most)
         diag_fatal(NOWHERE, "unexpected argument '%s'; usage: instgen %s %s",
@@ -85,9 +85,9 @@ void command_help(const Command *command) {
 
 Strings option_list(const Arguments *arguments, const char *name) {
     Strings values = {0};
-    for (size_t i = 0; i < arguments->settings.count; i++)
-        if (text_equal(arguments->settings.items[i].name, name))
-            *LIST_ADD(values) = arguments->settings.items[i].value;
+    for (size_t i = 0; i < arguments->given.count; i++)
+        if (text_equal(arguments->given.items[i].name, name))
+            *LIST_ADD(values) = arguments->given.items[i].value;
     return values;
 }
 
@@ -98,6 +98,11 @@ const char *option_text(const Arguments *arguments, const char *name) {
 
 bool option_flag(const Arguments *arguments, const char *name) {
     return option_text(arguments, name) != NULL;
+}
+
+void option_needs(const Arguments *arguments, const char *name, const char *needed) {
+    if (option_flag(arguments, name) && !option_flag(arguments, needed))
+        diag_fatal(NOWHERE, "%s needs %s", name, needed);
 }
 
 uint32_t option_count(const Arguments *arguments, const char *name, uint32_t largest) {

@@ -18,12 +18,12 @@ typedef struct Command Command;
 typedef struct {
     const char *name;
     const char *value; /* "" for a flag */
-} Setting;
+} GivenOption;
 
 typedef struct {
     const Command *command;
     Strings operands;
-    LIST(Setting) settings; /* in order */
+    LIST(GivenOption) given; /* in order */
 } Arguments;
 
 /* The most lists of options that a command has. */
@@ -50,6 +50,8 @@ const char *option_text(const Arguments *arguments, const char *name);
 Strings option_list(const Arguments *arguments, const char *name);
 /* Whether an option was given. */
 bool option_flag(const Arguments *arguments, const char *name);
+/* Ends the command if the option `name` was given without the option `needed`. */
+void option_needs(const Arguments *arguments, const char *name, const char *needed);
 /* An option's value, which must be from 1 to `largest`; 0 if it was not given. */
 uint32_t option_count(const Arguments *arguments, const char *name, uint32_t largest);
 /* An option's value as bytes, such as 16G; 0 if it was not given. */

@@ -2,10 +2,34 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "toolchain/architectures.h"
+#include "spec/spec.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define MIB (1024.0 * 1024.0)
+
+const Option pipeline_options[] = {
+    {"--only", "EXPR", "build just the rows where this is true, and their targets"},
+    {"--profile", "FILE", "build just the rows that were recorded here; may be repeated"},
+    {"--coverage", "SHARE", "of those, just the fewest that take this share of the calls: 99%"},
+    {"--jit", NULL, "compile the other valid rows at run time, with NVRTC"},
+    {"--jit-flag", "FLAG", "an nvcc flag that NVRTC must have too: --jit-flag=--use_fast_math"},
+    {"--bundle-toolkit", NULL, "embed the CUDA toolkit's headers too, if your licence allows"},
+    {"--mode", "objects|device", "compile units whole (default), or only their device code"},
+    {"--export", NULL, "make the generated symbols visible outside a shared library"},
+    {"--no-clang", NULL, "do without libclang: only equal spellings merge"},
+    {0}};
+
+const Option packing_options[] = {
+    {"--units", "N", "at most N units, where headers and flags allow"},
+    {"--jobs", "N", "pack for N compiles at once (default: 8)"},
+    {"--memory", "SIZE", "the memory that those compiles share, such as 16G"},
+    {"--costs", "FILE", "pack by the costs that instgen calibrate measured"},
+    {"--split", "AXES|rows", "never mix the values of these axes in a unit; or one row per unit"},
+    {"--layout", "FILE", "keep rows in the units that this file gives them"},
+    {"--rebalance", NULL, "pack afresh, whatever the layout says"},
+    {0}};
 
 const Option compiler_options[] = {
     {"-I", "DIR", "look for headers here too"},
@@ -17,11 +41,6 @@ const Option compiler_options[] = {
     {"--clang-arg", "ARGUMENT", "pass an argument to libclang"},
     {"--cache", "DIR", "where libclang's facts are kept (default: ~/.cache/instgen)"},
     {0}};
-
-static const char *absolute(const char *path) {
-    const char *resolved = file_resolve(path), *here = resolved ? NULL : file_resolve(".");
-    return resolved ? resolved : here ? file_join(here, path) : path;
-}
 
 static const char *read_standard(const char *text) {
     if (!text)
@@ -41,9 +60,10 @@ static const char *default_cache(void) {
     return home && *home ? file_join(home, ".cache/instgen") : NULL;
 }
 
-ProbeOptions compiler_read(const Arguments *arguments, const char *first_folder) {
+static ProbeOptions read_probe(const Arguments *arguments) {
     const char *cache = option_text(arguments, "--cache");
-    ProbeOptions options = {.definitions = option_list(arguments, "-D"),
+    ProbeOptions options = {.include_folders = option_list(arguments, "-I"),
+                            .definitions = option_list(arguments, "-D"),
                             .standard = read_standard(option_text(arguments, "--std")),
                             .cuda_path = option_text(arguments, "--cuda-path"),
                             .compiler = option_text(arguments, "--compiler"),
@@ -54,22 +74,73 @@ ProbeOptions compiler_read(const Arguments *arguments, const char *first_folder)
         if (!text_word_length(options.definitions.items[i]))
             diag_fatal(NOWHERE, "-D takes NAME or NAME=VALUE, not '%s'",
                        options.definitions.items[i]);
-    Map folders = {0};
-    map_add(&folders, absolute(first_folder));
-    Strings given = option_list(arguments, "-I");
-    for (size_t i = 0; i < given.count; i++)
-        map_add(&folders, absolute(given.items[i]));
-    options.include_folders = folders.keys;
     return options;
 }
 
-Archs compiler_architectures(const Arguments *arguments) {
-    /* `native` starts the driver, so the answer is kept for the next caller. */
-    static const char *asked;
-    static Archs answer;
-    const char *list = text_join(option_list(arguments, "--arch"), ";");
-    if (!asked || !text_equal(asked, list))
-        answer = architectures_read(option_text(arguments, "--cuda-path"), list);
-    asked = list;
-    return answer;
+static Mode read_mode(const char *name) {
+    Mode mode = MODE_OBJECTS;
+    if (name && !mode_find(name, &mode))
+        diag_fatal(NOWHERE, "--mode takes %s, not '%s'", mode_choices(), name);
+    return mode;
+}
+
+static double read_coverage(const Arguments *arguments) {
+    const char *text = option_text(arguments, "--coverage");
+    if (!text)
+        return 1;
+    char *end;
+    double share = strtod(text, &end);
+    bool is_decimal = end == text + strspn(text, "0123456789."), is_percent = text_equal(end, "%");
+    if (is_percent || share > 1)
+        share /= 100;
+    if (!is_decimal || (*end && !is_percent) || share <= 0 || share > 1)
+        diag_fatal(NOWHERE, "--coverage takes a share of the calls, such as 99%% or 0.99, not '%s'",
+                   text);
+    return share;
+}
+
+static SelectOptions read_select(const Arguments *arguments) {
+    SelectOptions options = {.only = option_text(arguments, "--only"),
+                             .profiles = option_list(arguments, "--profile"),
+                             .coverage = read_coverage(arguments)};
+    if (!options.profiles.count && option_flag(arguments, "--coverage"))
+        diag_fatal(NOWHERE, "--coverage needs --profile FILE");
+    return options;
+}
+
+static PackingOptions read_packing(const Arguments *arguments) {
+    PackingOptions options = {.costs = option_text(arguments, "--costs"),
+                              .layout = option_text(arguments, "--layout"),
+                              .rebalance = option_flag(arguments, "--rebalance")};
+    options.units = option_count(arguments, "--units", MAX_ROWS);
+    options.jobs = option_count(arguments, "--jobs", MAX_BUILT_ROWS);
+    options.memory_mib = (double)option_size(arguments, "--memory") / MIB;
+    if (option_flag(arguments, "--memory") && options.memory_mib < 1)
+        diag_fatal(NOWHERE, "--memory takes a size such as 16G or 512M, and '%s' is under 1M",
+                   option_text(arguments, "--memory"));
+    options.split = text_split(text_join(option_list(arguments, "--split"), ","), ",; ");
+    if (option_flag(arguments, "--split") && !options.split.count)
+        diag_fatal(NOWHERE, "--split takes axes with commas between them, or 'rows'");
+    return options;
+}
+
+static JitOptions read_jit(const Arguments *arguments) {
+    option_needs(arguments, "--jit-flag", "--jit");
+    option_needs(arguments, "--bundle-toolkit", "--jit");
+    return (JitOptions){.on = option_flag(arguments, "--jit"),
+                        .bundle_toolkit = option_flag(arguments, "--bundle-toolkit"),
+                        .flags = option_list(arguments, "--jit-flag")};
+}
+
+/* One statement each, so that the first of several errors is the same with every compiler. */
+PipelineOptions options_read(const Arguments *arguments) {
+    PipelineOptions options = {.no_clang = option_flag(arguments, "--no-clang"),
+                               .exported = option_flag(arguments, "--export")};
+    options.probe = read_probe(arguments);
+    options.mode = read_mode(option_text(arguments, "--mode"));
+    options.architectures = architectures_parse(text_join(option_list(arguments, "--arch"), ";"));
+    options.select = read_select(arguments);
+    options.pack = read_packing(arguments);
+    options.jit = read_jit(arguments);
+    return options;
 }

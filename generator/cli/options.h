@@ -1,15 +1,17 @@
-/* The options that say how the user's code is compiled. */
+/* The options of every command that reads a spec: their help, and their reading. */
 #ifndef INSTGEN_CLI_OPTIONS_H
 #define INSTGEN_CLI_OPTIONS_H
 
 #include "cli/command.h"
-#include "probe/probe.h"
+#include "pipeline/options.h"
 
-extern const Option compiler_options[];
+/* What is built, how it is packed, and how the user's code is compiled. */
+extern const Option pipeline_options[], packing_options[], compiler_options[];
 
-/* Reads them. Headers are looked for in `first_folder`, and then on the -I paths. */
-ProbeOptions compiler_read(const Arguments *arguments, const char *first_folder);
-/* The list of --arch; empty if it was not given. */
-Archs compiler_architectures(const Arguments *arguments);
+#define SPEC_OPTIONS pipeline_options, packing_options, compiler_options
+
+/* Reads and checks all of them, whether or not the command will need them. A bad value is fatal.
+ * Options that the command does not take get their defaults. */
+PipelineOptions options_read(const Arguments *arguments);
 
 #endif

@@ -66,10 +66,10 @@ static void add_nvcc_flags(const Round *round, size_t unit, Strings *command) {
             arena_format("--generate-code=arch=compute_%s,code=[%s]", name, buffer_text(&code));
     }
     const char *all = text_join(*command, " ");
-    if (round->bench->device_mode)
+    if (round->bench->mode == MODE_DEVICE)
         *LIST_ADD(*command) = "-fatbin";
     /* As cmake/device.cmake does, to make the host's part of -MD free. */
-    if (round->bench->device_mode && !may_force_include(all))
+    if (round->bench->mode == MODE_DEVICE && !may_force_include(all))
         *LIST_ADD(*command) = "-D__CUDA_RUNTIME_H__";
     const char *folder = folder_of(round, unit);
     const char *words[] = {"--keep", "--keep-dir", folder, "--time", file_join(folder, "time.csv")};
@@ -161,7 +161,7 @@ static double *weights_of(const char *folder, const char *pass, size_t rows) {
 static void add_readings(const Round *round, size_t index, Usage usage) {
     Observation *unit = &round->units[index];
     const char *folder = folder_of(round, index);
-    Strings passes = rates_passes(context_of(round, index), round->bench->device_mode);
+    Strings passes = rates_passes(context_of(round, index), round->bench->mode);
     const double *shares = shares_of(folder, passes);
     double *weights = NULL;
     for (size_t p = 0; p < passes.count; p++) {
@@ -169,7 +169,7 @@ static void add_readings(const Round *round, size_t index, Usage usage) {
         *LIST_ADD(unit->readings) = (Reading){passes.items[p], shares[p] * usage.cpu, weights};
     }
     /* The host only wraps a kernel, at the same cost for each. */
-    if (weights && !round->bench->device_mode) {
+    if (weights && mode_compiles_host_code(round->bench->mode)) {
         double *equal = unit->readings.items[0].weights = NEW(double, unit->rows.count);
         for (size_t r = 0; r < unit->rows.count; r++)
             equal[r] = 1;

@@ -4,10 +4,11 @@
 
 #include "base/file.h"
 #include "cost/observation.h"
+#include "formats/mode.h"
 
 typedef struct {
     const Plan *plan;
-    bool device_mode;
+    Mode mode;
     Strings command; /* the compiler, and the flags of every unit */
     /* Gives the text of each of `count` units. */
     Files (*emit)(const void *context, const Observation *units, size_t count);

@@ -59,10 +59,10 @@ FinishedBuild learn_find_build(const char *folder, const char *name) {
     return build;
 }
 
-bool learn_knows_headers(const Plan *plan, const Costs *costs, bool device_mode) {
+bool learn_knows_headers(const Plan *plan, const Costs *costs, Mode mode) {
     for (size_t u = 0; u < plan->units.count; u++) {
         const Context *context = plan->contexts.list.items[plan->units.items[u].context];
-        Strings passes = rates_passes(context, device_mode);
+        Strings passes = rates_passes(context, mode);
         for (size_t p = 0; p < passes.count; p++) {
             const CostTable *table = costs_table(costs, passes.items[p]);
             if (!table || !costs_figure(table->units, rates_unit_name(context)))
@@ -213,9 +213,9 @@ Lesson learn_from_build(const Plan *plan, const FinishedBuild *build, const Cost
         bool usable = unit->rows.count && unit->context != NONE && makers[u].object &&
                       is_up_to_date(file_join(build->root, makers[u].object),
                                     file_join(build->sources, manifest->units.items[u].file));
-        Strings passes = usable ? rates_passes(plan->contexts.list.items[unit->context],
-                                               text_equal(manifest->mode, "device"))
-                                : (Strings){0};
+        Strings passes =
+            usable ? rates_passes(plan->contexts.list.items[unit->context], manifest->mode)
+                   : (Strings){0};
         const Rates **rates = usable ? rates_of(plan->spec, known, passes, bound) : NULL;
         if (!rates) {
             lesson.stale++;

@@ -23,7 +23,7 @@ typedef struct {
 /* Finds the output of the spec `name` in or below `folder`, and Ninja's log in or above it. */
 FinishedBuild learn_find_build(const char *folder, const char *name);
 /* Whether `costs`, which may be NULL, has the fixed cost of each pass of the plan's units. */
-bool learn_knows_headers(const Plan *plan, const Costs *costs, bool device_mode);
+bool learn_knows_headers(const Plan *plan, const Costs *costs, Mode mode);
 /* Reads the build's units. `known` has their fixed costs, and perhaps the rows' from before. The
  * build ran on `cores` processors. */
 Lesson learn_from_build(const Plan *plan, const FinishedBuild *build, const Costs *known,

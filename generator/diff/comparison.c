@@ -12,32 +12,28 @@
 
 /* An older spec, on its way to a plan. */
 typedef struct {
-    Arguments arguments;
+    const PipelineOptions *options;
     Source source;
     Pipeline *pipeline;
 } Older;
 
 static const Manifest *manifest_of(const Pipeline *pipeline) {
     Manifest *manifest = NEW(Manifest, 1);
-    *manifest = manifest_of_plan(pipeline->plan, pipeline->emit.device_mode);
+    *manifest = manifest_of_plan(pipeline->plan, pipeline->options.mode);
     return manifest;
 }
 
 static void plan_older(void *context) {
     Older *older = context;
-    older->pipeline = pipeline_plan(&older->arguments, spec_parse(&older->source), PROBE_A_SAMPLE);
+    older->pipeline = pipeline_run(older->options, spec_parse(&older->source), PROBE_A_SAMPLE);
 }
 
-/* A copy from version control lies anywhere, so its headers are looked for beside the new spec
- * too. One from a pipe has no folder, and stands in that of the new spec. */
+/* A copy from version control lies anywhere, so it inherits the new spec's include path, which has
+ * the new spec's folder. One from a pipe has no folder, and is taken to lie in that one. */
 static Version version_of_spec(const Pipeline *pipeline, const Source *source) {
     const char *folder = file_folder(pipeline->plan->spec->path);
-    const Arguments *given = pipeline->arguments;
     Older *older = NEW(Older, 1);
-    older->arguments = (Arguments){given->command, given->operands, {0}};
-    *LIST_ADD(older->arguments.settings) = (Setting){"-I", folder};
-    for (size_t i = 0; i < given->settings.count; i++)
-        *LIST_ADD(older->arguments.settings) = given->settings.items[i];
+    older->options = &pipeline->options;
     older->source = *source;
     struct stat status;
     if (text_starts_with(source->name, "/dev/") || stat(source->name, &status) != 0 ||
@@ -54,10 +50,8 @@ static Version version_of_manifest(const Pipeline *pipeline, const Source *sourc
     const Manifest *manifest = manifest_parse(source);
     const char *costs = pipeline->packing.costs_path;
     const Plan *plan = restore_plan(manifest, (Position){source, 0, false});
-    return (Version){
-        manifest,
-        prices_new(plan, costs ? costs_load(costs) : NULL, text_equal(manifest->mode, "device")),
-        NULL};
+    return (Version){manifest, prices_new(plan, costs ? costs_load(costs) : NULL, manifest->mode),
+                     NULL};
 }
 
 /* Packs as a build folder would that holds the older version. */
@@ -81,7 +75,7 @@ Diff comparison_run(Pipeline *pipeline, const char *path) {
     if (!text_equal(before.manifest->name, pipeline->plan->spec->name))
         diag_warn(NOWHERE, "%s is of the spec %s, not %s", path, before.manifest->name,
                   pipeline->plan->spec->name);
-    if (!pipeline->packing.options.layout && !option_flag(pipeline->arguments, "--rebalance"))
+    if (!pipeline->packing.options.layout && !pipeline->options.pack.rebalance)
         keep_units(pipeline, before.prices->plan);
     Version after = {manifest_of(pipeline), pipeline->packing.prices, pipeline->plan};
     return diff_versions(before, after, pack_machine(&pipeline->packing.options));

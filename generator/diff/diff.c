@@ -95,7 +95,8 @@ static const char *compare_contexts(const Diff *diff, size_t before, size_t afte
     add_difference(&note, "flags", text_join(a->flags, " "), text_join(b->flags, " "));
     add_difference(&note, "architectures", text_join(a->architectures, " "),
                    text_join(b->architectures, " "));
-    add_difference(&note, "mode", diff->before.manifest->mode, diff->after.manifest->mode);
+    add_difference(&note, "mode", mode_name(diff->before.manifest->mode),
+                   mode_name(diff->after.manifest->mode));
     return buffer_text(&note);
 }
 

@@ -1,6 +1,7 @@
 #include "diff/diff_report.h"
 
 #include "base/text.h"
+#include "report/report.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -110,11 +111,11 @@ static Line count_line(CountChange count) {
 static const char *signed_time(double seconds) {
     if (fabs(seconds) < 0.005)
         return "";
-    return arena_format("%c%s", seconds < 0 ? '-' : '+', packing_time(fabs(seconds)));
+    return arena_format("%c%s", seconds < 0 ? '-' : '+', report_time(fabs(seconds)));
 }
 
 static Line time_line(const char *name, double before, double after) {
-    return (Line){{name, packing_time(before), packing_time(after), signed_time(after - before)}};
+    return (Line){{name, report_time(before), report_time(after), signed_time(after - before)}};
 }
 
 static void print_totals(const Diff *diff, Style style) {
@@ -175,7 +176,7 @@ static void print_units(const Diff *diff, Style style) {
             *LIST_ADD(table.lines) =
                 (Line){{unit->file, diff_change_name(unit->change), text_count(unit->rows_before),
                         text_count(unit->rows_after),
-                        unit->change == CHANGE_DROPPED ? "" : packing_time(unit->seconds)}};
+                        unit->change == CHANGE_DROPPED ? "" : report_time(unit->seconds)}};
     }
     print_table(&table, style);
 }
@@ -200,8 +201,8 @@ void diff_report(const Diff *diff, const Packing *packing, bool markdown, bool w
         return;
     print_totals(diff, style);
     printf("\nA rebuild compiles %s and the table: %s of CPU, %s on %s.\nTimes are %s.\n",
-           text_plural(diff->rebuild.units, "unit"), packing_time(diff->rebuild.cpu),
-           packing_time(diff->rebuild.wall),
+           text_plural(diff->rebuild.units, "unit"), report_time(diff->rebuild.cpu),
+           report_time(diff->rebuild.wall),
            text_plural(pack_machine(&packing->options).jobs, "job"),
            packing->costs_path ? "predicted from measured costs"
                                : "a guess; instgen calibrate measures the costs");

@@ -1,8 +1,17 @@
 #include "emit/emit.h"
 
-void emit_core(Output *output) {
-    if (output->options->device_mode)
+void emit_mode(Output *output) {
+    switch (output->options->mode) {
+    case MODE_OBJECTS:
+        break;
+    case MODE_DEVICE:
         emit_device(output);
+        break;
+    }
+}
+
+void emit_core(Output *output) {
+    emit_mode(output);
     emit_typed(output);
     emit_units(output);
     emit_extern(output);

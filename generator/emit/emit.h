@@ -6,6 +6,8 @@
 
 /* Adds the core files. Call it after each optional feature has added its own. */
 void emit_core(Output *output);
+/* Adds what the mode needs. emit_core calls it; so must whoever calls emit_units alone. */
+void emit_mode(Output *output);
 
 /* The parts of emit_core, one to a file. */
 void emit_device(Output *output);

@@ -22,12 +22,12 @@ static void add_instances(Manifest *manifest, const Plan *plan) {
     }
 }
 
-Manifest manifest_of_plan(const Plan *plan, bool device_mode) {
+Manifest manifest_of_plan(const Plan *plan, Mode mode) {
     const Spec *spec = plan->spec;
     Manifest manifest = {.name = spec->name,
                          .language = spec->is_cuda ? "cuda" : "c++",
                          .kind = spec_kind_name(spec->kind),
-                         .mode = device_mode ? "device" : "objects"};
+                         .mode = mode};
     for (const Axis *axis = spec->axes; axis < spec->axes + spec->axis_count; axis++) {
         ManifestAxis *stored = LIST_ADD(manifest.axes);
         stored->name = axis->name;
@@ -51,7 +51,7 @@ Manifest manifest_of_plan(const Plan *plan, bool device_mode) {
 }
 
 void emit_manifest(Output *output) {
-    Manifest manifest = manifest_of_plan(output->plan, output->options->device_mode);
+    Manifest manifest = manifest_of_plan(output->plan, output->options->mode);
     Buffer text = {0};
     manifest_write(&manifest, &text);
     output_add(output, output_name(output, ".manifest.json"), text);

@@ -6,6 +6,6 @@
 #include "plan/plan.h"
 
 /* The manifest of a packed plan. */
-Manifest manifest_of_plan(const Plan *plan, bool device_mode);
+Manifest manifest_of_plan(const Plan *plan, Mode mode);
 
 #endif

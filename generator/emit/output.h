@@ -4,10 +4,11 @@
 
 #include "base/file.h"
 #include "base/template.h"
+#include "formats/mode.h"
 #include "plan/plan.h"
 
 typedef struct {
-    bool device_mode;         /* units compile to fatbins */
+    Mode mode;
     bool jit;                 /* rows that are not built are compiled at run time */
     bool exported;            /* symbols are visible outside a shared library */
     uint32_t unit_memory_mib; /* what the largest unit needs to compile */

@@ -36,6 +36,16 @@ static bool needs_traits(const Spec *spec, const Assertions *assertions) {
     return assertions->calls.count || spec->signature.pieces.count;
 }
 
+static const char *unit_template(Mode mode) {
+    switch (mode) {
+    case MODE_DEVICE:
+        return "device_unit.cu";
+    case MODE_OBJECTS:
+        break;
+    }
+    return "unit.cpp";
+}
+
 static void emit_unit(Output *output, const Unit *unit, Assertions *assertions) {
     const Plan *plan = output->plan;
     const Spec *spec = plan->spec;
@@ -56,8 +66,8 @@ static void emit_unit(Output *output, const Unit *unit, Assertions *assertions) 
             map_add(&assertions->aliases, instance->spelling->aliases.items[a]);
     }
     scope_set_strings(scope, "aliases", assertions->aliases.keys);
-    output_render(output, plan_unit_file(spec, unit->number),
-                  output->options->device_mode ? "device_unit.cu" : "unit.cpp", scope);
+    output_render(output, plan_unit_file(spec, unit->number), unit_template(output->options->mode),
+                  scope);
 }
 
 void emit_units(Output *output) {

@@ -37,6 +37,14 @@ static void read_instances(Manifest *manifest, const Node *list, const Map *unit
     }
 }
 
+static Mode read_mode(const Node *root) {
+    const Node *name = node_require(root, "mode", NODE_STRING);
+    Mode mode = MODE_OBJECTS;
+    if (!mode_find(name->string, &mode))
+        diag_fatal(name->at, "expected the mode %s, saw '%s'", mode_choices(), name->string);
+    return mode;
+}
+
 const Manifest *manifest_parse(const Source *source) {
     const Node *root = node_parse(source);
     node_check_version(root, "this manifest", MANIFEST_VERSION);
@@ -44,7 +52,7 @@ const Manifest *manifest_parse(const Source *source) {
     *manifest = (Manifest){.name = read_text(root, "name"),
                            .language = read_text(root, "language"),
                            .kind = read_text(root, "kind"),
-                           .mode = read_text(root, "mode")};
+                           .mode = read_mode(root)};
     const Node *list = node_require(root, "axes", NODE_ARRAY);
     if (!list->count)
         diag_fatal(list->at, "a manifest has at least one axis");
@@ -110,7 +118,7 @@ void manifest_write(const Manifest *manifest, Buffer *out) {
     buffer_add_json_after(out, ",\n  \"name\": ", manifest->name);
     buffer_add_json_after(out, ",\n  \"language\": ", manifest->language);
     buffer_add_json_after(out, ",\n  \"kind\": ", manifest->kind);
-    buffer_add_json_after(out, ",\n  \"mode\": ", manifest->mode);
+    buffer_add_json_after(out, ",\n  \"mode\": ", mode_name(manifest->mode));
     buffer_add(out, ",\n  \"axes\": [");
     for (size_t a = 0; a < manifest->axes.count; a++) {
         open_item(out, a, "name", manifest->axes.items[a].name);

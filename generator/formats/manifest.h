@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/diag.h"
+#include "formats/mode.h"
 
 typedef struct {
     const char *name;
@@ -37,7 +38,7 @@ typedef struct {
     const char *name;
     const char *language; /* "cuda" or "c++" */
     const char *kind;     /* "kernel", "function", "class" or "text" */
-    const char *mode;     /* "objects" or "device" */
+    Mode mode;
     LIST(ManifestAxis) axes;
     ManifestCounts counts; /* "product", then the five states */
     ManifestCounts rules;  /* the rows that each took */

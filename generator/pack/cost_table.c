@@ -133,9 +133,9 @@ const char *rates_unit_name(const Context *context) {
     return buffer_text(&name);
 }
 
-Strings rates_passes(const Context *context, bool device_mode) {
+Strings rates_passes(const Context *context, Mode mode) {
     Strings passes = {0};
-    if (!device_mode)
+    if (mode_compiles_host_code(mode))
         *LIST_ADD(passes) = COSTS_HOST;
     if (context->is_cuda && !context->architectures.count)
         *LIST_ADD(passes) = DEFAULT_PASS;

@@ -4,6 +4,7 @@
 #define INSTGEN_PACK_COST_TABLE_H
 
 #include "formats/costs.h"
+#include "formats/mode.h"
 #include "plan/context.h"
 
 /* A row whose own cost is known. */
@@ -41,7 +42,7 @@ void rates_sort(KnownRows rows);
 /* A context's name in CostTable.units: its headers and flags. */
 const char *rates_unit_name(const Context *context);
 /* The tables of the passes that compile a context: "host", "sm_90", "compute_100"... */
-Strings rates_passes(const Context *context, bool device_mode);
+Strings rates_passes(const Context *context, Mode mode);
 /* A short text that changes with the spec's template, headers, flags or values. */
 const char *rates_fingerprint(const Spec *spec);
 

@@ -107,7 +107,7 @@ static void price_rows(Prices *prices, const Terms *terms, const Rates *memory) 
     }
 }
 
-static void read_costs(Prices *prices, const Costs *costs, bool device_mode) {
+static void read_costs(Prices *prices, const Costs *costs, Mode mode) {
     const Plan *plan = prices->plan;
     Binder binder = {plan->spec, costs, NEW(const Rates *, costs->tables.count), {{0}, NULL, 0}};
     if (!text_equal(costs->name, plan->spec->name))
@@ -117,7 +117,7 @@ static void read_costs(Prices *prices, const Costs *costs, bool device_mode) {
     const Rates *memory = peaks ? bind(&binder, peaks) : NULL;
     for (size_t c = 0; c < plan->contexts.list.count; c++) {
         const Context *context = plan->contexts.list.items[c];
-        Strings passes = rates_passes(context, device_mode);
+        Strings passes = rates_passes(context, mode);
         prices->units[c] = (Load){.mib = memory ? rates_unit(memory, context) : GUESSED_UNIT_MIB};
         for (size_t p = 0; p < passes.count; p++) {
             Term term = *LIST_ADD(terms[c]) = term_of(&binder, context, passes.items[p]);
@@ -132,7 +132,7 @@ static void read_costs(Prices *prices, const Costs *costs, bool device_mode) {
     prices->doubts = binder.doubts.keys;
 }
 
-const Prices *prices_new(const Plan *plan, const Costs *costs, bool device_mode) {
+const Prices *prices_new(const Plan *plan, const Costs *costs, Mode mode) {
     size_t contexts = plan->contexts.list.count;
     Prices *prices = NEW(Prices, 1);
     *prices = (Prices){.plan = plan,
@@ -140,9 +140,9 @@ const Prices *prices_new(const Plan *plan, const Costs *costs, bool device_mode)
                        .units = NEW(Load, contexts),
                        .guesses = NEW(Load, contexts)};
     if (costs)
-        read_costs(prices, costs, device_mode);
+        read_costs(prices, costs, mode);
     for (size_t c = 0; !costs && c < contexts; c++) {
-        double passes = (double)rates_passes(plan->contexts.list.items[c], device_mode).count;
+        double passes = (double)rates_passes(plan->contexts.list.items[c], mode).count;
         prices->units[c] = (Load){passes * GUESSED_UNIT_SECONDS, 0, GUESSED_UNIT_MIB};
         prices->guesses[c].seconds = passes * GUESSED_ROW_SECONDS;
     }

@@ -3,6 +3,7 @@
 #define INSTGEN_PACK_PRICES_H
 
 #include "formats/costs.h"
+#include "formats/mode.h"
 #include "plan/plan.h"
 
 /* The cost of a unit, or of what a row adds to one. */
@@ -29,7 +30,7 @@ typedef struct {
 } Prices;
 
 /* Prices every instance of the plan. `costs` may be NULL. */
-const Prices *prices_new(const Plan *plan, const Costs *costs, bool device_mode);
+const Prices *prices_new(const Plan *plan, const Costs *costs, Mode mode);
 /* What an instance adds to its unit. */
 Load prices_row(const Prices *prices, uint32_t instance);
 /* The whole cost of one of the plan's units. */

@@ -70,7 +70,7 @@ Verdicts verdicts_find(const Pipeline *pipeline, RowNumbers rows,
                                     .context = pipeline}};
     for (size_t i = 0; i < rows.count; i++)
         *LIST_ADD(verdicts.trials.list) = trial_of(pipeline->plan, rows.items[i]);
-    const char *errors = trial_run(&pipeline->probe, &verdicts.trials);
+    const char *errors = trial_run(&pipeline->options.probe, &verdicts.trials);
     facts_check_headers(pipeline->plan->spec,
                         &(Question){.error = errors, .headers_failed = errors != NULL});
     group_by_cause(&verdicts);

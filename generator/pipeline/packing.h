@@ -1,33 +1,27 @@
-/* The packing stage: its options, the files that it reads, and what `plan` says of it. */
+/* The packing stage: reads the cost file and the layout, and packs the plan by them. */
 #ifndef INSTGEN_PIPELINE_PACKING_H
 #define INSTGEN_PIPELINE_PACKING_H
 
 #include "base/file.h"
-#include "cli/command.h"
 #include "pack/pack.h"
-
-extern const Option packing_options[];
+#include "pipeline/options.h"
 
 typedef struct {
     PackOptions options;
-    const char *layout_path;  /* or NULL */
-    const char *costs_path;   /* or NULL, and then the prices are a guess */
-    const Prices *prices;     /* of every instance */
-    Forecast forecast;        /* the predicted clean build: wall and CPU seconds */
-    Forecast rebalanced;      /* the same after --rebalance */
-    uint32_t unit_memory_mib; /* what the largest unit needs to compile */
+    const char *layout_path; /* or NULL */
+    const char *costs_path;  /* or NULL, and then the prices are a guess */
+    const Prices *prices;    /* of every instance */
+    Forecast forecast;       /* the predicted clean build */
+    Forecast rebalanced;     /* the same after --rebalance */
 } Packing;
 
-/* Packs the plan's instances as the arguments ask. */
-Packing packing_run(const Arguments *arguments, Plan *plan, bool device_mode);
-/* Adds the layout file, if there is one, to what `generate` writes. Warns if measured costs show
- * that it holds the build back. */
-void packing_add_layout(const Packing *packing, const Plan *plan, Files *files);
-/* Prints the units and the predictions, for `plan`. */
-void packing_print(const Packing *packing, const Plan *plan);
-/* Prints members of `plan --json`, each after a comma. */
-void packing_print_json(const Packing *packing, const Plan *plan);
-/* A time for people: "0.25 s", "12 s", "4.5 min". */
-const char *packing_time(double seconds);
+/* A packing that is yet to run. A split by an axis that the spec lacks is fatal. */
+Packing packing_new(const PipelineOptions *options, const Spec *spec);
+/* Packs the plan's instances, and fills in the prices and the forecasts. */
+void packing_run(Packing *packing, const PipelineOptions *options, Plan *plan);
+/* Whether a fresh packing would save enough to be worth recompiling every unit. */
+bool packing_should_rebalance(const Packing *packing);
+/* The layout file that keeps this packing. There must be a `layout_path`. */
+File packing_layout_file(const Packing *packing, const Plan *plan);
 
 #endif

@@ -9,66 +9,61 @@
 #include "plan/rows/same_call.h"
 #include "plan/rows/select.h"
 
+#include <math.h>
+
 /* PROBE_A_SAMPLE starts above this many instances. */
 #define SAMPLE_ABOVE 8192
 /* Each of these is put to the compiler, and named in the table. */
 #define MAX_JIT_ROWS (UINT32_C(1) << 20)
 
-const Option pipeline_options[] = {
-    {"--only", "EXPR", "build just the rows where this is true, and their targets"},
-    {"--profile", "FILE", "build just the rows that were recorded here; may be repeated"},
-    {"--coverage", "SHARE", "of those, just the fewest that take this share of the calls: 99%"},
-    {"--jit", NULL, "compile the other valid rows at run time, with NVRTC"},
-    {"--jit-flag", "FLAG", "an nvcc flag that NVRTC must have too: --jit-flag=--use_fast_math"},
-    {"--bundle-toolkit", NULL, "embed the CUDA toolkit's headers too, if your licence allows"},
-    {"--mode", "objects|device", "compile units whole (default), or only their device code"},
-    {"--export", NULL, "make the generated symbols visible outside a shared library"},
-    {"--no-clang", NULL, "do without libclang: only equal spellings merge"},
-    {0}};
-
-static bool read_device_mode(const Arguments *arguments, const Spec *spec) {
-    const char *mode = option_text(arguments, "--mode");
-    if (!mode || text_equal(mode, "objects"))
-        return false;
-    if (!text_equal(mode, "device"))
-        diag_fatal(NOWHERE, "--mode takes objects or device, not '%s'", mode);
-    if (spec->kind != KIND_KERNEL)
-        diag_fatal(spec->instance.at,
-                   "--mode device needs a \"kernel\" spec, and this one has a "
-                   "\"%s\", whose host code it would lose",
-                   spec_kind_name(spec->kind));
-    return true;
+static const char *absolute(const char *path) {
+    const char *resolved = file_resolve(path), *here = resolved ? NULL : file_resolve(".");
+    return resolved ? resolved : here ? file_join(here, path) : path;
 }
 
-static bool read_jit(const Arguments *arguments, const Spec *spec) {
-    static const char *const dependents[] = {"--jit-flag", "--bundle-toolkit", "--bundle-list"};
-    bool jit = option_flag(arguments, "--jit");
-    for (size_t i = 0; i < COUNT_OF(dependents); i++)
-        if (!jit && option_flag(arguments, dependents[i]))
-            diag_fatal(NOWHERE, "%s needs --jit", dependents[i]);
-    if (jit && spec->kind != KIND_KERNEL)
+void pipeline_search_first(ProbeOptions *probe, const char *folder) {
+    Map folders = {0};
+    map_add(&folders, absolute(folder));
+    for (size_t i = 0; i < probe->include_folders.count; i++)
+        map_add(&folders, absolute(probe->include_folders.items[i]));
+    probe->include_folders = folders.keys;
+}
+
+static void check_kind(const PipelineOptions *options, const Spec *spec) {
+    if (spec->kind == KIND_KERNEL)
+        return;
+    if (!mode_compiles_host_code(options->mode))
+        diag_fatal(spec->instance.at,
+                   "--mode %s needs a \"kernel\" spec, and this one has a \"%s\", whose host code "
+                   "it would lose",
+                   mode_name(options->mode), spec_kind_name(spec->kind));
+    if (options->jit.on)
         diag_fatal(spec->instance.at,
                    "--jit needs a \"kernel\" spec, and this one has a \"%s\", whose host code "
                    "NVRTC cannot compile",
                    spec_kind_name(spec->kind));
-    return jit;
 }
 
-static Selection read_selection(const Arguments *arguments, Spec *spec) {
-    Selection selection = {.only_text = option_text(arguments, "--only"),
-                           .share = profiles_share(arguments),
-                           .jit = read_jit(arguments, spec)};
-    if (selection.only_text)
-        selection.only =
-            expr_parse(spec, selection.only_text, source_start("--only", selection.only_text));
-    return selection;
+/* `native` starts the driver, so the answer replaces the request for whoever copies the options. */
+static Archs resolve_architectures(PipelineOptions *options) {
+    Archs archs = architectures_resolve(options->architectures, options->probe.cuda_path);
+    options->architectures = (ArchRequest){.named = archs};
+    return archs;
 }
 
-static Facts *probe_values(const Pipeline *pipeline, const Spec *spec, Archs architectures) {
-    Facts *facts =
-        facts_prepare(spec, architectures, !option_flag(pipeline->arguments, "--no-clang"));
+/* Adds the facts that --only needs to the spec's, so it comes before those are probed. */
+static Selection parse_selection(const PipelineOptions *options, Spec *spec) {
+    const char *only = options->select.only;
+    return (Selection){.only = only ? expr_parse(spec, only, source_start("--only", only)) : NULL,
+                       .only_text = only,
+                       .share = options->select.coverage,
+                       .jit = options->jit.on};
+}
+
+static Facts *probe_values(const PipelineOptions *options, const Spec *spec, Archs architectures) {
+    Facts *facts = facts_prepare(spec, architectures, !options->no_clang);
     do
-        probe_ask(&pipeline->probe, facts->questions);
+        probe_ask(&options->probe, facts->questions);
     while (facts_retry(facts));
     return facts;
 }
@@ -99,17 +94,17 @@ static void check_size(const Plan *plan) {
                    text_count(tally.states[ROW_JIT]), text_count(MAX_JIT_ROWS));
 }
 
-static Pipeline *decide_spec(const Arguments *arguments, Spec *spec, Depth depth) {
+Pipeline *pipeline_decide(const PipelineOptions *given, Spec *spec, Depth depth) {
     Pipeline *pipeline = NEW(Pipeline, 1);
-    *pipeline = (Pipeline){.arguments = arguments,
-                           .probe = compiler_read(arguments, file_folder(spec->path)),
-                           .emit = {.device_mode = read_device_mode(arguments, spec),
-                                    .exported = option_flag(arguments, "--export")}};
-    Archs architectures = spec->is_cuda ? compiler_architectures(arguments) : (Archs){0};
-    Selection selection = read_selection(arguments, spec);
-    pipeline->emit.jit = selection.jit;
-    pipeline->usage = profiles_read(arguments, spec);
-    pipeline->plan = plan_new(spec, probe_values(pipeline, spec, architectures), architectures);
+    PipelineOptions *options = &pipeline->options;
+    *options = *given;
+    check_kind(options, spec);
+    pipeline_search_first(&options->probe, file_folder(spec->path));
+    Archs architectures = spec->is_cuda ? resolve_architectures(options) : (Archs){0};
+    Selection selection = parse_selection(options, spec);
+    pipeline->packing = packing_new(options, spec);
+    pipeline->usage = profiles_read(options->select.profiles, spec);
+    pipeline->plan = plan_new(spec, probe_values(options, spec, architectures), architectures);
     decide(pipeline, &selection);
     if (depth == PROBE_ALL)
         check_size(pipeline->plan);
@@ -117,27 +112,28 @@ static Pipeline *decide_spec(const Arguments *arguments, Spec *spec, Depth depth
     return pipeline;
 }
 
-Pipeline *pipeline_decide(const Arguments *arguments, const char *path, Depth depth) {
-    return decide_spec(arguments, spec_load(path), depth);
-}
-
 void pipeline_finish(Pipeline *pipeline, Depth depth) {
     Plan *plan = pipeline->plan;
     Entities entities = entities_prepare(plan, depth == PROBE_ALL ? SIZE_MAX : SAMPLE_ABOVE);
-    probe_ask(&pipeline->probe, entities.questions);
+    probe_ask(&pipeline->options.probe, entities.questions);
     entities_apply(plan, &entities);
     calls_check(plan, &entities);
     facts_warn_of_unknown_types(plan->facts);
-    pipeline->packing = packing_run(pipeline->arguments, plan, pipeline->emit.device_mode);
-    pipeline->emit.unit_memory_mib = pipeline->packing.unit_memory_mib;
+    packing_run(&pipeline->packing, &pipeline->options, plan);
 }
 
-Pipeline *pipeline_plan(const Arguments *arguments, Spec *spec, Depth depth) {
-    Pipeline *pipeline = decide_spec(arguments, spec, depth);
+Pipeline *pipeline_run(const PipelineOptions *options, Spec *spec, Depth depth) {
+    Pipeline *pipeline = pipeline_decide(options, spec, depth);
     pipeline_finish(pipeline, depth);
     return pipeline;
 }
 
-Pipeline *pipeline_run(const Arguments *arguments, const char *path, Depth depth) {
-    return pipeline_plan(arguments, spec_load(path), depth);
+const EmitOptions *pipeline_emit_options(const Pipeline *pipeline) {
+    EmitOptions *emit = NEW(EmitOptions, 1);
+    *emit = (EmitOptions){
+        .mode = pipeline->options.mode,
+        .jit = pipeline->options.jit.on,
+        .exported = pipeline->options.exported,
+        .unit_memory_mib = (uint32_t)fmin(fmax(pipeline->packing.forecast.unit_mib, 1), INT32_MAX)};
+    return emit;
 }

@@ -2,15 +2,10 @@
 #ifndef INSTGEN_PIPELINE_PIPELINE_H
 #define INSTGEN_PIPELINE_PIPELINE_H
 
-#include "cli/options.h"
 #include "emit/output.h"
+#include "pipeline/options.h"
 #include "pipeline/packing.h"
 #include "plan/rows/coverage.h"
-
-extern const Option pipeline_options[];
-
-/* The lists of options that every command which reads a spec takes. */
-#define SPEC_OPTIONS pipeline_options, packing_options, compiler_options
 
 /* How many instances are put to the compiler. */
 typedef enum {
@@ -19,21 +14,23 @@ typedef enum {
 } Depth;
 
 typedef struct {
-    const Arguments *arguments;
-    ProbeOptions probe;
-    EmitOptions emit;
-    const Usage *usage; /* of --profile, or NULL */
+    /* As given, with the spec's folder first on the include path, and for a CUDA spec with the
+     * keywords of --arch spelt out. */
+    PipelineOptions options;
+    const Usage *usage; /* of the profiles, or NULL if there are none */
     Plan *plan;
     Packing packing;
 } Pipeline;
 
-/* Loads the spec at `path`, and plans it. */
-Pipeline *pipeline_run(const Arguments *arguments, const char *path, Depth depth);
-/* As pipeline_run, for a spec that is loaded already. */
-Pipeline *pipeline_plan(const Arguments *arguments, Spec *spec, Depth depth);
+/* Plans a spec. */
+Pipeline *pipeline_run(const PipelineOptions *options, Spec *spec, Depth depth);
 /* The first half of pipeline_run: decides the rows, and lists Plan.instances. */
-Pipeline *pipeline_decide(const Arguments *arguments, const char *path, Depth depth);
+Pipeline *pipeline_decide(const PipelineOptions *given, Spec *spec, Depth depth);
 /* The second half: puts the instances to the compiler, and packs them. */
 void pipeline_finish(Pipeline *pipeline, Depth depth);
+/* What the emitters need to know of a finished pipeline. */
+const EmitOptions *pipeline_emit_options(const Pipeline *pipeline);
+/* Puts `folder` first on the include path, and makes every folder on it absolute. */
+void pipeline_search_first(ProbeOptions *probe, const char *folder);
 
 #endif

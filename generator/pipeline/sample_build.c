@@ -47,10 +47,9 @@ static void name_kernels(const Plan *plan, const Unit *unit, Buffer *text) {
 static Files emit_samples(const void *context, const Observation *units, size_t count) {
     const Pipeline *pipeline = context;
     const Plan *plan = plan_of_samples(pipeline->plan, units, count);
-    Output *output = output_new(plan, &pipeline->emit);
+    Output *output = output_new(plan, pipeline_emit_options(pipeline));
     scope_set(output->scope, "instances", NULL); /* for a unit that has none */
-    if (pipeline->emit.device_mode)
-        emit_device(output);
+    emit_mode(output);
     output->files = (Files){0};
     emit_units(output);
     for (size_t u = 0; plan->spec->kind == KIND_KERNEL && u < count; u++)
@@ -60,7 +59,7 @@ static Files emit_samples(const void *context, const Observation *units, size_t 
 }
 
 static const char *find_compiler(const Pipeline *pipeline) {
-    const ProbeOptions *probe = &pipeline->probe;
+    const ProbeOptions *probe = &pipeline->options.probe;
     if (pipeline->plan->spec->is_cuda) {
         const char *nvcc = toolkit_nvcc(toolkit_find(probe->cuda_path));
         if (!nvcc)
@@ -76,7 +75,7 @@ static const char *find_compiler(const Pipeline *pipeline) {
 }
 
 Workbench workbench_new(const Pipeline *pipeline, Strings flags) {
-    const ProbeOptions *probe = &pipeline->probe;
+    const ProbeOptions *probe = &pipeline->options.probe;
     bool is_cuda = pipeline->plan->spec->is_cuda;
     const char *given = arena_format(" %s", text_join(flags, " "));
     Strings command = {0};
@@ -98,5 +97,5 @@ Workbench workbench_new(const Pipeline *pipeline, Strings flags) {
     for (size_t i = 0; i < probe->definitions.count; i++)
         *LIST_ADD(command) = arena_format("-D%s", probe->definitions.items[i]);
     text_append(&command, flags);
-    return (Workbench){pipeline->plan, pipeline->emit.device_mode, command, emit_samples, pipeline};
+    return (Workbench){pipeline->plan, pipeline->options.mode, command, emit_samples, pipeline};
 }

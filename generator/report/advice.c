@@ -31,7 +31,7 @@ static Terms ask_sizes(const Pipeline *pipeline) {
                            .context = &context,
                            .text = arena_format("sizeof(%s)", variable->spellings[cell])};
     }
-    probe_ask(&pipeline->probe, questions);
+    probe_ask(&pipeline->options.probe, questions);
     for (size_t t = 0, next = 0; t < asked.count; t++) {
         Term term = asked.items[t];
         int64_t *values = NEW(int64_t, term.variable->cell_count);

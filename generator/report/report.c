@@ -4,6 +4,7 @@
 #include "spec/row.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -24,6 +25,22 @@ const char *report_counts(const Plan *plan) {
                 &states, ", ",
                 arena_format("%s %s", text_count(tally.states[state]), plan_state_name(state)));
     return arena_format("%s: %s", text_plural(plan->spec->row_count, "row"), states.text);
+}
+
+const char *report_time(double seconds) {
+    static const struct {
+        double below, unit;
+        const char *name;
+    } scales[] = {{600, 1, "s"}, {7200, 60, "min"}, {INFINITY, 3600, "h"}};
+    size_t s = 0;
+    while (s + 1 < COUNT_OF(scales) && seconds >= scales[s].below)
+        s++;
+    double value = seconds / scales[s].unit;
+    return arena_format("%.*f %s",
+                        value < 0.995   ? 2
+                        : value < 99.95 ? 1
+                                        : 0,
+                        value, scales[s].name);
 }
 
 static void add_rules(Steps *steps, const Plan *plan, const Tally *tally, RuleKind kind,

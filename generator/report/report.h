@@ -7,6 +7,8 @@
 
 /* "480 rows: 120 invalid, 45 served, 315 built". */
 const char *report_counts(const Plan *plan);
+/* A time for people: "0.25 s", "12 s", "4.5 min". */
+const char *report_time(double seconds);
 /* Prints the product, what each step took, and what is left. */
 void report_funnel(const Plan *plan);
 /* Prints the "counts" and "rules" members of `plan --json`, each after a comma. */

@@ -34,17 +34,24 @@ static void add_keyword(Archs *list, const char *given_toolkit, const char *word
         arch_add(list, arena_format("%d-virtual", newest_major));
 }
 
-Archs architectures_read(const char *given_toolkit, const char *list) {
-    Archs archs = {0};
+ArchRequest architectures_parse(const char *list) {
+    ArchRequest request = {0};
     Strings items = text_split(list, " ,;"), keywords = text_split("native all all-major", " ");
     for (size_t i = 0; i < items.count; i++) {
         const char *item = items.items[i];
         if (text_index(keywords, item) != SIZE_MAX)
-            add_keyword(&archs, given_toolkit, item);
-        else if (!arch_add(&archs, item))
+            *LIST_ADD(request.keywords) = item;
+        else if (!arch_add(&request.named, item))
             diag_fatal(
                 diag_advance(source_start("--arch", list), (size_t)(strstr(list, item) - list)),
                 "expected an architecture such as 80, 90a, 100f-real or all, saw '%s'", item);
     }
+    return request;
+}
+
+Archs architectures_resolve(ArchRequest request, const char *given_toolkit) {
+    Archs archs = arch_subset(request.named, arch_all(request.named));
+    for (size_t i = 0; i < request.keywords.count; i++)
+        add_keyword(&archs, given_toolkit, request.keywords.items[i]);
     return archs;
 }

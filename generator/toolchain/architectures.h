@@ -4,7 +4,15 @@
 
 #include "toolchain/arch.h"
 
-/* Reads a list as in CMAKE_CUDA_ARCHITECTURES; `native`, `all` and `all-major` ask the toolkit. */
-Archs architectures_read(const char *given_toolkit, const char *list);
+/* A list as in CMAKE_CUDA_ARCHITECTURES. */
+typedef struct {
+    Archs named;
+    Strings keywords; /* `native`, `all` and `all-major` */
+} ArchRequest;
+
+/* Reads a list, and starts no program. An item that is no architecture or keyword is fatal. */
+ArchRequest architectures_parse(const char *list);
+/* The named architectures, and those that the toolkit gives for the keywords. */
+Archs architectures_resolve(ArchRequest request, const char *given_toolkit);
 
 #endif

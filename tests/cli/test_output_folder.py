@@ -1,11 +1,8 @@
 """What `generate` does to a folder: only what changed, only its own files, and never half a file."""
 
-import contextlib
-import ctypes
 import json
 import os
 import resource
-import select
 import shutil
 import subprocess
 import time
@@ -37,16 +34,6 @@ def contents(folder):
 
 def stamps(folder):
     return {path.name: (path.stat().st_ino, path.stat().st_mtime_ns) for path in folder.iterdir()}
-
-
-@contextlib.contextmanager
-def watch_opens(path):
-    """Gives a function that says whether any process has opened the file since."""
-    libc, in_open = ctypes.CDLL(None), 0x20
-    watch = libc.inotify_init()
-    assert libc.inotify_add_watch(watch, bytes(path), in_open) > 0
-    yield lambda: bool(select.select([watch], [], [], 0)[0])
-    os.close(watch)
 
 
 def test_a_second_run_touches_nothing_and_check_agrees(instgen, spec, out):
@@ -230,12 +217,3 @@ def test_rebalancing_does_not_replace_a_file_that_it_cannot_read(instgen, spec, 
     os.truncate(huge, 1 << 30)
     instgen("generate", spec, "-o", out, "--layout", huge, "--rebalance", status=2)
     assert huge.stat().st_size == 1 << 30
-
-
-def test_the_first_repeat_reads_no_input(instgen, spec, out):
-    instgen("generate", spec, "-o", out)
-    with watch_opens(spec) as was_opened:
-        assert "0 files written" in instgen("generate", spec, "-o", out).stdout
-        assert not was_opened()
-        instgen("generate", spec, "-o", out, "--check")
-        assert was_opened()

@@ -123,7 +123,7 @@ void specs_report(json_t *report, const Inventory *inventory, Matches matches) {
         const Match *match = &matches.items[m];
         json_t *spec = document_add_named(specs, match->name);
         document_set_text(spec, "kind", match->manifest->kind);
-        document_set_text(spec, "mode", match->manifest->mode);
+        document_set_text(spec, "mode", mode_name(match->manifest->mode));
         document_set_count(spec, "rows", match->manifest->instances.count);
         add_axes(spec, match);
         add_funnel(spec, match->manifest);

@@ -1,10 +1,12 @@
 /* instgen calibrate */
 #include "base/process.h"
 #include "base/text.h"
+#include "cli/options.h"
 #include "cost/learn.h"
 #include "cost/revise.h"
 #include "cost/survey.h"
 #include "pipeline/sample_build.h"
+#include "report/report.h"
 
 #include <stdio.h>
 
@@ -17,26 +19,11 @@ static const Option options[] = {
     {0}};
 
 typedef struct {
-    Arguments arguments; /* for the pipeline */
-    const Costs *old;    /* or NULL */
+    const Arguments *arguments;
+    const Costs *old; /* or NULL */
     const Pipeline *pipeline;
     size_t compiles;
 } Calibration;
-
-static void add_setting(Arguments *arguments, const char *name, const char *value) {
-    *LIST_ADD(arguments->settings) = (Setting){name, value};
-}
-
-/* The arguments without the files of the packing, whose faults are no concern here. */
-static Arguments own_arguments(const Arguments *given) {
-    Arguments own = {.command = given->command, .operands = given->operands};
-    for (size_t i = 0; i < given->settings.count; i++) {
-        Setting setting = given->settings.items[i];
-        if (!text_equal(setting.name, "--costs") && !text_equal(setting.name, "--layout"))
-            add_setting(&own, setting.name, setting.value);
-    }
-    return own;
-}
 
 /* Never overwrites what is not this spec's cost file. */
 static const Costs *load_old(const char *path, const Spec *spec) {
@@ -48,21 +35,17 @@ static const Costs *load_old(const char *path, const Spec *spec) {
 }
 
 /* A build is read with the mode and the architectures that it had. */
-static void follow_manifest(Arguments *arguments, const Manifest *manifest) {
+static void follow_manifest(PipelineOptions *given, const Manifest *manifest) {
     Map architectures = {0};
     for (size_t u = 0; u < manifest->units.count; u++)
         for (size_t a = 0; a < manifest->units.items[u].architectures.count; a++)
             map_add(&architectures, manifest->units.items[u].architectures.items[a]);
-    for (size_t i = 0; i < arguments->settings.count; i++)
-        if (text_equal(arguments->settings.items[i].name, "--arch"))
-            arguments->settings.items[i].name = "";
-    if (architectures.keys.count)
-        add_setting(arguments, "--arch", text_join(architectures.keys, ";"));
-    add_setting(arguments, "--mode", manifest->mode);
+    given->architectures = architectures_parse(text_join(architectures.keys, ";"));
+    given->mode = manifest->mode;
 }
 
 static Survey survey(Calibration *calibration, bool headers_only) {
-    const Arguments *arguments = &calibration->arguments;
+    const Arguments *arguments = calibration->arguments;
     PackOptions packing = calibration->pipeline->packing.options;
     const char *sample = option_text(arguments, "--sample");
     size_t cores = process_cores();
@@ -94,7 +77,7 @@ static Costs sample(Calibration *calibration) {
 static Costs know_headers(Calibration *calibration) {
     const Pipeline *pipeline = calibration->pipeline;
     if (calibration->old &&
-        learn_knows_headers(pipeline->plan, calibration->old, pipeline->emit.device_mode))
+        learn_knows_headers(pipeline->plan, calibration->old, pipeline->options.mode))
         return *calibration->old;
     Survey result = survey(calibration, true);
     /* The memory of the headers alone would make every unit look small. */
@@ -108,7 +91,7 @@ static Costs know_headers(Calibration *calibration) {
 static Costs learn(Calibration *calibration, const FinishedBuild *build) {
     const Plan *plan = calibration->pipeline->plan;
     Costs known = know_headers(calibration);
-    uint32_t cores = option_count(&calibration->arguments, "--cores", MAX_BUILT_ROWS);
+    uint32_t cores = option_count(calibration->arguments, "--cores", MAX_BUILT_ROWS);
     Lesson lesson = learn_from_build(plan, build, &known, cores ? cores : process_cores());
     Buffer skipped = {0};
     if (lesson.stale)
@@ -135,20 +118,21 @@ static void report(const Calibration *calibration, const Costs *costs, double wa
     options.jobs = options.jobs                     ? options.jobs
                    : options.units || options.split ? 0
                                                     : (uint32_t)process_cores();
-    const Prices *prices = prices_new(pipeline->plan, costs, pipeline->emit.device_mode);
+    const Prices *prices = prices_new(pipeline->plan, costs, pipeline->options.mode);
     Plan *plan = pipeline->plan;
     plan->units.count = 0;
     Forecast packed = pack_units(plan, prices, &options);
     Forecast per_row = forecast_file_per_row(prices, pack_machine(&options));
-    printf("  took %s, and %s of CPU for %s\n", packing_time(wall), packing_time(cpu),
+    printf("  took %s, and %s of CPU for %s\n", report_time(wall), report_time(cpu),
            text_plural(calibration->compiles, "compile"));
     printf("  that CPU time is %.0f%% of a clean build in %s (%s), and %.0f%% of one with a file "
            "per row (%s)\n",
-           100 * cpu / packed.cpu, text_plural(packed.units, "unit"), packing_time(packed.cpu),
-           100 * cpu / per_row.cpu, packing_time(per_row.cpu));
+           100 * cpu / packed.cpu, text_plural(packed.units, "unit"), report_time(packed.cpu),
+           100 * cpu / per_row.cpu, report_time(per_row.cpu));
 }
 
 static int run(const Arguments *arguments) {
+    PipelineOptions given = options_read(arguments);
     double start = process_clock();
     const char *path = option_text(arguments, "-o"), *from = option_text(arguments, "--from");
     if (!path || !*path)
@@ -157,13 +141,13 @@ static int run(const Arguments *arguments) {
         diag_fatal(NOWHERE, from ? "--from compiles no rows, so it takes no --sample"
                                  : "--cores describes the build of --from; to sample, use --jobs");
     Spec *spec = spec_load(arguments->operands.items[0]);
-    Calibration calibration = {
-        .arguments = own_arguments(arguments),
-        .old = load_old(file_exists(path) ? path : option_text(arguments, "--costs"), spec)};
+    Calibration calibration = {.arguments = arguments,
+                               .old = load_old(file_exists(path) ? path : given.pack.costs, spec)};
+    given.pack.costs = given.pack.layout = NULL;
     FinishedBuild build = from ? learn_find_build(from, spec->name) : (FinishedBuild){0};
     if (from)
-        follow_manifest(&calibration.arguments, build.manifest);
-    calibration.pipeline = pipeline_plan(&calibration.arguments, spec, PROBE_A_SAMPLE);
+        follow_manifest(&given, build.manifest);
+    calibration.pipeline = pipeline_run(&given, spec, PROBE_A_SAMPLE);
     if (!calibration.pipeline->plan->units.count)
         diag_fatal(NOWHERE, "no row of %s is built, so there is nothing to measure", spec->name);
     Costs costs = from ? learn(&calibration, &build) : sample(&calibration);

@@ -1,5 +1,6 @@
 /* instgen check */
 #include "base/text.h"
+#include "cli/options.h"
 #include "plan/rows/entities.h"
 #include "report/advice.h"
 #include "report/report.h"
@@ -33,7 +34,7 @@ static RowNumbers list_built_rows(const Plan *plan) {
 /* Fills the cache with what pipeline_finish will ask. */
 static void ask_ahead(const void *context) {
     const Pipeline *pipeline = context;
-    probe_ask(&pipeline->probe, entities_prepare(pipeline->plan, SIZE_MAX).questions);
+    probe_ask(&pipeline->options.probe, entities_prepare(pipeline->plan, SIZE_MAX).questions);
 }
 
 /* Whether the rest of the pipeline can say more: every error, if any, is in the spec's own C++. */
@@ -117,10 +118,12 @@ static void print_json(const Plan *plan, const Verdicts *verdicts, Strings rules
 }
 
 static int run(const Arguments *arguments) {
-    if (option_flag(arguments, "--no-clang"))
+    PipelineOptions given = options_read(arguments);
+    if (given.no_clang)
         diag_fatal(NOWHERE, "check instantiates rows with libclang, which --no-clang forbids; "
                             "without it only a build can check them");
-    Pipeline *pipeline = pipeline_decide(arguments, arguments->operands.items[0], PROBE_ALL);
+    Pipeline *pipeline =
+        pipeline_decide(&given, spec_load(arguments->operands.items[0]), PROBE_ALL);
     Verdicts verdicts = verdicts_find(pipeline, list_built_rows(pipeline->plan), ask_ahead);
     if (headers_are_blameless(&verdicts))
         pipeline_finish(pipeline, PROBE_ALL);

@@ -2,6 +2,7 @@
 #include "runtime/explain.h"
 #include "base/source.h"
 #include "base/text.h"
+#include "cli/options.h"
 #include "emit/axes.h"
 #include "pipeline/pipeline.h"
 #include "report/report.h"
@@ -106,7 +107,9 @@ static void print_row(const Plan *plan, uint32_t row) {
 }
 
 static int run(const Arguments *arguments) {
-    const Plan *plan = pipeline_run(arguments, arguments->operands.items[0], PROBE_A_SAMPLE)->plan;
+    PipelineOptions given = options_read(arguments);
+    const Plan *plan =
+        pipeline_run(&given, spec_load(arguments->operands.items[0]), PROBE_A_SAMPLE)->plan;
     const instgen_axis *axes = axes_describe(plan->spec);
     const int64_t *request = read_request(plan->spec, axes, arguments->operands);
     uint32_t row = instgen_locate(axes, plan->spec->axis_count, request, is_valid, plan);

@@ -1,11 +1,12 @@
 /* instgen generate */
 #include "base/text.h"
 #include "bundle/bundling.h"
+#include "cli/options.h"
 #include "emit/emit.h"
 #include "emit/jit.h"
 #include "pipeline/output_folder.h"
 #include "pipeline/pipeline.h"
-#include "pipeline/receipt.h"
+#include "report/packing_report.h"
 #include "report/report.h"
 
 #include <errno.h>
@@ -22,9 +23,10 @@ static const Option options[] = {
 
 /* `*bundled` gets the headers that --jit embeds. */
 static Files emit_files(const Pipeline *pipeline, const char *folder, Strings *bundled) {
-    Output *output = output_new(pipeline->plan, &pipeline->emit);
-    if (pipeline->emit.jit) {
-        Bundle bundle = bundling_run(pipeline, bundled);
+    Output *output = output_new(pipeline->plan, pipeline_emit_options(pipeline));
+    if (pipeline->options.jit.on) {
+        Bundle bundle =
+            bundling_run(pipeline->plan, &pipeline->options.probe, &pipeline->options.jit, bundled);
         emit_jit(output, &bundle);
     }
     emit_core(output);
@@ -43,12 +45,13 @@ static void add_make_path(Buffer *rule, const char *path) {
 
 /* The paths that the output depends on, some of them by their absence. */
 static Strings inputs_of(const Pipeline *pipeline) {
-    Strings lists[] = {pipeline->plan->spec->files, option_list(pipeline->arguments, "--costs"),
-                       option_list(pipeline->arguments, "--profile"), pipeline->probe.inputs->keys};
+    const PipelineOptions *options = &pipeline->options;
     Strings inputs = {0};
-    for (const Strings *list = lists; list < lists + COUNT_OF(lists); list++)
-        for (size_t i = 0; i < list->count; i++)
-            *LIST_ADD(inputs) = list->items[i];
+    text_append(&inputs, pipeline->plan->spec->files);
+    if (options->pack.costs)
+        *LIST_ADD(inputs) = options->pack.costs;
+    text_append(&inputs, options->select.profiles);
+    text_append(&inputs, options->probe.inputs->keys);
     return inputs;
 }
 
@@ -104,7 +107,7 @@ static const char *summary_of(const Plan *plan) {
 static void write_files(const Pipeline *pipeline, const char *folder, Files files) {
     const Plan *plan = pipeline->plan;
     file_lock_folder(folder);
-    folder_check_ownership(folder, plan->spec, files, pipeline->probe.inputs);
+    folder_check_ownership(folder, plan->spec, files, pipeline->options.probe.inputs);
     size_t written = file_write_all(files.items, files.count);
     Strings stale = folder_stale_files(folder, plan->spec, files);
     for (size_t i = 0; i < stale.count; i++)
@@ -115,16 +118,18 @@ static void write_files(const Pipeline *pipeline, const char *folder, Files file
 }
 
 static int run(const Arguments *arguments) {
+    PipelineOptions given = options_read(arguments);
     const char *folder = option_text(arguments, "-o");
     if (!folder || !*folder)
         diag_fatal(NOWHERE, "generate needs an output folder: -o DIR");
-    Receipt *receipt = option_flag(arguments, "--check") ? NULL : receipt_open(arguments);
-    if (receipt && receipt_replay(receipt))
-        return EXIT_DONE;
-    const Pipeline *pipeline = pipeline_run(arguments, arguments->operands.items[0], PROBE_ALL);
+    option_needs(arguments, "--bundle-list", "--jit");
+    const Pipeline *pipeline =
+        pipeline_run(&given, spec_load(arguments->operands.items[0]), PROBE_ALL);
     Strings bundled = {0};
     Files files = emit_files(pipeline, folder, &bundled);
-    packing_add_layout(&pipeline->packing, pipeline->plan, &files);
+    packing_report_slow_layout(&pipeline->packing);
+    if (given.pack.layout)
+        *LIST_ADD(files) = packing_layout_file(&pipeline->packing, pipeline->plan);
     if (option_flag(arguments, "--check"))
         return check(pipeline->plan->spec, folder, files);
     Strings inputs = inputs_of(pipeline);
@@ -134,8 +139,6 @@ static int run(const Arguments *arguments) {
     if (option_flag(arguments, "--bundle-list"))
         *LIST_ADD(files) = line_file(option_text(arguments, "--bundle-list"), bundled);
     write_files(pipeline, folder, files);
-    receipt_save(receipt, inputs, folder, files,
-                 arena_format("%s; 0 files written", summary_of(pipeline->plan)));
     return EXIT_DONE;
 }
 

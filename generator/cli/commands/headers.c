@@ -1,5 +1,6 @@
 /* instgen headers */
 #include "base/text.h"
+#include "cli/options.h"
 #include "pipeline/pipeline.h"
 #include "probe/weigh.h"
 
@@ -132,13 +133,14 @@ static void print_json(const Spec *spec, const Report *report, size_t most) {
 }
 
 static int run(const Arguments *arguments) {
-    if (option_flag(arguments, "--no-clang"))
+    PipelineOptions given = options_read(arguments);
+    if (given.no_clang)
         diag_fatal(NOWHERE, "headers measures with libclang, which --no-clang forbids");
     bool json = option_flag(arguments, "--json");
     size_t most = option_count(arguments, "--top", UINT32_MAX);
     most = most ? most : json ? SIZE_MAX : SHOWN;
     const Pipeline *pipeline =
-        pipeline_decide(arguments, arguments->operands.items[0], PROBE_A_SAMPLE);
+        pipeline_decide(&given, spec_load(arguments->operands.items[0]), PROBE_A_SAMPLE);
     const Plan *plan = pipeline->plan;
     size_t *rows = NEW(size_t, plan->contexts.list.count);
     for (size_t i = 0; i < plan->instances.count; i++)
@@ -148,7 +150,7 @@ static int run(const Arguments *arguments) {
         if (!rows[c])
             continue;
         Report report = {.context = plan->contexts.list.items[c], .rows = rows[c]};
-        IncludeGraph graph = weigh_headers(&pipeline->probe, report.context);
+        IncludeGraph graph = weigh_headers(&pipeline->options.probe, report.context);
         facts_check_headers(
             plan->spec, &(Question){.error = graph.errors, .headers_failed = graph.errors != NULL});
         weigh_includes(&graph, &report);

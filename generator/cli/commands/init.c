@@ -3,6 +3,7 @@
 #include "base/template.h"
 #include "base/text.h"
 #include "cli/options.h"
+#include "pipeline/pipeline.h"
 #include "probe/outline.h"
 #include "spec/instance.h"
 #include "spec/pattern.h"
@@ -32,8 +33,7 @@ static bool looks_like_cuda(const ProbeOptions *probe, const char *header) {
 }
 
 /* A header that shows no sign of CUDA may still include some, and then fails as plain C++. */
-static Outlines read_header(const Arguments *arguments, Context *context) {
-    ProbeOptions probe = compiler_read(arguments, ".");
+static Outlines read_header(const Arguments *arguments, ProbeOptions probe, Context *context) {
     const char *language = option_text(arguments, "--language");
     const char *name = arguments->operands.items[1];
     if (language && !text_equal(language, "cuda") && !text_equal(language, "c++"))
@@ -132,9 +132,12 @@ static const char *spec_name(const Outline *outline) {
 static int run(const Arguments *arguments) {
     static const char *const kinds[] = {"kernel", "function", "class"};
     const char *header = arguments->operands.items[0];
-    Context context = {.architectures = compiler_architectures(arguments)};
+    PipelineOptions given = options_read(arguments);
+    pipeline_search_first(&given.probe, ".");
+    Context context = {.architectures =
+                           architectures_resolve(given.architectures, given.probe.cuda_path)};
     *LIST_ADD(context.headers) = instance_header(&(Pattern){0}, header);
-    Outlines outlines = read_header(arguments, &context);
+    Outlines outlines = read_header(arguments, given.probe, &context);
     const Outline *outline = choose(arguments, &outlines);
     Scope *scope = scope_new(NULL);
     Strings blanks = {0};

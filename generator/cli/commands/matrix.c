@@ -16,27 +16,25 @@ static const Option options[] = {
     {"-D", "NAME=VALUE", "the value of a name that a row does not have"},
     {0}};
 
-static void check_usage(const Arguments *arguments) {
-    static const char *const needs[][2] = {{"--input", "--output-format"},
-                                           {"--output-format", "--input"},
-                                           {"-o", "--input"},
-                                           {"--keep-stale", "--input"},
-                                           {"--glue", "--item-format"}};
-    for (size_t i = 0; i < COUNT_OF(needs); i++)
-        if (option_flag(arguments, needs[i][0]) && !option_flag(arguments, needs[i][1]))
-            diag_fatal(NOWHERE, "%s needs %s", needs[i][0], needs[i][1]);
+static void check_options(const Arguments *arguments) {
+    option_needs(arguments, "--input", "--output-format");
+    option_needs(arguments, "--output-format", "--input");
+    option_needs(arguments, "-o", "--input");
+    option_needs(arguments, "--keep-stale", "--input");
+    option_needs(arguments, "--glue", "--item-format");
     if (option_flag(arguments, "--input") && option_flag(arguments, "--item-format"))
         diag_fatal(NOWHERE, "give --input or --item-format, not both");
 }
 
 static MatrixDefaults read_defaults(const Arguments *arguments) {
     MatrixDefaults defaults = {0};
-    Strings settings = option_list(arguments, "-D");
-    for (size_t i = 0; i < settings.count; i++) {
-        const char *setting = settings.items[i], *equals = strchr(setting, '=');
-        if (!equals || equals == setting)
-            diag_fatal(NOWHERE, "-D takes NAME=VALUE, not '%s'", setting);
-        matrix_text_define(&defaults, arena_copy(setting, (size_t)(equals - setting)), equals + 1);
+    Strings definitions = option_list(arguments, "-D");
+    for (size_t i = 0; i < definitions.count; i++) {
+        const char *definition = definitions.items[i], *equals = strchr(definition, '=');
+        if (!equals || equals == definition)
+            diag_fatal(NOWHERE, "-D takes NAME=VALUE, not '%s'", definition);
+        matrix_text_define(&defaults, arena_copy(definition, (size_t)(equals - definition)),
+                           equals + 1);
     }
     return defaults;
 }
@@ -83,7 +81,7 @@ static void write_files(const Arguments *arguments, const Matrix *matrix, Matrix
 }
 
 static int run(const Arguments *arguments) {
-    check_usage(arguments);
+    check_options(arguments);
     MatrixDefaults defaults = read_defaults(arguments);
     const Matrix *matrix = matrix_load(arguments->operands.items[0]);
     if (option_flag(arguments, "--input"))

@@ -1,8 +1,10 @@
 /* instgen plan */
 #include "base/text.h"
+#include "cli/options.h"
 #include "diff/comparison.h"
 #include "diff/diff_report.h"
-#include "pipeline/profiles.h"
+#include "report/packing_report.h"
+#include "report/profile_report.h"
 #include "report/report.h"
 #include "spec/row.h"
 
@@ -19,8 +21,8 @@ static void print_json(const Pipeline *pipeline, bool with_rows) {
     const Plan *plan = pipeline->plan;
     printf("{\"version\": 1,\n \"name\": \"%s\"", plan->spec->name);
     report_funnel_json(plan);
-    profiles_print_json(pipeline->usage, plan);
-    packing_print_json(&pipeline->packing, plan);
+    profile_report_json(pipeline->usage, plan);
+    packing_report_json(&pipeline->packing, plan);
     Buffer line = {0};
     for (uint32_t row = 0; with_rows && row < plan->spec->row_count; row++) {
         buffer_clear(&line);
@@ -33,8 +35,8 @@ static void print_json(const Pipeline *pipeline, bool with_rows) {
 static void print_text(const Pipeline *pipeline, bool with_rows) {
     const Plan *plan = pipeline->plan;
     report_funnel(plan);
-    profiles_print(pipeline->usage, plan);
-    packing_print(&pipeline->packing, plan);
+    profile_report(pipeline->usage, plan);
+    packing_report(&pipeline->packing, plan);
     for (uint32_t row = 0; with_rows && row < plan->spec->row_count; row++) {
         const char *why = plan_why(plan, row);
         printf("%s%-8s %s%s%s\n", row ? "" : "\n", plan_state_name(plan_outcome(plan, row).state),
@@ -43,12 +45,14 @@ static void print_text(const Pipeline *pipeline, bool with_rows) {
 }
 
 static int run(const Arguments *arguments) {
+    PipelineOptions given = options_read(arguments);
     const char *older = option_text(arguments, "--diff");
     bool json = option_flag(arguments, "--json"), with_rows = option_flag(arguments, "--rows");
     bool markdown = option_flag(arguments, "--markdown");
     if (markdown && (json || !older))
         diag_fatal(NOWHERE, "--markdown needs --diff OLD, and cannot go with --json");
-    Pipeline *pipeline = pipeline_run(arguments, arguments->operands.items[0], PROBE_A_SAMPLE);
+    Pipeline *pipeline =
+        pipeline_run(&given, spec_load(arguments->operands.items[0]), PROBE_A_SAMPLE);
     if (!older) {
         (json ? print_json : print_text)(pipeline, with_rows);
         return EXIT_DONE;
