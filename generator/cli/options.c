@@ -102,7 +102,7 @@ static double read_coverage(const Arguments *arguments) {
 static SelectOptions read_select(const Arguments *arguments) {
     SelectOptions options = {.only = option_text(arguments, "--only"),
                              .profiles = option_list(arguments, "--profile"),
-                             .coverage = read_coverage(arguments)};
+                             .share = read_coverage(arguments)};
     if (!options.profiles.count && option_flag(arguments, "--coverage"))
         diag_fatal(NOWHERE, "--coverage needs --profile FILE");
     return options;

@@ -22,10 +22,10 @@
 typedef struct {
     int status;
     double start, end, cpu, mib;
-} Usage;
+} Measurement;
 
 typedef struct {
-    const Workbench *bench;
+    const SampleBuild *build;
     Observation *units;
     const char *scratch;
     size_t count, ended;
@@ -37,11 +37,11 @@ static const char *folder_of(const Round *round, size_t unit) {
 }
 
 static const char *source_of(const Round *round, size_t unit) {
-    return file_join(folder_of(round, unit), round->bench->plan->spec->is_cuda ? "u.cu" : "u.cpp");
+    return file_join(folder_of(round, unit), round->build->plan->spec->is_cuda ? "u.cu" : "u.cpp");
 }
 
 static const Context *context_of(const Round *round, size_t unit) {
-    return round->bench->plan->contexts.list.items[round->units[unit].context];
+    return round->build->plan->contexts.list.items[round->units[unit].context];
 }
 
 static bool may_force_include(const char *command) {
@@ -66,10 +66,10 @@ static void add_nvcc_flags(const Round *round, size_t unit, Strings *command) {
             arena_format("--generate-code=arch=compute_%s,code=[%s]", name, buffer_text(&code));
     }
     const char *all = text_join(*command, " ");
-    if (round->bench->mode == MODE_DEVICE)
+    if (round->build->mode == MODE_DEVICE)
         *LIST_ADD(*command) = "-fatbin";
     /* As cmake/device.cmake does, to make the host's part of -MD free. */
-    if (round->bench->mode == MODE_DEVICE && !may_force_include(all))
+    if (round->build->mode == MODE_DEVICE && !may_force_include(all))
         *LIST_ADD(*command) = "-D__CUDA_RUNTIME_H__";
     const char *folder = folder_of(round, unit);
     const char *words[] = {"--keep", "--keep-dir", folder, "--time", file_join(folder, "time.csv")};
@@ -78,9 +78,9 @@ static void add_nvcc_flags(const Round *round, size_t unit, Strings *command) {
 
 static Strings command_of(const Round *round, size_t unit) {
     Strings command = {0};
-    text_append(&command, round->bench->command);
+    text_append(&command, round->build->command);
     text_append(&command, context_of(round, unit)->flags);
-    if (round->bench->plan->spec->is_cuda)
+    if (round->build->plan->spec->is_cuda)
         add_nvcc_flags(round, unit, &command);
     const char *folder = folder_of(round, unit);
     const char *words[] = {"-MD",
@@ -96,15 +96,15 @@ static Strings command_of(const Round *round, size_t unit) {
 
 static void run_compiler(void *context, size_t unit, Buffer *result) {
     const Round *round = context;
-    Usage usage = {.status = -1, .start = process_clock()};
+    Measurement measured = {.status = -1, .start = process_clock()};
     Buffer output = {0};
     /* A compiler cache, which may stand in for the compiler on PATH, would hide the cost. */
     setenv("CCACHE_DISABLE", "1", 1);
     if (!round->failure)
-        usage.status = process_run(command_of(round, unit), &output);
-    usage.end = process_clock();
-    usage.cpu = process_children_usage(&usage.mib);
-    buffer_add_bytes(result, &usage, sizeof usage);
+        measured.status = process_run(command_of(round, unit), &output);
+    measured.end = process_clock();
+    measured.cpu = process_children_usage(&measured.mib);
+    buffer_add_bytes(result, &measured, sizeof measured);
     buffer_add(result, buffer_text(&output));
 }
 
@@ -118,11 +118,11 @@ static void remove_folder(const char *folder) {
 
 /* Whether a phase of nvcc belongs to the pass of an architecture, such as sm_90. Some of the host's
  * phases are marked with an architecture too. */
-static bool is_in_pass(const NvccPhase *phase, const char *pass, bool is_only_target) {
+static bool is_in_pass(const NvccPhase *phase, const char *pass, bool is_only_architecture) {
     const char *own = strchr(phase->architecture, '_'), *wanted = strchr(pass, '_');
     if (!own || !wanted || strstr(phase->name, "cudafe") || strstr(phase->name, "(compiling)"))
         return false;
-    return is_only_target || text_equal(own, wanted);
+    return is_only_architecture || text_equal(own, wanted);
 }
 
 /* Each pass's share of the compile, by nvcc's own clock; equal shares if there is none. */
@@ -158,25 +158,25 @@ static double *weights_of(const char *folder, const char *pass, size_t rows) {
     return ptx_weights(buffer_text(&ptx), rows);
 }
 
-static void add_readings(const Round *round, size_t index, Usage usage) {
+static void add_readings(const Round *round, size_t index, Measurement measured) {
     Observation *unit = &round->units[index];
     const char *folder = folder_of(round, index);
-    Strings passes = rates_passes(context_of(round, index), round->bench->mode);
+    Strings passes = cost_table_passes(context_of(round, index), round->build->mode);
     const double *shares = shares_of(folder, passes);
     double *weights = NULL;
     for (size_t p = 0; p < passes.count; p++) {
         weights = weights_of(folder, passes.items[p], unit->rows.count);
-        *LIST_ADD(unit->readings) = (Reading){passes.items[p], shares[p] * usage.cpu, weights};
+        *LIST_ADD(unit->readings) = (Reading){passes.items[p], shares[p] * measured.cpu, weights};
     }
     /* The host only wraps a kernel, at the same cost for each. */
-    if (weights && mode_compiles_host_code(round->bench->mode)) {
+    if (weights && mode_compiles_host_code(round->build->mode)) {
         double *equal = unit->readings.items[0].weights = NEW(double, unit->rows.count);
         for (size_t r = 0; r < unit->rows.count; r++)
             equal[r] = 1;
     }
-    *LIST_ADD(unit->readings) = (Reading){COSTS_MEMORY, usage.mib, weights};
-    unit->start = usage.start;
-    unit->end = usage.end;
+    *LIST_ADD(unit->readings) = (Reading){COSTS_MEMORY, measured.mib, weights};
+    unit->start = measured.start;
+    unit->end = measured.end;
 }
 
 static const char *describe_failure(const Round *round, size_t unit, const char *output) {
@@ -184,7 +184,7 @@ static const char *describe_failure(const Round *round, size_t unit, const char 
     const char *what = !rows.count
                            ? "the headers alone"
                            : arena_format("%s, from %s", text_plural(rows.count, "row"),
-                                          row_name(round->bench->plan->spec, rows.items[0]));
+                                          row_name(round->build->plan->spec, rows.items[0]));
     return arena_format("a sample does not compile (%s); give calibrate the build's -I, -D and "
                         "--flag options\n%s\n%.*s",
                         what, text_join(command_of(round, unit), " "), OUTPUT_SHOWN,
@@ -193,14 +193,14 @@ static const char *describe_failure(const Round *round, size_t unit, const char 
 
 static void collect(void *context, size_t unit, const Buffer *result) {
     Round *round = context;
-    Usage usage = {.status = -1};
-    bool whole = result && result->length >= sizeof usage;
+    Measurement measured = {.status = -1};
+    bool whole = result && result->length >= sizeof measured;
     if (whole)
-        memcpy(&usage, result->text, sizeof usage);
-    if (!usage.status)
-        add_readings(round, unit, usage);
+        memcpy(&measured, result->text, sizeof measured);
+    if (!measured.status)
+        add_readings(round, unit, measured);
     else if (!round->failure)
-        round->failure = describe_failure(round, unit, whole ? result->text + sizeof usage : "");
+        round->failure = describe_failure(round, unit, whole ? result->text + sizeof measured : "");
     remove_folder(folder_of(round, unit));
     if (isatty(STDERR_FILENO))
         fprintf(stderr, "\r\033[K%s",
@@ -216,9 +216,9 @@ static const char *make_scratch(void) {
     return scratch;
 }
 
-void compile_units(const Workbench *bench, Observation *units, size_t count, size_t width) {
-    Files files = bench->emit(bench->context, units, count);
-    Round round = {.bench = bench, .units = units, .scratch = make_scratch(), .count = count};
+void compile_units(const SampleBuild *build, Observation *units, size_t count, size_t width) {
+    Files files = build->emit(build->context, units, count);
+    Round round = {.build = build, .units = units, .scratch = make_scratch(), .count = count};
     for (size_t u = 0; u < count; u++)
         files.items[u].path = source_of(&round, u);
     file_write_all(files.items, count);

@@ -13,10 +13,10 @@ typedef struct {
     /* Gives the text of each of `count` units. */
     Files (*emit)(const void *context, const Observation *units, size_t count);
     const void *context; /* for `emit` */
-} Workbench;
+} SampleBuild;
 
 /* Compiles `count` units, `width` at once, and fills in their readings and times. The seconds are
  * as measured, whatever else ran. A unit that does not compile is fatal. */
-void compile_units(const Workbench *bench, Observation *units, size_t count, size_t width);
+void compile_units(const SampleBuild *build, Observation *units, size_t count, size_t width);
 
 #endif

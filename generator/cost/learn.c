@@ -62,10 +62,10 @@ FinishedBuild learn_find_build(const char *folder, const char *name) {
 bool learn_knows_headers(const Plan *plan, const Costs *costs, Mode mode) {
     for (size_t u = 0; u < plan->units.count; u++) {
         const Context *context = plan->contexts.list.items[plan->units.items[u].context];
-        Strings passes = rates_passes(context, mode);
+        Strings passes = cost_table_passes(context, mode);
         for (size_t p = 0; p < passes.count; p++) {
             const CostTable *table = costs_table(costs, passes.items[p]);
-            if (!table || !costs_figure(table->units, rates_unit_name(context)))
+            if (!table || !costs_figure(table->units, cost_table_unit_name(context)))
                 return false;
         }
     }
@@ -164,15 +164,15 @@ static Observation *read_units(const Plan *plan, const Manifest *manifest) {
 /* Ninja times a compile as a whole, so it is shared among the passes as the known costs would
  * share it. Returns false if it was too quick. */
 static bool add_readings(const Plan *plan, Observation *unit, double seconds, Strings passes,
-                         const Rates *const *rates) {
+                         const BoundTable *const *bound) {
     const Context *context = plan->contexts.list.items[unit->context];
     double fixed = 0, expected = 0, *shares = NEW(double, passes.count);
     bool informed = true;
     for (size_t p = 0; p < passes.count; p++) {
-        Reading reading = {passes.items[p], rates_unit(rates[p], context),
+        Reading reading = {passes.items[p], cost_table_unit(bound[p], context),
                            NEW(double, unit->rows.count)};
         for (size_t r = 0; r < unit->rows.count; r++)
-            shares[p] += reading.weights[r] = rates_row(rates[p], unit->rows.items[r]);
+            shares[p] += reading.weights[r] = cost_table_row(bound[p], unit->rows.items[r]);
         informed &= shares[p] > 0;
         fixed += reading.value;
         *LIST_ADD(unit->readings) = reading;
@@ -187,17 +187,17 @@ static bool add_readings(const Plan *plan, Observation *unit, double seconds, St
 }
 
 /* Binds each pass's table, once for all units. */
-static const Rates **rates_of(const Spec *spec, const Costs *known, Strings passes,
-                              const Rates **bound) {
-    const Rates **rates = NEW(const Rates *, passes.count);
+static const BoundTable **bind_passes(const Spec *spec, const Costs *known, Strings passes,
+                                      const BoundTable **cache) {
+    const BoundTable **bound = NEW(const BoundTable *, passes.count);
     for (size_t p = 0; p < passes.count; p++) {
         const CostTable *table = costs_table(known, passes.items[p]);
         if (!table)
             return NULL;
-        const Rates **own = &bound[table - known->tables.items];
-        rates[p] = *own = *own ? *own : rates_bind(spec, table);
+        const BoundTable **own = &cache[table - known->tables.items];
+        bound[p] = *own = *own ? *own : cost_table_bind(spec, table);
     }
-    return rates;
+    return bound;
 }
 
 Lesson learn_from_build(const Plan *plan, const FinishedBuild *build, const Costs *known,
@@ -205,7 +205,7 @@ Lesson learn_from_build(const Plan *plan, const FinishedBuild *build, const Cost
     const Manifest *manifest = build->manifest;
     const double *seconds = idle_seconds(build->log, known->slowdowns, cores);
     const Maker *makers = find_makers(build);
-    const Rates **bound = NEW(const Rates *, known->tables.count);
+    const BoundTable **cache = NEW(const BoundTable *, known->tables.count);
     Observation *units = read_units(plan, manifest);
     Lesson lesson = {0};
     for (size_t u = 0; u < manifest->units.count; u++) {
@@ -214,12 +214,12 @@ Lesson learn_from_build(const Plan *plan, const FinishedBuild *build, const Cost
                       is_up_to_date(file_join(build->root, makers[u].object),
                                     file_join(build->sources, manifest->units.items[u].file));
         Strings passes =
-            usable ? rates_passes(plan->contexts.list.items[unit->context], manifest->mode)
+            usable ? cost_table_passes(plan->contexts.list.items[unit->context], manifest->mode)
                    : (Strings){0};
-        const Rates **rates = usable ? rates_of(plan->spec, known, passes, bound) : NULL;
-        if (!rates) {
+        const BoundTable **bound = usable ? bind_passes(plan->spec, known, passes, cache) : NULL;
+        if (!bound) {
             lesson.stale++;
-        } else if (!add_readings(plan, unit, seconds[makers[u].command], passes, rates)) {
+        } else if (!add_readings(plan, unit, seconds[makers[u].command], passes, bound)) {
             lesson.cached++;
         } else {
             *LIST_ADD(lesson.units) = *unit;

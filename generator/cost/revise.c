@@ -14,8 +14,8 @@
 typedef struct {
     const Plan *plan;
     Observations units;
-    const char *name; /* of the table */
-    const Rates *old; /* or NULL */
+    const char *name;      /* of the table */
+    const BoundTable *old; /* or NULL */
 } Revision;
 
 static const Reading *reading_of(const Observation *unit, const char *table) {
@@ -43,7 +43,7 @@ static Figures fixed_costs(const Revision *revision) {
         const Reading *reading = reading_of(unit, revision->name);
         if (!reading || unit->rows.count)
             continue;
-        const char *name = rates_unit_name(context_of(revision, unit));
+        const char *name = cost_table_unit_name(context_of(revision, unit));
         size_t index = map_intern(&names, name);
         Figure *figure = index < figures.count ? &figures.items[index] : LIST_ADD(figures);
         *figure =
@@ -52,7 +52,7 @@ static Figures fixed_costs(const Revision *revision) {
     Figures old = revision->old ? revision->old->table->units : (Figures){0};
     Contexts contexts = revision->plan->contexts;
     for (size_t c = 0; c < contexts.list.count; c++) {
-        const Figure *figure = costs_figure(old, rates_unit_name(contexts.list.items[c]));
+        const Figure *figure = costs_figure(old, cost_table_unit_name(contexts.list.items[c]));
         if (figure && map_add(&names, figure->name))
             *LIST_ADD(figures) = *figure;
     }
@@ -62,14 +62,14 @@ static Figures fixed_costs(const Revision *revision) {
 }
 
 static Evidences evidences_of(const Revision *revision, const CostTable *table) {
-    const Rates *rates = rates_bind(revision->plan->spec, table);
+    const BoundTable *bound = cost_table_bind(revision->plan->spec, table);
     Evidences evidences = {0};
     for (size_t u = 0; u < revision->units.count; u++) {
         const Observation *unit = &revision->units.items[u];
         const Reading *reading = reading_of(unit, revision->name);
         if (!reading || !unit->rows.count)
             continue;
-        double fixed = rates_unit(rates, context_of(revision, unit));
+        double fixed = cost_table_unit(bound, context_of(revision, unit));
         *LIST_ADD(evidences) =
             (Evidence){unit->rows, fixed, fmax(reading->value - fixed, 0), reading->weights};
     }
@@ -93,21 +93,22 @@ static void keep_old_rows(const Revision *revision, Evidences evidences, bool af
 /* Whether the old table names nothing that is gone, and foretold every unit that was seen. The time
  * of a pass counts against the whole compile, whose noise it shares. */
 static bool old_table_holds(const Revision *revision, const CostTable *table) {
-    const Rates *old = revision->old;
-    if (!old || old->stranger || old->table->units.count != table->units.count)
+    const BoundTable *old = revision->old;
+    if (!old || old->outdated || old->table->units.count != table->units.count)
         return false;
-    const Rates *new = rates_bind(old->spec, table);
+    const BoundTable *new = cost_table_bind(old->spec, table);
     for (size_t u = 0; u < revision->units.count; u++) {
         const Observation *unit = &revision->units.items[u];
         const Context *context = context_of(revision, unit);
         if (!reading_of(unit, revision->name))
             continue;
-        if (!unit->rows.count && !costs_figure(old->table->units, rates_unit_name(context)))
+        if (!unit->rows.count && !costs_figure(old->table->units, cost_table_unit_name(context)))
             return false;
-        double whole = rates_unit(new, context), miss = rates_unit(old, context) - whole, worst = 0;
+        double whole = cost_table_unit(new, context), miss = cost_table_unit(old, context) - whole,
+               worst = 0;
         for (size_t r = 0; r < unit->rows.count; r++) {
-            double now = rates_row(new, unit->rows.items[r]);
-            double error = rates_row(old, unit->rows.items[r]) - now;
+            double now = cost_table_row(new, unit->rows.items[r]);
+            double error = cost_table_row(old, unit->rows.items[r]) - now;
             whole += now;
             miss += error;
             worst = fmax(worst, fabs(error));
@@ -126,13 +127,13 @@ static CostTable revise_table(const Revision *revision, bool afresh) {
     Evidences evidences = evidences_of(revision, &table);
     if (!evidences.count && revision->old) {
         Figures units = table.units;
-        table = rates_prune(spec, revision->old->table);
+        table = cost_table_prune(spec, revision->old->table);
         table.units = units;
         return table;
     }
     KnownRows known = fit_table(spec, evidences, &table);
     keep_old_rows(revision, evidences, afresh, &known);
-    rates_sort(known);
+    cost_table_sort(known);
     for (size_t k = 0; k < known.count; k++)
         *LIST_ADD(table.rows) = (Figure){row_name(spec, known.items[k].row), known.items[k].value};
     return revision->old && old_table_holds(revision, &table) ? *revision->old->table : table;
@@ -143,7 +144,7 @@ static int compare_tables(const void *a, const void *b) {
 }
 
 Costs revise_costs(const Plan *plan, const Costs *old, Observations units, bool afresh) {
-    Costs costs = {.name = plan->spec->name, .fingerprint = rates_fingerprint(plan->spec)};
+    Costs costs = {.name = plan->spec->name, .fingerprint = cost_table_fingerprint(plan->spec)};
     Map names = {0};
     for (const Observation *unit = units.items; unit < units.items + units.count; unit++) {
         for (size_t r = 0; r < unit->readings.count; r++) {
@@ -151,7 +152,8 @@ Costs revise_costs(const Plan *plan, const Costs *old, Observations units, bool 
             if (!map_add(&names, name))
                 continue;
             const CostTable *before = costs_table(old, name);
-            Revision revision = {plan, units, name, before ? rates_bind(plan->spec, before) : NULL};
+            Revision revision = {plan, units, name,
+                                 before ? cost_table_bind(plan->spec, before) : NULL};
             if (!fixed_costs(&revision).count)
                 continue;
             CostTable table = revise_table(&revision, afresh);
@@ -160,7 +162,7 @@ Costs revise_costs(const Plan *plan, const Costs *old, Observations units, bool 
     }
     for (size_t t = 0; old && t < old->tables.count; t++)
         if (map_add(&names, old->tables.items[t].name))
-            *LIST_ADD(costs.tables) = rates_prune(plan->spec, &old->tables.items[t]);
+            *LIST_ADD(costs.tables) = cost_table_prune(plan->spec, &old->tables.items[t]);
     if (costs.tables.count)
         qsort(costs.tables.items, costs.tables.count, sizeof(CostTable), compare_tables);
     return costs;

@@ -26,7 +26,7 @@
 #define SAME_SLOWDOWN 0.15
 
 typedef struct {
-    const Workbench *bench;
+    const SampleBuild *build;
     SurveyOptions options;
     Survey survey;
     Sampler sampler;
@@ -44,7 +44,7 @@ static void add_headers(Surveyor *surveyor, uint32_t context) {
 }
 
 static void add_other_headers(Surveyor *surveyor) {
-    const Plan *plan = surveyor->bench->plan;
+    const Plan *plan = surveyor->build->plan;
     bool *added = NEW(bool, plan->contexts.list.count);
     added[surveyor->context] = true;
     for (size_t i = 0, count = 1; i < surveyor->sampler.count && count < MOST_CONTEXTS; i++) {
@@ -86,7 +86,7 @@ static void run_round(Surveyor *surveyor, size_t first, size_t width, bool gauge
     while (gauged && units->count - first < width)
         add_headers(surveyor, surveyor->context);
     if (units->count > first)
-        compile_units(surveyor->bench, units->items + first, units->count - first, width);
+        compile_units(surveyor->build, units->items + first, units->count - first, width);
     if (gauged && width > 1)
         *LIST_ADD(surveyor->survey.slowdowns) =
             (Slowdown){(uint32_t)width, gauge_seconds(surveyor, first)};
@@ -171,7 +171,7 @@ static void allow_for_hidden_memory(const Surveyor *surveyor) {
     Observations units = surveyor->survey.units;
     const Observation *gauge = &units.items[0];
     for (const Observation *unit = gauge; unit < units.items + units.count; unit++) {
-        const Context *context = surveyor->bench->plan->contexts.list.items[unit->context];
+        const Context *context = surveyor->build->plan->contexts.list.items[unit->context];
         double seconds = (observation_seconds(unit) - observation_seconds(gauge)) /
                          fmax((double)context->architectures.count, 1);
         if (unit->rows.count)
@@ -191,9 +191,9 @@ static size_t measure_idle(Surveyor *surveyor) {
     return (size_t)(memory > 0 && mib * jobs > memory ? fmax(memory / mib, 1) : jobs);
 }
 
-Survey survey_run(const Workbench *bench, SurveyOptions options) {
-    const Plan *plan = bench->plan;
-    Surveyor surveyor = {.bench = bench,
+Survey survey_run(const SampleBuild *build, SurveyOptions options) {
+    const Plan *plan = build->plan;
+    Surveyor surveyor = {.build = build,
                          .options = options,
                          .sampler = sampler_new(plan),
                          .blind = plan->spec->kind != KIND_KERNEL};

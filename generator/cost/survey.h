@@ -20,6 +20,6 @@ typedef struct {
 } Survey;
 
 /* Runs the compiles. The plan must have a built row. */
-Survey survey_run(const Workbench *bench, SurveyOptions options);
+Survey survey_run(const SampleBuild *build, SurveyOptions options);
 
 #endif

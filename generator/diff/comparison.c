@@ -39,7 +39,7 @@ static Version version_of_spec(const Pipeline *pipeline, const Source *source) {
     if (text_starts_with(source->name, "/dev/") || stat(source->name, &status) != 0 ||
         !S_ISREG(status.st_mode))
         older->source.name = file_join(folder, "(the older spec)");
-    /* Its warnings are history. After an error, a second run reports it. */
+    /* diag_catch hides the older spec's warnings. If it has an error, a second run reports that. */
     if (diag_catch(plan_older, older))
         plan_older(older);
     return (Version){manifest_of(older->pipeline), older->pipeline->packing.prices,
@@ -49,12 +49,12 @@ static Version version_of_spec(const Pipeline *pipeline, const Source *source) {
 static Version version_of_manifest(const Pipeline *pipeline, const Source *source) {
     const Manifest *manifest = manifest_parse(source);
     const char *costs = pipeline->packing.costs_path;
-    const Plan *plan = restore_plan(manifest, (Position){source, 0, false});
+    const Plan *plan = from_manifest_plan(manifest, (Position){source, 0, false});
     return (Version){manifest, prices_new(plan, costs ? costs_load(costs) : NULL, manifest->mode),
                      NULL};
 }
 
-/* Packs as a build folder would that holds the older version. */
+/* Packs again with rows in their older units, as an incremental build would. */
 static void keep_units(Pipeline *pipeline, const Plan *older) {
     Plan *plan = pipeline->plan;
     PackOptions options = pipeline->packing.options;
@@ -78,5 +78,5 @@ Diff comparison_run(Pipeline *pipeline, const char *path) {
     if (!pipeline->packing.options.layout && !pipeline->options.pack.rebalance)
         keep_units(pipeline, before.prices->plan);
     Version after = {manifest_of(pipeline), pipeline->packing.prices, pipeline->plan};
-    return diff_versions(before, after, pack_machine(&pipeline->packing.options));
+    return diff_versions(before, after, pack_limits(&pipeline->packing.options));
 }

@@ -100,7 +100,8 @@ static const char *compare_contexts(const Diff *diff, size_t before, size_t afte
     return buffer_text(&note);
 }
 
-/* What a plan makes of another version's row, after `verb`; empty if it has no such row. */
+/* A row's state and reason in the other version's plan, after `verb`: "now invalid: ..."; empty if
+ * it has no such row. */
 static const char *fate(const Plan *plan, const char *verb, const Side *side, size_t index) {
     const Manifest *manifest = side->version->manifest;
     if (!plan || plan->spec->axis_count != manifest->axes.count)
@@ -166,7 +167,7 @@ static Buffer *unit_contents(const Manifest *manifest) {
     return contents;
 }
 
-static void compare_units(Diff *diff, Machine machine) {
+static void compare_units(Diff *diff, BuildLimits limits) {
     const Manifest *a = diff->before.manifest, *b = diff->after.manifest;
     const Unit *old = diff->before.prices->plan->units.items;
     const Unit *new = diff->after.prices->plan->units.items;
@@ -194,7 +195,7 @@ static void compare_units(Diff *diff, Machine machine) {
         if (!kept[u])
             *LIST_ADD(diff->units) =
                 (UnitChange){a->units.items[u].file, CHANGE_DROPPED, old[u].instances.count, 0, 0};
-    diff->rebuild = forecast_loads(diff->after.prices, machine, loads, b->units.count);
+    diff->rebuild = forecast_loads(diff->after.prices, limits, loads, b->units.count);
 }
 
 static int64_t count_of(ManifestCounts counts, const char *name) {
@@ -249,17 +250,17 @@ static void compare_axes(Diff *diff) {
             *LIST_ADD(diff->axes) = (AxisChange){axis->name, CHANGE_DROPPED, {0}, axis->labels};
 }
 
-Diff diff_versions(Version before, Version after, Machine machine) {
+Diff diff_versions(Version before, Version after, BuildLimits limits) {
     Diff diff = {.before = before,
                  .after = after,
                  .counts = compare_counts(before.manifest->counts, after.manifest->counts, true),
                  .rules = compare_counts(before.manifest->rules, after.manifest->rules, false),
-                 .clean_before = forecast_plan(before.prices, machine),
-                 .clean_after = forecast_plan(after.prices, machine)};
+                 .clean_before = forecast_plan(before.prices, limits),
+                 .clean_after = forecast_plan(after.prices, limits)};
     Side old = side_of(&before), new = side_of(&after);
     compare_axes(&diff);
     compare_rows(&diff, &old, &new);
-    compare_units(&diff, machine);
+    compare_units(&diff, limits);
     if (diff_is_empty(&diff))
         diff.rebuild = (Forecast){0};
     return diff;

@@ -62,8 +62,8 @@ typedef struct {
     Forecast rebuild; /* of the units that were added or changed */
 } Diff;
 
-/* Compares two versions, with predictions for `machine`. */
-Diff diff_versions(Version before, Version after, Machine machine);
+/* Compares two versions, with predictions under `limits`. */
+Diff diff_versions(Version before, Version after, BuildLimits limits);
 /* Whether the versions have the same counts, axes, built rows and units. */
 bool diff_is_empty(const Diff *diff);
 /* A built row by its labels: "IdxT=int64_t, PqBits=8". */

@@ -98,7 +98,7 @@ void diff_report_json(const Diff *diff, const Packing *packing) {
         add_rows(&out, diff, change);
     add_units(&out, diff);
     buffer_format(&out, ",\n \"prediction\": {\"jobs\": %u, \"calibrated\": %s",
-                  (unsigned)pack_machine(&packing->options).jobs,
+                  (unsigned)pack_limits(&packing->options).jobs,
                   packing->costs_path ? "true" : "false");
     add_forecast(&out, "before", diff->clean_before);
     add_forecast(&out, "after", diff->clean_after);

@@ -202,8 +202,7 @@ void diff_report(const Diff *diff, const Packing *packing, bool markdown, bool w
     print_totals(diff, style);
     printf("\nA rebuild compiles %s and the table: %s of CPU, %s on %s.\nTimes are %s.\n",
            text_plural(diff->rebuild.units, "unit"), report_time(diff->rebuild.cpu),
-           report_time(diff->rebuild.wall),
-           text_plural(pack_machine(&packing->options).jobs, "job"),
+           report_time(diff->rebuild.wall), text_plural(pack_limits(&packing->options).jobs, "job"),
            packing->costs_path ? "predicted from measured costs"
                                : "a guess; instgen calibrate measures the costs");
     print_spec_changes(diff, style);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void restore_axis(Spec *spec, const ManifestAxis *stored, Position at) {
+static void add_axis(Spec *spec, const ManifestAxis *stored, Position at) {
     uint32_t a = spec->axis_count++;
     Axis *axis = &spec->axes[a];
     *axis = (Axis){.name = stored->name, .otherwise = NONE};
@@ -33,7 +33,7 @@ static void restore_axis(Spec *spec, const ManifestAxis *stored, Position at) {
     axis->self = self;
 }
 
-static Spec *restore_spec(const Manifest *manifest, Position at) {
+static Spec *spec_of(const Manifest *manifest, Position at) {
     if (!manifest->axes.count || manifest->axes.count > MAX_AXES)
         diag_fatal(at, "a manifest has 1 to %d axes, not %zu", MAX_AXES, manifest->axes.count);
     Spec *spec = NEW(Spec, 1);
@@ -41,13 +41,13 @@ static Spec *restore_spec(const Manifest *manifest, Position at) {
     spec->is_cuda = text_equal(manifest->language, "cuda");
     spec->row_count = 1;
     for (size_t a = 0; a < manifest->axes.count; a++)
-        restore_axis(spec, &manifest->axes.items[a], at);
+        add_axis(spec, &manifest->axes.items[a], at);
     for (uint32_t a = 0, stride = spec->row_count; a < spec->axis_count; a++)
         spec->axes[a].stride = stride /= spec->axes[a].count;
     return spec;
 }
 
-static void restore_unit(Plan *plan, const ManifestUnit *stored, Position at) {
+static void add_unit(Plan *plan, const ManifestUnit *stored, Position at) {
     Context context = {stored->headers, stored->flags, .is_cuda = plan->spec->is_cuda};
     const char *mark = strrchr(stored->file, '_');
     unsigned long number = mark && mark[1] == 'u' ? strtoul(mark + 2, NULL, 10) : 0;
@@ -64,7 +64,7 @@ static void restore_unit(Plan *plan, const ManifestUnit *stored, Position at) {
     *LIST_ADD(plan->units) = (Unit){.number = (uint32_t)number, .context = interned};
 }
 
-static void restore_instance(Plan *plan, const ManifestInstance *stored, Position at) {
+static void add_instance(Plan *plan, const ManifestInstance *stored, Position at) {
     const Spec *spec = plan->spec;
     Row row = {{0}};
     for (uint32_t a = 0; a < spec->axis_count; a++) {
@@ -83,12 +83,12 @@ static void restore_instance(Plan *plan, const ManifestInstance *stored, Positio
         (Instance){.row = number, .context = unit->context, .unit = (uint32_t)stored->unit};
 }
 
-Plan *restore_plan(const Manifest *manifest, Position at) {
+Plan *from_manifest_plan(const Manifest *manifest, Position at) {
     Plan *plan = NEW(Plan, 1);
-    plan->spec = restore_spec(manifest, at);
+    plan->spec = spec_of(manifest, at);
     for (size_t u = 0; u < manifest->units.count; u++)
-        restore_unit(plan, &manifest->units.items[u], at);
+        add_unit(plan, &manifest->units.items[u], at);
     for (size_t i = 0; i < manifest->instances.count; i++)
-        restore_instance(plan, &manifest->instances.items[i], at);
+        add_instance(plan, &manifest->instances.items[i], at);
     return plan;
 }

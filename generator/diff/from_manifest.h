@@ -7,6 +7,6 @@
 
 /* A plan with the manifest's units and instances, in the same order, over a spec that has only
  * labels. It has no row states. A manifest that contradicts itself is fatal, at `at`. */
-Plan *restore_plan(const Manifest *manifest, Position at);
+Plan *from_manifest_plan(const Manifest *manifest, Position at);
 
 #endif

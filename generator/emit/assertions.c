@@ -53,7 +53,7 @@ static bool add_answer(Collector *collector, uint32_t unit, const Question *shar
                        const Question *answer) {
     const Facts *facts = collector->plan->facts;
     Host *host = &collector->hosts[unit];
-    const Question *own = locals_as_compiled(facts, shared, &host->row);
+    const Question *own = row_facts_as_compiled(facts, shared, &host->row);
     if (own->error || own->value != answer->value)
         return false;
     bool *asserted = &host->asserted[shared - facts->questions.items];
@@ -72,12 +72,12 @@ static bool add_answer(Collector *collector, uint32_t unit, const Question *shar
     return true;
 }
 
-/* Gives an answer to the first unit with the setting that it came from, since only that sees every
- * edit; or else to the first that can take it. */
+/* Gives an answer to the first unit with the row context that it came from, since only that sees
+ * every edit; or else to the first that can take it. */
 static void place_answer(Collector *collector, const Question *shared, const Question *answer) {
     const Plan *plan = collector->plan;
     for (uint32_t unit = 0; unit < plan->units.count; unit++)
-        if (locals_as_compiled(plan->facts, shared, &collector->hosts[unit].row) == answer &&
+        if (row_facts_as_compiled(plan->facts, shared, &collector->hosts[unit].row) == answer &&
             add_answer(collector, unit, shared, answer))
             return;
     collector->has_gaps = true;
@@ -86,17 +86,17 @@ static void place_answer(Collector *collector, const Question *shared, const Que
             return;
 }
 
-/* The facts of a row go to its unit, and to another if it has none or is of another setting. */
+/* The facts of a row go to its unit, and to another if it has none or is of another row context. */
 static void add_row_facts(Collector *collector, const Row *row, uint32_t unit) {
     const Facts *facts = collector->plan->facts;
     for (uint32_t f = 0; f < facts->spec->facts.count; f++) {
         const Question *shared = facts_shared(facts, f, row),
-                       *answer = locals_answer(facts, shared, row);
+                       *answer = row_facts_for_rules(facts, shared, row);
         size_t number = (size_t)(answer - facts->questions.items);
         if (!facts->origins.items[number].consulted)
             continue;
         if (unit != NONE && add_answer(collector, unit, shared, answer) &&
-            locals_as_compiled(facts, shared, &collector->hosts[unit].row) == answer)
+            row_facts_as_compiled(facts, shared, &collector->hosts[unit].row) == answer)
             continue;
         if (!collector->placed[number])
             place_answer(collector, shared, answer);
@@ -126,11 +126,11 @@ static void add_same_holes(Collector *collector, uint32_t unit, uint32_t twin) {
     for (size_t v = 0; v < plan->spec->variables.count; v++) {
         const Variable *variable = plan->spec->variables.items[v];
         const Question *a =
-            locals_as_compiled(facts, facts_identity(facts, variable, &row), &first);
+            row_facts_as_compiled(facts, facts_identity(facts, variable, &row), &first);
         const Question *b =
-            locals_as_compiled(facts, facts_identity(facts, variable, &first), &first);
+            row_facts_as_compiled(facts, facts_identity(facts, variable, &first), &first);
         collector->has_gaps |=
-            a != locals_as_compiled(facts, facts_identity(facts, variable, &row), &row);
+            a != row_facts_as_compiled(facts, facts_identity(facts, variable, &row), &row);
         if (a != b && a->identity && b->identity && text_equal(a->identity, b->identity) &&
             context_covers(context_of_unit(plan, unit), a->context))
             add_same(assertions, a->text, b->text, variable->kind == VALUE_TYPE);

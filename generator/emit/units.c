@@ -28,7 +28,7 @@ static void add_instance(const Output *output, const Instance *instance, Map *de
                   : NULL);
 }
 
-/* A freestanding target may have no <type_traits>, so it is included only where it is used. */
+/* A freestanding compiler may have no <type_traits>, so it is included only where it is used. */
 static bool needs_traits(const Spec *spec, const Assertions *assertions) {
     for (size_t i = 0; i < assertions->facts.keys.count; i++)
         if (strstr(assertions->facts.keys.items[i], "std::"))

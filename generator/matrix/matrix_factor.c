@@ -177,7 +177,8 @@ static bool *widest(const Factoring *f, const Gap *gap, size_t factor) {
     return all ? NULL : cases;
 }
 
-/* A gap around a combination that is no row: first with as few factors as may be, then wide. */
+/* Grows a gap around a combination that is no row. It first drops every factor that it can, and
+ * then admits more cases of the others. */
 static Gap grow_gap(const Factoring *f, size_t combination) {
     Gap gap = {{0}};
     for (size_t a = f->factors.count; a-- > 0;) {

@@ -14,7 +14,8 @@ typedef struct {
     uint32_t *cases;      /* per row of the matrix */
 } Factor;
 
-/* Combinations that are no rows: those with an admitted case of every factor. */
+/* A block of the factors' product that the matrix lacks, which becomes a rule. A combination is in
+ * it if `admits` has its case of every factor. */
 typedef struct {
     bool *admits[MAX_AXES]; /* per factor and case; NULL for all of a factor's cases */
 } Gap;

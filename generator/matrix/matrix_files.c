@@ -99,7 +99,7 @@ static void refuse_to_replace(const Batch *batch, const char *input) {
         diag_fatal(batch->format_at, "this format would overwrite the input %s", input);
 }
 
-/* An input as the record knows it: by its way from the folder, or as given if it is a pipe. */
+/* An input as the record knows it: by its path from the folder, or as given if it is a pipe. */
 static const char *input_identity(const Batch *batch, const char *path) {
     const char *way = relative_path(batch->folder, path);
     return way ? way : path;

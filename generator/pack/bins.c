@@ -46,7 +46,7 @@ void bins_fill(Bins *bins, Plan *plan, const Prices *prices, const uint32_t *ins
     heap_build(heap, chosen_count);
     for (size_t i = 0; i < count; i++) {
         bins_place(bins, plan, prices, instances[i], heap[0].id);
-        heap[0].key += prices_row(prices, instances[i]).seconds + least;
+        heap[0].priority += prices_row(prices, instances[i]).seconds + least;
         heap_sink(heap, chosen_count, 0);
     }
 }
@@ -56,12 +56,12 @@ static int compare_items(const void *a, const void *b) {
     return heap_before(second, first) - heap_before(first, second);
 }
 
-/* The indices of the bins, by a rising key. */
-static uint32_t *sort_bins(Bins bins, double (*key)(const Bin *)) {
+/* The indices of the bins, by a rising `priority`. */
+static uint32_t *sort_bins(Bins bins, double (*priority)(const Bin *)) {
     HeapItem *items = NEW(HeapItem, bins.count);
     uint32_t *order = NEW(uint32_t, bins.count);
     for (uint32_t b = 0; b < bins.count; b++)
-        items[b] = (HeapItem){key(&bins.items[b]), b};
+        items[b] = (HeapItem){priority(&bins.items[b]), b};
     qsort(items, bins.count, sizeof *items, compare_items);
     for (size_t b = 0; b < bins.count; b++)
         order[b] = items[b].id;
@@ -94,12 +94,12 @@ static Load load_in_queue(const void *context, size_t unit) {
     return queue->bins.items[queue->order[unit]].load;
 }
 
-Forecast bins_forecast(Bins bins, const Prices *prices, Machine machine) {
+Forecast bins_forecast(Bins bins, const Prices *prices, BuildLimits limits) {
     Queue queue = {bins, bins_in_order(bins)};
-    return forecast_workload(prices, machine, (Workload){bins.count, load_in_queue, &queue});
+    return forecast_workload(prices, limits, (Workload){bins.count, load_in_queue, &queue});
 }
 
-/* The rows at the head of a group that stay alone. */
+/* A group's most costly rows, which each get a unit of their own. */
 typedef struct {
     uint32_t rows;
     double seconds;
@@ -145,7 +145,8 @@ static uint32_t limit_units(Division *division) {
     return total;
 }
 
-/* The negative length of a group's units, or infinity if it can use no more. */
+/* A group's priority for one more unit: minus the seconds of its present units, so that the longest
+ * come first. Infinity if it can use no more. */
 static double urgency(const Division *division, uint32_t g) {
     const Group *group = &division->groups->list.items[g];
     const Prices *prices = division->groups->prices;
@@ -168,12 +169,13 @@ static void share_units(const Division *division, uint32_t count) {
     heap_build(heap, groups->list.count);
     for (; shared < count && shared < groups->rows; shared++) {
         groups->list.items[heap[0].id].units++;
-        heap[0].key = urgency(division, heap[0].id);
+        heap[0].priority = urgency(division, heap[0].id);
         heap_sink(heap, groups->list.count, 0);
     }
 }
 
-/* Deals rows out in turn. Each round starts at another unit, so that none collects one value. */
+/* Deals rows out in turn. Each round starts at a pseudo-random unit, so that none collects one
+ * value of an axis. */
 static void deal(const Division *division, const Group *group, Bins *bins, uint32_t first_bin) {
     uint64_t start = 0;
     for (uint32_t i = 0; i < group->count; i++) {
@@ -222,12 +224,12 @@ static Bins divide(const Division *division, uint32_t count) {
     return bins;
 }
 
-Bins divide_into(Plan *plan, Groups *groups, uint32_t count) {
+Bins bins_divide_into(Plan *plan, Groups *groups, uint32_t count) {
     Division division = division_new(plan, groups);
     return divide(&division, count);
 }
 
-uint32_t divide_by_guess(const Groups *groups, uint32_t jobs) {
+uint32_t bins_guess_count(const Groups *groups, uint32_t jobs) {
     return jobs * ((groups->rows / ROWS_PER_UNIT / jobs) + 1);
 }
 
@@ -245,17 +247,17 @@ static uint32_t next_count(uint32_t count, uint32_t least, uint32_t jobs, bool f
     return near < wave ? near : wave;
 }
 
-static bool fits(Forecast forecast, Machine machine) {
-    return machine.memory_mib <= 0 || forecast.unit_mib <= machine.memory_mib;
+static bool fits(Forecast forecast, BuildLimits limits) {
+    return limits.memory_mib <= 0 || forecast.unit_mib <= limits.memory_mib;
 }
 
-static bool is_better(Forecast next, Forecast best, Machine machine) {
-    if (!fits(best, machine))
+static bool is_better(Forecast next, Forecast best, BuildLimits limits) {
+    if (!fits(best, limits))
         return next.unit_mib < best.unit_mib;
-    return fits(next, machine) && next.wall < best.wall * (1 - WORTHWHILE);
+    return fits(next, limits) && next.wall < best.wall * (1 - WORTHWHILE);
 }
 
-Bins divide_for(Plan *plan, Groups *groups, Machine machine, uint32_t most) {
+Bins bins_divide_by_cost(Plan *plan, Groups *groups, BuildLimits limits, uint32_t most) {
     Division division = division_new(plan, groups);
     uint32_t least = limit_units(&division);
     if (most && least > most) {
@@ -263,17 +265,17 @@ Bins divide_for(Plan *plan, Groups *groups, Machine machine, uint32_t most) {
         return divide(&division, most);
     }
     most = most && most < groups->rows ? most : groups->rows;
-    uint32_t count = groups->rows > FINE_SEARCH_ROWS / 8 ? round_up(least, machine.jobs) : least;
+    uint32_t count = groups->rows > FINE_SEARCH_ROWS / 8 ? round_up(least, limits.jobs) : least;
     Forecast best = {0};
     for (uint64_t placed = groups->rows;; placed += groups->rows) {
         Bins bins = divide(&division, count < most ? count : most);
-        Forecast next = bins_forecast(bins, groups->prices, machine);
-        best = !best.units || is_better(next, best, machine) ? next : best;
+        Forecast next = bins_forecast(bins, groups->prices, limits);
+        best = !best.units || is_better(next, best, limits) ? next : best;
         /* More units only add CPU time, and that time cannot be spread thinner than this. */
         bool hopeless =
-            fits(best, machine) && next.cpu / machine.jobs > best.wall * (1 - (2 * WORTHWHILE));
+            fits(best, limits) && next.cpu / limits.jobs > best.wall * (1 - (2 * WORTHWHILE));
         if (count >= most || count >= MAX_BUILT_ROWS || hopeless)
             return best.units == next.units ? bins : divide(&division, best.units);
-        count = next_count(count, least, machine.jobs, placed < FINE_SEARCH_ROWS);
+        count = next_count(count, least, limits.jobs, placed < FINE_SEARCH_ROWS);
     }
 }

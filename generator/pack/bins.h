@@ -15,14 +15,15 @@ typedef struct {
 
 typedef LIST(Bin) Bins;
 
-/* Each function leaves the index of an instance's bin in its `unit`, and sets Group.units. */
+/* A function that places instances leaves the index of an instance's bin in its `unit`. Those that
+ * divide also set Group.units. */
 
 /* Makes `count` balanced units, but at least one for each group and at most one for each row. */
-Bins divide_into(Plan *plan, Groups *groups, uint32_t count);
+Bins bins_divide_into(Plan *plan, Groups *groups, uint32_t count);
 /* Makes the units, `most` at most if that is not 0, that build soonest. Needs a cost file. */
-Bins divide_for(Plan *plan, Groups *groups, Machine machine, uint32_t most);
+Bins bins_divide_by_cost(Plan *plan, Groups *groups, BuildLimits limits, uint32_t most);
 /* How many units to make when costs are unknown. */
-uint32_t divide_by_guess(const Groups *groups, uint32_t jobs);
+uint32_t bins_guess_count(const Groups *groups, uint32_t jobs);
 
 /* No bins yet, with room for one in each group. There must be a group. */
 Bins bins_new(const Groups *groups);
@@ -34,7 +35,7 @@ void bins_place(Bins *bins, Plan *plan, const Prices *prices, uint32_t instance,
 void bins_fill(Bins *bins, Plan *plan, const Prices *prices, const uint32_t *instances,
                size_t count, const uint32_t *chosen, size_t chosen_count);
 /* The build of these bins, started in the order of their numbers. */
-Forecast bins_forecast(Bins bins, const Prices *prices, Machine machine);
+Forecast bins_forecast(Bins bins, const Prices *prices, BuildLimits limits);
 /* The indices of the bins, by rising number. */
 uint32_t *bins_in_order(Bins bins);
 

@@ -27,21 +27,21 @@ static void fill_gaps(const Axis *axis, double *factors) {
     }
 }
 
-static void bind_factors(Rates *rates, const Factors *stored) {
-    uint32_t a = axis_find(rates->spec, stored->axis);
+static void bind_factors(BoundTable *bound, const Factors *stored) {
+    uint32_t a = axis_find(bound->spec, stored->axis);
     if (a == NONE) {
-        rates->stranger = arena_format("the axis %s", stored->axis);
+        bound->outdated = arena_format("the axis %s", stored->axis);
         return;
     }
-    const Axis *axis = &rates->spec->axes[a];
-    double *factors = rates->factors[a] = NEW(double, axis->count);
+    const Axis *axis = &bound->spec->axes[a];
+    double *factors = bound->factors[a] = NEW(double, axis->count);
     for (uint32_t value = 0; value < axis->count; value++)
         factors[value] = -1;
     for (size_t i = 0; i < stored->labels.count; i++) {
         const Figure *label = &stored->labels.items[i];
         uint32_t value = axis_find_value(axis, label->name);
         if (value == NONE)
-            rates->stranger = arena_format("the value %s=%s", axis->name, label->name);
+            bound->outdated = arena_format("the value %s=%s", axis->name, label->name);
         else
             factors[value] = label->value;
     }
@@ -53,12 +53,12 @@ static int compare_known(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-void rates_sort(KnownRows rows) {
+void cost_table_sort(KnownRows rows) {
     if (rows.count)
         qsort(rows.items, rows.count, sizeof(KnownRow), compare_known);
 }
 
-CostTable rates_prune(const Spec *spec, const CostTable *table) {
+CostTable cost_table_prune(const Spec *spec, const CostTable *table) {
     CostTable pruned = {.name = table->name, .units = table->units, .row = table->row};
     for (size_t i = 0; i < table->rows.count; i++)
         if (row_find(spec, table->rows.items[i].name) != NONE)
@@ -75,54 +75,54 @@ CostTable rates_prune(const Spec *spec, const CostTable *table) {
     return pruned;
 }
 
-const Rates *rates_bind(const Spec *spec, const CostTable *table) {
-    Rates *rates = NEW(Rates, 1);
-    *rates = (Rates){.spec = spec, .table = table};
+const BoundTable *cost_table_bind(const Spec *spec, const CostTable *table) {
+    BoundTable *bound = NEW(BoundTable, 1);
+    *bound = (BoundTable){.spec = spec, .table = table};
     for (size_t i = 0; i < table->rows.count; i++) {
         const Figure *figure = &table->rows.items[i];
         uint32_t row = row_find(spec, figure->name);
         if (row == NONE)
-            rates->stranger = arena_format("the row %s", figure->name);
+            bound->outdated = arena_format("the row %s", figure->name);
         else
-            *LIST_ADD(rates->known) = (KnownRow){row, figure->value};
+            *LIST_ADD(bound->known) = (KnownRow){row, figure->value};
     }
-    rates_sort(rates->known);
+    cost_table_sort(bound->known);
     for (size_t i = 0; i < table->factors.count; i++)
-        bind_factors(rates, &table->factors.items[i]);
-    return rates;
+        bind_factors(bound, &table->factors.items[i]);
+    return bound;
 }
 
-double rates_unit(const Rates *rates, const Context *context) {
-    Figures units = rates->table->units;
-    const Figure *own = costs_figure(units, rates_unit_name(context));
+double cost_table_unit(const BoundTable *bound, const Context *context) {
+    Figures units = bound->table->units;
+    const Figure *own = costs_figure(units, cost_table_unit_name(context));
     double sum = 0;
     for (size_t i = 0; !own && i < units.count; i++)
         sum += units.items[i].value;
     return own ? own->value : sum / (double)units.count;
 }
 
-double rates_estimate(const Rates *rates, const Row *row) {
-    double value = rates->table->row;
-    for (uint32_t a = 0; a < rates->spec->axis_count; a++)
-        if (rates->factors[a])
-            value *= rates->factors[a][row->at[a]];
+double cost_table_estimate(const BoundTable *bound, const Row *row) {
+    double value = bound->table->row;
+    for (uint32_t a = 0; a < bound->spec->axis_count; a++)
+        if (bound->factors[a])
+            value *= bound->factors[a][row->at[a]];
     return value < LARGEST_ESTIMATE ? value : LARGEST_ESTIMATE;
 }
 
-const KnownRow *rates_known(const Rates *rates, uint32_t row) {
-    if (!rates->known.count)
+const KnownRow *cost_table_known(const BoundTable *bound, uint32_t row) {
+    if (!bound->known.count)
         return NULL;
-    return bsearch(&(KnownRow){.row = row}, rates->known.items, rates->known.count,
+    return bsearch(&(KnownRow){.row = row}, bound->known.items, bound->known.count,
                    sizeof(KnownRow), compare_known);
 }
 
-double rates_row(const Rates *rates, uint32_t row) {
-    const KnownRow *known = rates_known(rates, row);
-    Row values = row_at(rates->spec, row);
-    return known ? known->value : rates_estimate(rates, &values);
+double cost_table_row(const BoundTable *bound, uint32_t row) {
+    const KnownRow *known = cost_table_known(bound, row);
+    Row values = row_at(bound->spec, row);
+    return known ? known->value : cost_table_estimate(bound, &values);
 }
 
-const char *rates_unit_name(const Context *context) {
+const char *cost_table_unit_name(const Context *context) {
     Buffer name = {0};
     for (size_t i = 0; i < context->headers.count; i++) {
         const char *header = context->headers.items[i];
@@ -133,7 +133,7 @@ const char *rates_unit_name(const Context *context) {
     return buffer_text(&name);
 }
 
-Strings rates_passes(const Context *context, Mode mode) {
+Strings cost_table_passes(const Context *context, Mode mode) {
     Strings passes = {0};
     if (mode_compiles_host_code(mode))
         *LIST_ADD(passes) = COSTS_HOST;
@@ -159,7 +159,7 @@ static void add_spellings(Buffer *text, const Variable *variable) {
     buffer_add_number(text, (int64_t)(mixed >> 1));
 }
 
-const char *rates_fingerprint(const Spec *spec) {
+const char *cost_table_fingerprint(const Spec *spec) {
     Buffer text = {0};
     Patterns patterns = spec_patterns(spec);
     for (size_t p = 0; p < patterns.count; p++) {

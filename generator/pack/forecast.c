@@ -21,7 +21,8 @@ static double next_error(uint64_t *state) {
     return (2 * sum) - 3;
 }
 
-/* Plays the build once, and returns its wall seconds. The errors are scaled by `sign`. */
+/* Simulates the build once, and returns its wall seconds. Each unit's time gets a random error,
+ * times `sign`, which is -1, 0 or 1. */
 static double play(const Prices *prices, Workload workload, HeapItem *jobs, uint32_t width,
                    uint64_t seed, double sign, double *cpu) {
     for (uint32_t j = 0; j < width; j++)
@@ -30,25 +31,25 @@ static double play(const Prices *prices, Workload workload, HeapItem *jobs, uint
         Load load = workload.load(workload.context, u);
         if (load.seconds < 0)
             continue;
-        jobs[0].key +=
+        jobs[0].priority +=
             load.seconds + (sign != 0 ? sign * next_error(&seed) * sqrt(load.variance) : 0);
         heap_sink(jobs, width, 0);
     }
     /* The jobs end one by one, and those that are left speed up. */
     double wall = 0, done = 0;
     for (uint32_t busy = width; busy; busy--) {
-        double seconds = (jobs[0].key - done) * costs_slowdown(prices->slowdowns, busy);
+        double seconds = (jobs[0].priority - done) * costs_slowdown(prices->slowdowns, busy);
         wall += seconds;
         *cpu += seconds * busy;
-        done = jobs[0].key;
+        done = jobs[0].priority;
         jobs[0] = jobs[busy - 1];
         heap_sink(jobs, busy - 1, 0);
     }
     return wall;
 }
 
-Forecast forecast_workload(const Prices *prices, Machine machine, Workload workload) {
-    Forecast forecast = {.at_once = machine.jobs};
+Forecast forecast_workload(const Prices *prices, BuildLimits limits, Workload workload) {
+    Forecast forecast = {.at_once = limits.jobs};
     for (size_t u = 0; u < workload.count; u++) {
         Load load = workload.load(workload.context, u);
         if (load.seconds < 0)
@@ -57,8 +58,8 @@ Forecast forecast_workload(const Prices *prices, Machine machine, Workload workl
         forecast.longest = fmax(forecast.longest, load.seconds);
         forecast.unit_mib = fmax(forecast.unit_mib, ceil(load.mib));
     }
-    if (machine.memory_mib > 0 && forecast.unit_mib * machine.jobs > machine.memory_mib)
-        forecast.at_once = (uint32_t)fmax(1, machine.memory_mib / forecast.unit_mib);
+    if (limits.memory_mib > 0 && forecast.unit_mib * limits.jobs > limits.memory_mib)
+        forecast.at_once = (uint32_t)fmax(1, limits.memory_mib / forecast.unit_mib);
     uint32_t width = forecast.units < forecast.at_once ? forecast.units + 1 : forecast.at_once;
     HeapItem *jobs = NEW(HeapItem, width);
     forecast.wall = play(prices, workload, jobs, width, 0, 0, &forecast.cpu);
@@ -82,16 +83,16 @@ static Load load_in_array(const void *loads, size_t unit) {
     return ((const Load *)loads)[unit];
 }
 
-Forecast forecast_loads(const Prices *prices, Machine machine, const Load *loads, size_t count) {
-    return forecast_workload(prices, machine, (Workload){count, load_in_array, loads});
+Forecast forecast_loads(const Prices *prices, BuildLimits limits, const Load *loads, size_t count) {
+    return forecast_workload(prices, limits, (Workload){count, load_in_array, loads});
 }
 
-Forecast forecast_plan(const Prices *prices, Machine machine) {
+Forecast forecast_plan(const Prices *prices, BuildLimits limits) {
     const Plan *plan = prices->plan;
     Load *loads = NEW(Load, plan->units.count);
     for (size_t u = 0; u < plan->units.count; u++)
         loads[u] = prices_unit(prices, &plan->units.items[u]);
-    return forecast_loads(prices, machine, loads, plan->units.count);
+    return forecast_loads(prices, limits, loads, plan->units.count);
 }
 
 static Load load_of_row(const void *context, size_t index) {
@@ -104,12 +105,12 @@ static Load load_of_row(const void *context, size_t index) {
     return load;
 }
 
-Forecast forecast_file_per_row(const Prices *prices, Machine machine) {
-    return forecast_workload(prices, machine,
+Forecast forecast_file_per_row(const Prices *prices, BuildLimits limits) {
+    return forecast_workload(prices, limits,
                              (Workload){prices->plan->instances.count, load_of_row, prices});
 }
 
-Forecast forecast_single_file(const Prices *prices, Machine machine) {
+Forecast forecast_single_file(const Prices *prices, BuildLimits limits) {
     const Plan *plan = prices->plan;
     size_t count = plan->contexts.list.count;
     Load *loads = NEW(Load, count);
@@ -120,5 +121,5 @@ Forecast forecast_single_file(const Prices *prices, Machine machine) {
     for (uint32_t i = 0; i < plan->instances.count; i++)
         if (plan->instances.items[i].unit != NONE)
             load_add(&loads[plan->instances.items[i].context], prices_row(prices, i));
-    return forecast_loads(prices, machine, loads, count);
+    return forecast_loads(prices, limits, loads, count);
 }

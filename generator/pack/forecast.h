@@ -1,4 +1,4 @@
-/* Predicts a clean build by playing it through: units start in order, as jobs come free. */
+/* Predicts a clean build by simulating it: units start in order, as jobs come free. */
 #ifndef INSTGEN_PACK_FORECAST_H
 #define INSTGEN_PACK_FORECAST_H
 
@@ -8,13 +8,13 @@
 typedef struct {
     uint32_t jobs;
     double memory_mib; /* for all jobs together; 0 for no limit */
-} Machine;
+} BuildLimits;
 
 typedef struct {
     uint32_t units;
     uint32_t at_once;          /* the jobs that the memory allows */
     double wall, cpu, longest; /* seconds; the first two include the table and the link */
-    double unit_mib;           /* the peak of the hungriest unit */
+    double unit_mib;           /* the peak of the unit that needs most memory */
 } Forecast;
 
 /* The units of a build, in the order of their start. */
@@ -24,15 +24,16 @@ typedef struct {
     const void *context;
 } Workload;
 
-/* Any units. Errors in the prices make some jobs end early, and the forecast allows for that. */
-Forecast forecast_workload(const Prices *prices, Machine machine, Workload workload);
+/* Predicts the build of any units. Prices are uncertain, and a build lasts as long as its slowest
+ * job, so with a cost file the wall time is a mean over simulations with random errors. */
+Forecast forecast_workload(const Prices *prices, BuildLimits limits, Workload workload);
 /* As forecast_workload, for units whose loads are in an array. */
-Forecast forecast_loads(const Prices *prices, Machine machine, const Load *loads, size_t count);
+Forecast forecast_loads(const Prices *prices, BuildLimits limits, const Load *loads, size_t count);
 /* The plan as it is packed. */
-Forecast forecast_plan(const Prices *prices, Machine machine);
+Forecast forecast_plan(const Prices *prices, BuildLimits limits);
 /* The plan with a unit for each row. */
-Forecast forecast_file_per_row(const Prices *prices, Machine machine);
+Forecast forecast_file_per_row(const Prices *prices, BuildLimits limits);
 /* The plan with one unit for each set of headers and flags. */
-Forecast forecast_single_file(const Prices *prices, Machine machine);
+Forecast forecast_single_file(const Prices *prices, BuildLimits limits);
 
 #endif

@@ -53,15 +53,16 @@ static uint32_t group_of(const Groups *groups, uint32_t instance) {
     return groups->of_instance[instance];
 }
 
-/* A stable counting sort of Groups.order by a key below `keys`. */
-static void sort_by(Groups *groups, uint32_t (*key)(const Groups *, uint32_t), size_t keys) {
-    uint32_t *starts = NEW(uint32_t, keys + 1), *sorted = NEW(uint32_t, groups->rows);
+/* A stable counting sort of Groups.order by a number below `buckets`. */
+static void sort_by(Groups *groups, uint32_t (*bucket_of)(const Groups *, uint32_t),
+                    size_t buckets) {
+    uint32_t *starts = NEW(uint32_t, buckets + 1), *sorted = NEW(uint32_t, groups->rows);
     for (uint32_t i = 0; i < groups->rows; i++)
-        starts[key(groups, groups->order[i]) + 1]++;
-    for (size_t k = 0; k < keys; k++)
+        starts[bucket_of(groups, groups->order[i]) + 1]++;
+    for (size_t k = 0; k < buckets; k++)
         starts[k + 1] += starts[k];
     for (uint32_t i = 0; i < groups->rows; i++)
-        sorted[starts[key(groups, groups->order[i])]++] = groups->order[i];
+        sorted[starts[bucket_of(groups, groups->order[i])]++] = groups->order[i];
     groups->order = sorted;
 }
 

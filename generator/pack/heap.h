@@ -1,4 +1,4 @@
-/* A heap of a fixed size, with the smallest key on top; of equal keys, the smallest id. */
+/* A heap of a fixed size, whose top has the smallest priority, and of equals the smallest id. */
 #ifndef INSTGEN_PACK_HEAP_H
 #define INSTGEN_PACK_HEAP_H
 
@@ -7,16 +7,16 @@
 #include <stdint.h>
 
 typedef struct {
-    double key;
+    double priority;
     uint32_t id;
 } HeapItem;
 
 /* Whether `a` belongs above `b`. */
 static inline bool heap_before(HeapItem a, HeapItem b) {
-    return a.key < b.key || (a.key == b.key && a.id < b.id);
+    return a.priority < b.priority || (a.priority == b.priority && a.id < b.id);
 }
 
-/* Moves the item at `at` down to its place, after its key has grown. */
+/* Moves the item at `at` down to its place, after its priority has grown. */
 static inline void heap_sink(HeapItem *heap, size_t count, size_t at) {
     HeapItem item = heap[at];
     for (size_t child; (child = (2 * at) + 1) < count; at = child) {

@@ -35,8 +35,8 @@ static uint32_t *find_owners(const Plan *plan, const Groups *groups, const Layou
 
 /* A rule may have moved some of a unit's rows to another group. The unit stays with the majority.
  */
-static Bins restore(Plan *plan, const Groups *groups, const Layout *layout,
-                    const uint32_t *owners) {
+static Bins refill_old_units(Plan *plan, const Groups *groups, const Layout *layout,
+                             const uint32_t *owners) {
     OldUnit *units = NEW(OldUnit, layout->units.count);
     for (size_t i = 0; i < plan->instances.count; i++) {
         plan->instances.items[i].unit = NONE;
@@ -69,7 +69,7 @@ static void choose_lightest(Bins bins, Indices old, size_t count, Indices *chose
     heap_build(heap, old.count);
     for (size_t i = 0; i < count && i < old.count; i++) {
         *LIST_ADD(*chosen) = heap[0].id;
-        heap[0].key = INFINITY;
+        heap[0].priority = INFINITY;
         heap_sink(heap, old.count, 0);
     }
 }
@@ -113,11 +113,11 @@ static void number_new_bins(Bins bins, size_t first) {
     }
 }
 
-Bins inherit_layout(Plan *plan, const Groups *groups, const Layout *layout, uint32_t most) {
+Bins keep_layout(Plan *plan, const Groups *groups, const Layout *layout, uint32_t most) {
     const uint32_t *owners = find_owners(plan, groups, layout);
     if (!owners)
         return (Bins){0};
-    Bins bins = restore(plan, groups, layout, owners);
+    Bins bins = refill_old_units(plan, groups, layout, owners);
     size_t kept = bins.count, needed = kept;
     Indices *old = NEW(Indices, groups->list.count);
     for (uint32_t b = 0; b < kept; b++)

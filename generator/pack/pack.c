@@ -12,11 +12,12 @@
 /* Fixed, so that the output does not depend on the machine. It is within a factor of two of the
  * best both for cheap rows on 2 cores and for heavy ones on 16. */
 #define DEFAULT_JOBS 8
-/* From this many jobs, and rows for each, one unit fewer makes the others little longer. */
+/* With at least this many jobs, and this many rows for each, one unit fewer costs the others
+ * little. */
 #define MANY 10
 
-Machine pack_machine(const PackOptions *options) {
-    return (Machine){options->jobs ? options->jobs : DEFAULT_JOBS, options->memory_mib};
+BuildLimits pack_limits(const PackOptions *options) {
+    return (BuildLimits){options->jobs ? options->jobs : DEFAULT_JOBS, options->memory_mib};
 }
 
 /* The most units whose fixed costs stay below the cost of the rows. */
@@ -29,17 +30,17 @@ static uint32_t thrifty_units(const Groups *groups) {
 }
 
 static Bins divide_afresh(Plan *plan, Groups *groups, const PackOptions *options) {
-    Machine machine = pack_machine(options);
+    BuildLimits limits = pack_limits(options);
     if (!options->jobs && (options->units || options->split))
-        return divide_into(plan, groups, options->units);
+        return bins_divide_into(plan, groups, options->units);
     uint32_t most = options->thrifty && !options->jobs ? thrifty_units(groups) : options->units;
     if (groups->prices->calibrated)
-        return divide_for(plan, groups, machine, most);
-    uint32_t count = divide_by_guess(groups, machine.jobs);
+        return bins_divide_by_cost(plan, groups, limits, most);
+    uint32_t count = bins_guess_count(groups, limits.jobs);
     /* Many jobs can spare one for the table, so that no unit waits for it. */
     if (count == options->jobs && count >= MANY && groups->rows >= MANY * count)
         count--;
-    return divide_into(plan, groups, most && most < count ? most : count);
+    return bins_divide_into(plan, groups, most && most < count ? most : count);
 }
 
 static const char *split_names(const Spec *spec, uint32_t split) {
@@ -86,9 +87,9 @@ static void make_units(Plan *plan, const Groups *groups, Bins bins) {
 Forecast pack_units(Plan *plan, const Prices *prices, const PackOptions *options) {
     Groups groups = groups_new(prices, options->split);
     Bins bins = groups.rows ? divide_afresh(plan, &groups, options) : (Bins){0};
-    Forecast fresh = bins_forecast(bins, prices, pack_machine(options));
+    Forecast fresh = bins_forecast(bins, prices, pack_limits(options));
     if (keeps_layout(plan->spec, options)) {
-        Bins kept = inherit_layout(plan, &groups, options->layout, options->units);
+        Bins kept = keep_layout(plan, &groups, options->layout, options->units);
         bins = kept.count ? kept : bins;
     }
     make_units(plan, &groups, bins);

@@ -10,12 +10,12 @@ typedef struct {
     uint32_t jobs;     /* how many compile at once; 0 if unknown */
     double memory_mib; /* what those share; 0 for no limit */
     uint32_t split;    /* a bit for each axis whose values never share a unit */
-    bool thrifty;      /* with no other wish, spend less on units than on their rows */
+    bool thrifty;      /* without `jobs`, keep the units' fixed costs below those of their rows */
     const Layout *layout; /* where the rows were before, or NULL to pack afresh */
 } PackOptions;
 
-/* The machine that the options describe. Unknown jobs are a fixed number, never this machine's. */
-Machine pack_machine(const PackOptions *options);
+/* The limits that the options give. Unknown jobs are a fixed number, never this machine's. */
+BuildLimits pack_limits(const PackOptions *options);
 /* Fills Plan.units, and each built instance's `unit`. Returns the forecast for a fresh packing,
  * which is the packing itself unless the layout was kept. */
 Forecast pack_units(Plan *plan, const Prices *prices, const PackOptions *options);

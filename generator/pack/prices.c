@@ -21,7 +21,7 @@
 
 /* A table, and how much of it one pass of a context takes. */
 typedef struct {
-    const Rates *rates;
+    const BoundTable *bound;
     double unit_share, row_share;
 } Term;
 
@@ -30,18 +30,19 @@ typedef LIST(Term) Terms;
 typedef struct {
     const Spec *spec;
     const Costs *costs;
-    const Rates **bound; /* per table, once it is needed */
-    Map doubts;
+    const BoundTable **cache; /* per table, once it is needed */
+    Map outdated;
 } Binder;
 
-static const Rates *bind(Binder *binder, const CostTable *table) {
-    const Rates **rates = &binder->bound[table - binder->costs->tables.items];
-    if (!*rates) {
-        *rates = rates_bind(binder->spec, table);
-        if ((*rates)->stranger && !binder->doubts.keys.count)
-            map_add(&binder->doubts, arena_format("the spec no longer has %s", (*rates)->stranger));
+static const BoundTable *bind(Binder *binder, const CostTable *table) {
+    const BoundTable **bound = &binder->cache[table - binder->costs->tables.items];
+    if (!*bound) {
+        *bound = cost_table_bind(binder->spec, table);
+        if ((*bound)->outdated && !binder->outdated.keys.count)
+            map_add(&binder->outdated,
+                    arena_format("the spec no longer has %s", (*bound)->outdated));
     }
-    return *rates;
+    return *bound;
 }
 
 /* 90 for sm_90a; 0 for any other pass. */
@@ -69,24 +70,24 @@ static Term term_of(Binder *binder, const Context *context, const char *pass) {
     if (table)
         return (Term){bind(binder, table), 1, 1};
     table = nearest_table(binder->costs, pass);
-    const Rates *rates = bind(binder, table);
+    const BoundTable *bound = bind(binder, table);
     if (text_equal(pass, COSTS_HOST)) {
-        map_add(&binder->doubts, "it has no figures for the host pass, so those are guessed");
-        return (Term){rates, HOST_UNIT_SHARE, HOST_ROW_SHARE};
+        map_add(&binder->outdated, "it has no figures for the host pass, so those are guessed");
+        return (Term){bound, HOST_UNIT_SHARE, HOST_ROW_SHARE};
     }
     if (context->architectures.count || text_equal(table->name, COSTS_HOST))
-        map_add(&binder->doubts,
+        map_add(&binder->outdated,
                 arena_format("it has no figures for %s, so %s stands in", pass, table->name));
-    return (Term){rates, 1, 1};
+    return (Term){bound, 1, 1};
 }
 
-static double row_value(const Rates *rates, uint32_t number, const Row *row, bool *is_known) {
-    const KnownRow *known = rates_known(rates, number);
+static double row_value(const BoundTable *bound, uint32_t number, const Row *row, bool *is_known) {
+    const KnownRow *known = cost_table_known(bound, number);
     *is_known |= known != NULL;
-    return known ? known->value : rates_estimate(rates, row);
+    return known ? known->value : cost_table_estimate(bound, row);
 }
 
-static void price_rows(Prices *prices, const Terms *terms, const Rates *memory) {
+static void price_rows(Prices *prices, const Terms *terms, const BoundTable *memory) {
     const Plan *plan = prices->plan;
     prices->rows = NEW(RowPrice, plan->instances.count);
     prices->known = NEW(bool, plan->instances.count);
@@ -101,7 +102,7 @@ static void price_rows(Prices *prices, const Terms *terms, const Rates *memory) 
         bool ignored = false;
         for (size_t t = 0; t < own.count; t++)
             seconds += own.items[t].row_share *
-                       row_value(own.items[t].rates, number, &row, &prices->known[i]);
+                       row_value(own.items[t].bound, number, &row, &prices->known[i]);
         prices->rows[i] = (RowPrice){(float)seconds,
                                      memory ? (float)row_value(memory, number, &row, &ignored) : 0};
     }
@@ -109,27 +110,29 @@ static void price_rows(Prices *prices, const Terms *terms, const Rates *memory) 
 
 static void read_costs(Prices *prices, const Costs *costs, Mode mode) {
     const Plan *plan = prices->plan;
-    Binder binder = {plan->spec, costs, NEW(const Rates *, costs->tables.count), {{0}, NULL, 0}};
+    Binder binder = {
+        plan->spec, costs, NEW(const BoundTable *, costs->tables.count), {{0}, NULL, 0}};
     if (!text_equal(costs->name, plan->spec->name))
-        map_add(&binder.doubts, arena_format("it was measured for the spec %s", costs->name));
+        map_add(&binder.outdated, arena_format("it was measured for the spec %s", costs->name));
     Terms *terms = NEW(Terms, plan->contexts.list.count);
     const CostTable *peaks = costs_table(costs, COSTS_MEMORY);
-    const Rates *memory = peaks ? bind(&binder, peaks) : NULL;
+    const BoundTable *memory = peaks ? bind(&binder, peaks) : NULL;
     for (size_t c = 0; c < plan->contexts.list.count; c++) {
         const Context *context = plan->contexts.list.items[c];
-        Strings passes = rates_passes(context, mode);
-        prices->units[c] = (Load){.mib = memory ? rates_unit(memory, context) : GUESSED_UNIT_MIB};
+        Strings passes = cost_table_passes(context, mode);
+        prices->units[c] =
+            (Load){.mib = memory ? cost_table_unit(memory, context) : GUESSED_UNIT_MIB};
         for (size_t p = 0; p < passes.count; p++) {
             Term term = *LIST_ADD(terms[c]) = term_of(&binder, context, passes.items[p]);
-            prices->units[c].seconds += term.unit_share * rates_unit(term.rates, context);
+            prices->units[c].seconds += term.unit_share * cost_table_unit(term.bound, context);
         }
     }
-    if (!binder.doubts.keys.count && costs->fingerprint &&
-        !text_equal(costs->fingerprint, rates_fingerprint(plan->spec)))
-        map_add(&binder.doubts, "the spec's template, headers or values have changed");
+    if (!binder.outdated.keys.count && costs->fingerprint &&
+        !text_equal(costs->fingerprint, cost_table_fingerprint(plan->spec)))
+        map_add(&binder.outdated, "the spec's template, headers or values have changed");
     price_rows(prices, terms, memory);
     prices->slowdowns = costs->slowdowns;
-    prices->doubts = binder.doubts.keys;
+    prices->outdated = binder.outdated.keys;
 }
 
 const Prices *prices_new(const Plan *plan, const Costs *costs, Mode mode) {
@@ -142,7 +145,7 @@ const Prices *prices_new(const Plan *plan, const Costs *costs, Mode mode) {
     if (costs)
         read_costs(prices, costs, mode);
     for (size_t c = 0; !costs && c < contexts; c++) {
-        double passes = (double)rates_passes(plan->contexts.list.items[c], mode).count;
+        double passes = (double)cost_table_passes(plan->contexts.list.items[c], mode).count;
         prices->units[c] = (Load){passes * GUESSED_UNIT_SECONDS, 0, GUESSED_UNIT_MIB};
         prices->guesses[c].seconds = passes * GUESSED_ROW_SECONDS;
     }

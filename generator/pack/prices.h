@@ -26,7 +26,7 @@ typedef struct {
     RowPrice *rows;      /* per instance, if there is */
     bool *known;         /* per instance: whether the file has a figure for this very row */
     Slowdowns slowdowns; /* when compiles run at once */
-    Strings doubts;      /* the ways in which the file is out of date */
+    Strings outdated;    /* the ways in which the file is out of date */
 } Prices;
 
 /* Prices every instance of the plan. `costs` may be NULL. */

@@ -22,7 +22,8 @@ static void show_progress(size_t done, size_t total) {
         fputs("\r\033[K", stderr);
 }
 
-/* A header's own `extern template` would let a mere address pass, so each is made explicit. */
+/* Each row is instantiated explicitly. Taking its address would prove nothing where the header has
+ * an `extern template` for it. */
 static Trial trial_of(Plan *plan, uint32_t row) {
     static const char *const marks[] = {
         [KIND_KERNEL] = "__global__ ", [KIND_FUNCTION] = TRIAL_TARGET, [KIND_CLASS] = ""};
@@ -42,42 +43,43 @@ static Trial trial_of(Plan *plan, uint32_t row) {
     return trial;
 }
 
-/* The words of an error other than a static_assert name the row's types, but its place does not. */
-static void group_by_cause(Verdicts *verdicts) {
+/* Groups static_asserts by message, and other errors by place, since their messages name each row's
+ * own types. */
+static void group_by_cause(Failures *failures) {
     Map causes = {0};
-    for (size_t i = 0; i < verdicts->rows.count; i++) {
-        const Trial *trial = &verdicts->trials.list.items[i];
-        verdicts->failed += trial->faults.count != 0;
+    for (size_t i = 0; i < failures->rows.count; i++) {
+        const Trial *trial = &failures->trials.list.items[i];
+        failures->failed += trial->faults.count != 0;
         for (size_t f = 0; f < trial->faults.count; f++) {
             const Fault *fault = &trial->faults.items[f];
-            const char *key = fault->kind == FAULT_ASSERTION ? fault->message : fault->place;
-            size_t index = map_intern(&causes, arena_format("%d%s", (int)fault->kind, key));
-            Failure *failure = index < verdicts->failures.count ? &verdicts->failures.items[index]
-                                                                : LIST_ADD(verdicts->failures);
-            uint32_t row = verdicts->rows.items[i];
+            const char *cause = fault->kind == FAULT_ASSERTION ? fault->message : fault->place;
+            size_t index = map_intern(&causes, arena_format("%d%s", (int)fault->kind, cause));
+            Failure *failure = index < failures->list.count ? &failures->list.items[index]
+                                                            : LIST_ADD(failures->list);
+            uint32_t row = failures->rows.items[i];
             if (!failure->count || failure->items[failure->count - 1].row != row)
                 *LIST_ADD(*failure) = (Hit){row, trial->context, fault};
         }
     }
 }
 
-Verdicts verdicts_find(const Pipeline *pipeline, RowNumbers rows,
+Failures failures_find(const Pipeline *pipeline, RowNumbers rows,
                        void (*meanwhile)(const void *pipeline)) {
-    Verdicts verdicts = {.rows = rows,
+    Failures failures = {.rows = rows,
                          .trials = {.device_only = pipeline->plan->spec->kind == KIND_KERNEL,
                                     .progress = show_progress,
                                     .meanwhile = meanwhile,
                                     .context = pipeline}};
     for (size_t i = 0; i < rows.count; i++)
-        *LIST_ADD(verdicts.trials.list) = trial_of(pipeline->plan, rows.items[i]);
-    const char *errors = trial_run(&pipeline->options.probe, &verdicts.trials);
+        *LIST_ADD(failures.trials.list) = trial_of(pipeline->plan, rows.items[i]);
+    const char *errors = trial_run(&pipeline->options.probe, &failures.trials);
     facts_check_headers(pipeline->plan->spec,
                         &(Question){.error = errors, .headers_failed = errors != NULL});
-    group_by_cause(&verdicts);
-    return verdicts;
+    group_by_cause(&failures);
+    return failures;
 }
 
-bool verdicts_is_misspelt(const Plan *plan, uint32_t number) {
+bool failures_is_misspelt(const Plan *plan, uint32_t number) {
     Row row = row_at(plan->spec, number);
     for (size_t v = 0; v < plan->spec->variables.count; v++) {
         const Variable *variable = plan->spec->variables.items[v];
@@ -90,7 +92,7 @@ bool verdicts_is_misspelt(const Plan *plan, uint32_t number) {
     return false;
 }
 
-const char *verdicts_where(const Context *context, const Fault *fault) {
+const char *failures_where(const Context *context, const Fault *fault) {
     Archs archs = session_architectures(context);
     if (fault->architectures == arch_all(archs))
         return "";

@@ -1,4 +1,4 @@
-/* Puts a plan's rows on trial, and groups what fails by cause: shared by `check` and pruning. */
+/* Instantiates rows with libclang, and groups those that fail by cause: for `check` and pruning. */
 #ifndef INSTGEN_PIPELINE_FAILURES_H
 #define INSTGEN_PIPELINE_FAILURES_H
 
@@ -19,17 +19,18 @@ typedef LIST(Hit) Failure;
 
 typedef struct {
     RowNumbers rows;
-    Trials trials;          /* per row */
-    LIST(Failure) failures; /* in the order of their first rows */
-    size_t failed;          /* how many rows have a fault */
-} Verdicts;
+    Trials trials;      /* per row */
+    LIST(Failure) list; /* in the order of their first rows */
+    size_t failed;      /* how many rows have a fault */
+} Failures;
 
 /* Tries the rows. Headers that do not parse are fatal. `meanwhile` is as in Trials. */
-Verdicts verdicts_find(const Pipeline *pipeline, RowNumbers rows,
+Failures failures_find(const Pipeline *pipeline, RowNumbers rows,
                        void (*meanwhile)(const void *pipeline));
-/* Whether a row has a type that is wrong in itself, so that a trial would tell nothing new. */
-bool verdicts_is_misspelt(const Plan *plan, uint32_t row);
+/* Whether a row has a type that is wrong in itself, so that instantiating it would tell nothing
+ * new. */
+bool failures_is_misspelt(const Plan *plan, uint32_t row);
 /* "on sm_75" or "on the host side"; empty if the fault occurs on every architecture. */
-const char *verdicts_where(const Context *context, const Fault *fault);
+const char *failures_where(const Context *context, const Fault *fault);
 
 #endif

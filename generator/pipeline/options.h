@@ -12,7 +12,7 @@
 typedef struct {
     const char *only; /* an expression, or NULL */
     Strings profiles; /* paths */
-    double coverage;  /* the share of their calls to build: above 0, and at most 1 */
+    double share;     /* of their calls, to be built: above 0, and at most 1 */
 } SelectOptions;
 
 /* How those rows are packed into units. */

@@ -22,7 +22,7 @@ static const char *head_of(const char *path) {
     return head;
 }
 
-/* Whether only some runs write a file of this name: a unit in either language, or the declarations.
+/* Whether this is a name that only some runs write: a unit in either language, or NAME_extern.hpp.
  */
 static bool may_come_and_go(const Spec *spec, const char *name) {
     const char *last = strrchr(name, '_');
@@ -34,7 +34,7 @@ static bool may_come_and_go(const Spec *spec, const char *name) {
            (text_equal(name + stem, ".cu") || text_equal(name + stem, ".cpp"));
 }
 
-Strings folder_stale_files(const char *folder, const Spec *spec, Files files) {
+Strings output_folder_stale_files(const char *folder, const Spec *spec, Files files) {
     Map current = {0};
     for (size_t i = 0; i < files.count; i++)
         map_add(&current, files.items[i].path);
@@ -75,7 +75,8 @@ static bool was_output(const char *folder, const Spec *spec, const char *path) {
            strstr(units.text, buffer_json_string(file_name(path)));
 }
 
-void folder_check_ownership(const char *folder, const Spec *spec, Files files, const Map *inputs) {
+void output_folder_check_ownership(const char *folder, const Spec *spec, Files files,
+                                   const Map *inputs) {
     for (const File *file = files.items; file < files.items + files.count; file++) {
         if (!output_is_marked(buffer_text(&file->content), spec->name)) {
             if (is_input(file->path, spec, inputs))

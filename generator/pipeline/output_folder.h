@@ -7,8 +7,9 @@
 #include "spec/spec.h"
 
 /* The files in `folder` that an earlier run for this spec wrote, and that are not in `files`. */
-Strings folder_stale_files(const char *folder, const Spec *spec, Files files);
+Strings output_folder_stale_files(const char *folder, const Spec *spec, Files files);
 /* Ends the command if one of `files` would replace a file of the user's, or one of the `inputs`. */
-void folder_check_ownership(const char *folder, const Spec *spec, Files files, const Map *inputs);
+void output_folder_check_ownership(const char *folder, const Spec *spec, Files files,
+                                   const Map *inputs);
 
 #endif

@@ -30,9 +30,9 @@ static uint32_t split_axes(Strings names, const Spec *spec) {
 static void warn_of_limits(const Packing *packing) {
     const PackOptions *options = &packing->options;
     Forecast forecast = packing->forecast;
-    if (packing->prices->doubts.count)
+    if (packing->prices->outdated.count)
         diag_warn(NOWHERE, "%s is out of date: %s; run instgen calibrate again",
-                  packing->costs_path, text_join(packing->prices->doubts, "; "));
+                  packing->costs_path, text_join(packing->prices->outdated, "; "));
     if (packing->costs_path && options->memory_mib > 0 && forecast.unit_mib > options->memory_mib)
         diag_warn(NOWHERE, "a unit needs about %.0f MiB to compile, and --memory allows %.0f MiB",
                   forecast.unit_mib, options->memory_mib);
@@ -60,7 +60,7 @@ void packing_run(Packing *packing, const PipelineOptions *options, Plan *plan) {
     const Costs *costs = packing->costs_path ? costs_load(packing->costs_path) : NULL;
     packing->prices = prices_new(plan, costs, options->mode);
     packing->rebalanced = pack_units(plan, packing->prices, &packing->options);
-    packing->forecast = forecast_plan(packing->prices, pack_machine(&packing->options));
+    packing->forecast = forecast_plan(packing->prices, pack_limits(&packing->options));
     warn_of_limits(packing);
 }
 

@@ -56,7 +56,7 @@ static Selection parse_selection(const PipelineOptions *options, Spec *spec) {
     const char *only = options->select.only;
     return (Selection){.only = only ? expr_parse(spec, only, source_start("--only", only)) : NULL,
                        .only_text = only,
-                       .share = options->select.coverage,
+                       .share = options->select.share,
                        .jit = options->jit.on};
 }
 
@@ -77,8 +77,8 @@ static void decide(Pipeline *pipeline, Selection *selection) {
     merge_rows(plan);
     select_architectures(plan);
     decide_warn_of_idle_rules(plan);
-    if (pipeline->usage)
-        selection->profiled = usage_choose(pipeline->usage, plan, selection->share);
+    if (pipeline->coverage)
+        selection->profiled = coverage_choose(pipeline->coverage, plan, selection->share);
     select_rows(plan, selection);
 }
 
@@ -103,7 +103,7 @@ Pipeline *pipeline_decide(const PipelineOptions *given, Spec *spec, Depth depth)
     Archs architectures = spec->is_cuda ? resolve_architectures(options) : (Archs){0};
     Selection selection = parse_selection(options, spec);
     pipeline->packing = packing_new(options, spec);
-    pipeline->usage = profiles_read(options->select.profiles, spec);
+    pipeline->coverage = profiles_read(options->select.profiles, spec);
     pipeline->plan = plan_new(spec, probe_values(options, spec, architectures), architectures);
     decide(pipeline, &selection);
     if (depth == PROBE_ALL)
@@ -117,7 +117,7 @@ void pipeline_finish(Pipeline *pipeline, Depth depth) {
     Entities entities = entities_prepare(plan, depth == PROBE_ALL ? SIZE_MAX : SAMPLE_ABOVE);
     probe_ask(&pipeline->options.probe, entities.questions);
     entities_apply(plan, &entities);
-    calls_check(plan, &entities);
+    same_call_check(plan, &entities);
     facts_warn_of_unknown_types(plan->facts);
     packing_run(&pipeline->packing, &pipeline->options, plan);
 }

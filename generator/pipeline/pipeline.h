@@ -17,7 +17,7 @@ typedef struct {
     /* As given, with the spec's folder first on the include path, and for a CUDA spec with the
      * keywords of --arch spelt out. */
     PipelineOptions options;
-    const Usage *usage; /* of the profiles, or NULL if there are none */
+    const Coverage *coverage; /* of the profiles, or NULL if there are none */
     Plan *plan;
     Packing packing;
 } Pipeline;

@@ -3,29 +3,29 @@
 #include "base/text.h"
 #include "emit/axes.h"
 
-static void warn_of_drift(const Usage *usage, const Spec *spec, const Profile *profile) {
+static void warn_of_drift(const Coverage *coverage, const Spec *spec, const Profile *profile) {
     Map others = {0};
     for (size_t i = 0; i < profile->rows.count; i++)
         map_add(&others, profile->rows.items[i].spec);
-    if (usage->total <= 0)
+    if (coverage->total <= 0)
         diag_warn(NOWHERE, "the profile has no calls of %s%s%s", spec->name,
                   others.keys.count ? ", only of " : "", text_list(others.keys));
-    if (usage->unknown.count)
+    if (coverage->unknown.count)
         diag_warn(NOWHERE, "the profile has %s that %s does not have, such as %s",
-                  text_plural(usage->unknown.count, "row"), spec->name,
-                  profile_row_name(usage->unknown.items[0]));
+                  text_plural(coverage->unknown.count, "row"), spec->name,
+                  profile_row_name(coverage->unknown.items[0]));
     for (uint32_t a = 0; a < spec->axis_count; a++)
-        if (usage->unnamed_axes >> a & 1)
+        if (coverage->unnamed_axes >> a & 1)
             diag_warn(spec->axes[a].at,
                       "the profile was recorded without the axis %s, so it counts for every value",
                       spec->axes[a].name);
 }
 
-const Usage *profiles_read(Strings paths, const Spec *spec) {
+const Coverage *profiles_read(Strings paths, const Spec *spec) {
     if (!paths.count)
         return NULL;
     Profile profile = profile_read(paths);
-    const Usage *usage = usage_of_profile(spec, axes_describe(spec), &profile);
-    warn_of_drift(usage, spec, &profile);
-    return usage;
+    const Coverage *coverage = coverage_of_profile(spec, axes_describe(spec), &profile);
+    warn_of_drift(coverage, spec, &profile);
+    return coverage;
 }

@@ -6,6 +6,6 @@
 
 /* Sums the calls of a spec's rows, and warns where the profiles no longer fit the spec. NULL if
  * there are no paths. */
-const Usage *profiles_read(Strings paths, const Spec *spec);
+const Coverage *profiles_read(Strings paths, const Spec *spec);
 
 #endif

@@ -10,7 +10,7 @@ static RowNumbers list_targets(const Plan *plan) {
     RowNumbers rows = {0};
     for (uint32_t row = 0; row < plan->spec->row_count; row++) {
         if (plan->states[row] == ROW_BUILT && select_has_architecture(plan, row) &&
-            !verdicts_is_misspelt(plan, row))
+            !failures_is_misspelt(plan, row))
             *LIST_ADD(rows) = row;
         if (rows.count > MAX_BUILT_ROWS)
             diag_fatal(plan->spec->at,
@@ -26,7 +26,7 @@ static void prune_row(Plan *plan, uint32_t row, const Trial *trial) {
         const Fault *fault = &trial->faults.items[f];
         if (fault->kind == FAULT_OTHER)
             continue;
-        const char *where = verdicts_where(trial->context, fault);
+        const char *where = failures_where(trial->context, fault);
         const char *text = *where ? arena_format("%s (%s)", fault->message, where) : fault->message;
         plan_set_state(plan, row, ROW_INVALID,
                        plan_reason(plan, 0, CAUSE_STATIC_ASSERT, NONE, text));
@@ -53,9 +53,9 @@ void prune_rows(const Pipeline *pipeline) {
     if (!plan->facts->have_clang)
         diag_fatal(plan->spec->at, "prune_static_asserts needs libclang, which --no-clang forbids; "
                                    "write the rules that instgen check suggests in its place");
-    Verdicts verdicts = verdicts_find(pipeline, list_targets(plan), NULL);
-    for (size_t i = 0; i < verdicts.rows.count; i++)
-        prune_row(plan, verdicts.rows.items[i], &verdicts.trials.list.items[i]);
-    for (size_t i = 0; i < verdicts.failures.count; i++)
-        warn_of_kept_rows(plan, &verdicts.failures.items[i]);
+    Failures failures = failures_find(pipeline, list_targets(plan), NULL);
+    for (size_t i = 0; i < failures.rows.count; i++)
+        prune_row(plan, failures.rows.items[i], &failures.trials.list.items[i]);
+    for (size_t i = 0; i < failures.list.count; i++)
+        warn_of_kept_rows(plan, &failures.list.items[i]);
 }

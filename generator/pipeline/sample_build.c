@@ -74,7 +74,7 @@ static const char *find_compiler(const Pipeline *pipeline) {
     return path;
 }
 
-Workbench workbench_new(const Pipeline *pipeline, Strings flags) {
+SampleBuild sample_build_new(const Pipeline *pipeline, Strings flags) {
     const ProbeOptions *probe = &pipeline->options.probe;
     bool is_cuda = pipeline->plan->spec->is_cuda;
     const char *given = arena_format(" %s", text_join(flags, " "));
@@ -97,5 +97,5 @@ Workbench workbench_new(const Pipeline *pipeline, Strings flags) {
     for (size_t i = 0; i < probe->definitions.count; i++)
         *LIST_ADD(command) = arena_format("-D%s", probe->definitions.items[i]);
     text_append(&command, flags);
-    return (Workbench){pipeline->plan, pipeline->options.mode, command, emit_samples, pipeline};
+    return (SampleBuild){pipeline->plan, pipeline->options.mode, command, emit_samples, pipeline};
 }

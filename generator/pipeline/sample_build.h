@@ -6,6 +6,6 @@
 #include "pipeline/pipeline.h"
 
 /* The compiler, with the pipeline's options and `flags`. Not finding one is fatal. */
-Workbench workbench_new(const Pipeline *pipeline, Strings flags);
+SampleBuild sample_build_new(const Pipeline *pipeline, Strings flags);
 
 #endif

@@ -36,14 +36,14 @@ Context context_of_row(const Spec *spec, const Row *row, const bool *applies, Ar
 }
 
 /* A text that is equal for equal contexts. */
-static const char *context_key(const Context *context) {
+static const char *context_text(const Context *context) {
     return arena_format("%s\n%s\n%s", text_join(context->headers, "\t"),
                         text_join(context->flags, "\t"),
                         text_join(arch_spellings(context->architectures), "\t"));
 }
 
 size_t context_intern(Contexts *contexts, Context context) {
-    size_t index = map_intern(&contexts->keys, context_key(&context));
+    size_t index = map_intern(&contexts->texts, context_text(&context));
     if (index == contexts->list.count) {
         Context *copy = NEW(Context, 1);
         *copy = context;
@@ -71,9 +71,9 @@ ContextKinds context_kinds(const Spec *spec) {
 }
 
 size_t context_kind_of(ContextKinds *kinds, const Row *row, const bool *applies) {
-    buffer_clear(&kinds->key);
+    buffer_clear(&kinds->text);
     for (size_t r = 0; r < kinds->spec->rules.count; r++)
-        buffer_add_char(&kinds->key, applies[r] ? '+' : '-');
-    buffer_add_number(&kinds->key, variable_cell(&kinds->holes, row));
-    return map_intern(&kinds->keys, kinds->key.text);
+        buffer_add_char(&kinds->text, applies[r] ? '+' : '-');
+    buffer_add_number(&kinds->text, variable_cell(&kinds->holes, row));
+    return map_intern(&kinds->texts, kinds->text.text);
 }

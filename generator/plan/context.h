@@ -9,16 +9,17 @@
 /* Distinct contexts; empty when zeroed. */
 typedef struct {
     LIST(const Context *) list;
-    Map keys;
+    Map texts;
 } Contexts;
 
-/* Rows are of one kind if they have the same rules, and the same values in the holes of headers
- * and flags. They then share a context, which need be made only once. */
+/* Tells cheaply which rows share a context, so that it is made once for all of them. Rows are of
+ * one kind if the same rules apply, and they have the same values in the holes of headers and
+ * flags. */
 typedef struct {
     const Spec *spec;
     Variable holes; /* the layout of the axes that reach those holes */
-    Map keys;
-    Buffer key; /* scratch */
+    Map texts;
+    Buffer text; /* scratch */
 } ContextKinds;
 
 /* The context of a row, under the `include` and `flags` rules for which `applies` is true. With
@@ -28,7 +29,7 @@ Context context_of_row(const Spec *spec, const Row *row, const bool *applies, Ar
 size_t context_intern(Contexts *contexts, Context context);
 /* Whether `context` includes every header that `other` does. */
 bool context_covers(const Context *context, const Context *other);
-/* No kinds yet. */
+/* An empty set of kinds for a spec. */
 ContextKinds context_kinds(const Spec *spec);
 /* The number of a row's kind; a new one gets the next. */
 size_t context_kind_of(ContextKinds *kinds, const Row *row, const bool *applies);

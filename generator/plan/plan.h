@@ -46,20 +46,20 @@ typedef struct {
     LIST(uint32_t) instances; /* in row order */
 } Unit;
 
-/* That a served row is called as its target is. Generated code asserts it. */
+/* A served row whose signature must equal its target's. Generated code asserts that. */
 typedef struct {
     uint32_t row;   /* as requested */
     uint64_t loose; /* a bit for each parameter whose pointee type may differ */
 } SameCall;
 
-/* How a row that is no instance would be called. */
+/* The signature of a row that is not compiled itself. */
 typedef struct {
     uint32_t row;
     const Signature *signature;
     const char *identity; /* clang's mangled name for its entry point */
 } RowCall;
 
-/* The funnel. */
+/* How many rows are in each state, and what took the others. */
 typedef struct {
     uint32_t states[ROW_STATES]; /* they add up to the product */
     uint32_t causes[CAUSES];     /* rows by the first thing that took them */
@@ -71,16 +71,16 @@ typedef struct {
     Facts *facts;
     Archs architectures; /* of --arch */
 
-    /* Per row. A row either stands, or points to a row that takes its place. */
-    uint32_t *next;    /* itself if it stands */
-    uint8_t *states;   /* a RowState; ROW_SERVED for any row that does not stand */
+    /* Per row. A row is either a target, or points to a row that takes its place. */
+    uint32_t *next;    /* itself if it is a target */
+    uint8_t *states;   /* a RowState; ROW_SERVED for any row that is no target */
     uint32_t *reasons; /* in `reason_list`; 0 for none */
 
     LIST(Reason) reason_list;
     bool *fired;     /* per rule: whether it did anything */
     Tally *tally;    /* what plan_tally last found; `rules` is NULL if a row has changed since */
-    bool *overruled; /* per rule: whether merging has warned that it is lost */
-    bool *lost;      /* the same, per variable */
+    bool *overruled; /* per rule: whether a warning has said that a merge ignores it */
+    bool *lost;      /* per variable: whether one has said that a merge loses its value */
     Contexts contexts;
     LIST(Instance) instances; /* in row order */
     LIST(SameCall) same_calls;
@@ -92,7 +92,7 @@ typedef struct {
 /* What a request for a row comes to. */
 typedef struct {
     RowState state;
-    uint32_t target; /* the row that stands for it */
+    uint32_t target; /* the row that serves it, which may be itself */
     uint32_t rule;   /* the rule that decided, or NONE */
 } Outcome;
 
@@ -100,17 +100,17 @@ typedef struct {
 Plan *plan_new(const Spec *spec, Facts *facts, Archs architectures);
 /* The reason that follows `earlier`, which may be 0. `text` is used unless a rule is the cause. */
 uint32_t plan_reason(Plan *plan, uint32_t earlier, Cause cause, uint32_t rule, const char *text);
-/* Gives a standing row another state. */
+/* Gives a target another state. */
 void plan_set_state(Plan *plan, uint32_t row, RowState state, uint32_t reason);
 /* Lets `target` take the place of `row`. */
 void plan_redirect(Plan *plan, uint32_t row, uint32_t target, uint32_t reason);
 /* Whether an expression, which may be NULL for "always", is true on a row. */
 bool plan_holds(const Plan *plan, const Expr *expr, const Row *row);
-/* Follows a row to the one that stands for it. */
+/* Follows a row to its target. */
 Outcome plan_outcome(const Plan *plan, uint32_t row);
 /* Every reason on the way from a row to its outcome, in one line. */
 const char *plan_why(const Plan *plan, uint32_t row);
-/* The instance of a standing row, or NULL. */
+/* The instance of a target, or NULL. */
 Instance *plan_instance(const Plan *plan, uint32_t row);
 /* Counts the rows, unless none has changed since the last call. */
 Tally plan_tally(const Plan *plan);

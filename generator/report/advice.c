@@ -86,10 +86,10 @@ static const char *rule_name(const Fault *fault, Map *taken) {
     return name;
 }
 
-static void add_member(Buffer *rule, const char *key, const char *text) {
+static void add_member(Buffer *rule, const char *name, const char *text) {
     if (!text)
         return;
-    buffer_format(rule, "%s\"%s\": ", rule->length ? ", " : "{", key);
+    buffer_format(rule, "%s\"%s\": ", rule->length ? ", " : "{", name);
     buffer_add_json_string(rule, text);
 }
 
@@ -111,18 +111,19 @@ static const char *write_rule(const Evidence *evidence, const Failure *failure, 
     return rule.text;
 }
 
-Strings advice_rules(const Pipeline *pipeline, const Verdicts *verdicts) {
+Strings advice_rules(const Pipeline *pipeline, const Failures *failures) {
     const Plan *plan = pipeline->plan;
     const Spec *spec = plan->spec;
     Strings rules = {0};
-    if (!verdicts->failures.count)
+    if (!failures->list.count)
         return rules;
-    /* A `require` sees rows as they are requested, so a served row shares its target's verdict. */
+    /* A `require` sees rows as they are requested, so a served row fails or passes with its target.
+     */
     RowNumbers doubtful = {0};
     Evidence evidence = {.spec = spec, .sizes = ask_sizes(pipeline)};
     bool *marked = NEW(bool, spec->row_count);
-    for (size_t i = 0; i < verdicts->rows.count; i++)
-        marked[verdicts->rows.items[i]] = verdicts->trials.list.items[i].faults.count != 0;
+    for (size_t i = 0; i < failures->rows.count; i++)
+        marked[failures->rows.items[i]] = failures->trials.list.items[i].faults.count != 0;
     for (uint32_t row = 0; row < spec->row_count; row++) {
         Outcome outcome = plan_outcome(plan, row);
         if (marked[outcome.target])
@@ -133,10 +134,10 @@ Strings advice_rules(const Pipeline *pipeline, const Verdicts *verdicts) {
     Map names = {0};
     for (size_t r = 0; r < spec->rules.count; r++)
         map_add(&names, spec->rules.items[r].name);
-    for (size_t f = 0; f < verdicts->failures.count; f++) {
-        const Failure *failure = &verdicts->failures.items[f];
-        for (size_t i = 0; i < verdicts->rows.count; i++)
-            marked[verdicts->rows.items[i]] = false;
+    for (size_t f = 0; f < failures->list.count; f++) {
+        const Failure *failure = &failures->list.items[f];
+        for (size_t i = 0; i < failures->rows.count; i++)
+            marked[failures->rows.items[i]] = false;
         for (size_t i = 0; i < failure->count; i++)
             marked[failure->items[i].row] = true;
         evidence.failing.count = 0;

@@ -5,6 +5,6 @@
 #include "pipeline/failures.h"
 
 /* For each failure, a rule as JSON that excludes its rows and no passing row; or NULL. */
-Strings advice_rules(const Pipeline *pipeline, const Verdicts *verdicts);
+Strings advice_rules(const Pipeline *pipeline, const Failures *failures);
 
 #endif

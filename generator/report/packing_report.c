@@ -28,16 +28,16 @@ static void print_forecast(const char *name, Forecast forecast) {
 }
 
 static void print_forecasts(const Packing *packing) {
-    Machine machine = pack_machine(&packing->options);
-    printf("\nA clean build on %s%s, %s:\n", text_plural(machine.jobs, "job"),
-           machine.memory_mib > 0 ? arena_format(" in %.0f MiB", machine.memory_mib) : "",
+    BuildLimits limits = pack_limits(&packing->options);
+    printf("\nA clean build on %s%s, %s:\n", text_plural(limits.jobs, "job"),
+           limits.memory_mib > 0 ? arena_format(" in %.0f MiB", limits.memory_mib) : "",
            packing->costs_path ? arena_format("by the costs in %s", packing->costs_path)
                                : "by a guess at the costs (instgen calibrate measures them)");
     printf("  %-16s %9s %10s %10s %13s %12s %8s\n", "", "units", "wall", "CPU", "longest unit",
            "unit memory", "at once");
     print_forecast("this packing", packing->forecast);
-    print_forecast("one file per row", forecast_file_per_row(packing->prices, machine));
-    print_forecast("a single file", forecast_single_file(packing->prices, machine));
+    print_forecast("one file per row", forecast_file_per_row(packing->prices, limits));
+    print_forecast("a single file", forecast_single_file(packing->prices, limits));
     if (packing_should_rebalance(packing))
         printf("\n%s.\n", advice(packing));
 }
@@ -66,7 +66,7 @@ static void print_forecast_json(const char *name, Forecast forecast) {
 }
 
 void packing_report_json(const Packing *packing, const Plan *plan) {
-    Machine machine = pack_machine(&packing->options);
+    BuildLimits limits = pack_limits(&packing->options);
     fputs(",\n \"units\": [", stdout);
     for (size_t u = 0; u < plan->units.count; u++) {
         const Unit *unit = &plan->units.items[u];
@@ -76,11 +76,11 @@ void packing_report_json(const Packing *packing, const Plan *plan) {
                load.seconds, ceil(load.mib));
     }
     printf("],\n \"prediction\": {\"jobs\": %u, \"calibrated\": %s, \"rebalance\": %s",
-           (unsigned)machine.jobs, packing->costs_path ? "true" : "false",
+           (unsigned)limits.jobs, packing->costs_path ? "true" : "false",
            packing_should_rebalance(packing) ? "true" : "false");
     print_forecast_json("packed", packing->forecast);
     print_forecast_json("rebalanced", packing->rebalanced);
-    print_forecast_json("file_per_row", forecast_file_per_row(packing->prices, machine));
-    print_forecast_json("single_file", forecast_single_file(packing->prices, machine));
+    print_forecast_json("file_per_row", forecast_file_per_row(packing->prices, limits));
+    print_forecast_json("single_file", forecast_single_file(packing->prices, limits));
     putchar('}');
 }

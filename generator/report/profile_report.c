@@ -14,54 +14,55 @@ static uint64_t whole(double calls) {
     return calls < 0x1p63 ? (uint64_t)(calls + 0.5) : INT64_MAX;
 }
 
-static void print_share(const Usage *usage, double calls, const char *fate, const char *note) {
-    printf("  %6.2f%%  %-8s %*s  %s\n", 100 * calls / usage->total, fate,
-           (int)strlen(text_count(whole(usage->total))), text_count(whole(calls)), note);
+static void print_share(const Coverage *coverage, double calls, const char *fate,
+                        const char *note) {
+    printf("  %6.2f%%  %-8s %*s  %s\n", 100 * calls / coverage->total, fate,
+           (int)strlen(text_count(whole(coverage->total))), text_count(whole(calls)), note);
 }
 
-static void print_misses(const Usage *usage, const Plan *plan) {
+static void print_misses(const Coverage *coverage, const Plan *plan) {
     bool *shown = NEW(bool, plan->spec->row_count);
     for (int i = 0; i < SHOWN_MISSES; i++) {
         uint32_t most = NONE;
         for (uint32_t row = 0; row < plan->spec->row_count; row++)
-            if (usage->calls[row] > (most == NONE ? 0 : usage->calls[most]) && !shown[row] &&
+            if (coverage->calls[row] > (most == NONE ? 0 : coverage->calls[most]) && !shown[row] &&
                 plan->states[plan_outcome(plan, row).target] != ROW_BUILT)
                 most = row;
         if (most == NONE)
             return;
         shown[most] = true;
         fputs(i ? "" : "\nThe most called rows that are not built:\n", stdout);
-        print_share(usage, usage->calls[most], plan_state_name(plan_outcome(plan, most).state),
-                    row_name(plan->spec, most));
+        print_share(coverage, coverage->calls[most],
+                    plan_state_name(plan_outcome(plan, most).state), row_name(plan->spec, most));
     }
 }
 
-void profile_report(const Usage *usage, const Plan *plan) {
-    if (!usage || usage->total <= 0)
+void profile_report(const Coverage *coverage, const Plan *plan) {
+    if (!coverage || coverage->total <= 0)
         return;
-    Coverage coverage = usage_coverage(usage, plan);
+    CallsByState sums = coverage_by_state(coverage, plan);
     printf("\nProfile: the built rows cover %.2f%% of %s\n",
-           100 * (coverage.calls[ROW_BUILT] + coverage.calls[ROW_SERVED]) / usage->total,
-           text_plural(whole(usage->total), "call"));
+           100 * (sums.calls[ROW_BUILT] + sums.calls[ROW_SERVED]) / coverage->total,
+           text_plural(whole(coverage->total), "call"));
     static const RowState order[] = {ROW_BUILT, ROW_SERVED, ROW_JIT, ROW_OMITTED, ROW_INVALID};
     for (const RowState *state = order; state < order + COUNT_OF(order); state++)
-        if (coverage.rows[*state])
-            print_share(usage, coverage.calls[*state], plan_state_name(*state),
-                        text_plural(coverage.rows[*state], "row"));
-    if (usage->unknown.count)
-        print_share(usage, coverage.unknown_calls, "unknown",
-                    text_plural(usage->unknown.count, "row"));
-    print_misses(usage, plan);
+        if (sums.rows[*state])
+            print_share(coverage, sums.calls[*state], plan_state_name(*state),
+                        text_plural(sums.rows[*state], "row"));
+    if (coverage->unknown.count)
+        print_share(coverage, sums.unknown_calls, "unknown",
+                    text_plural(coverage->unknown.count, "row"));
+    print_misses(coverage, plan);
 }
 
-void profile_report_json(const Usage *usage, const Plan *plan) {
-    if (!usage)
+void profile_report_json(const Coverage *coverage, const Plan *plan) {
+    if (!coverage)
         return;
-    Coverage coverage = usage_coverage(usage, plan);
-    double covered = coverage.calls[ROW_BUILT] + coverage.calls[ROW_SERVED];
+    CallsByState sums = coverage_by_state(coverage, plan);
+    double covered = sums.calls[ROW_BUILT] + sums.calls[ROW_SERVED];
     printf(",\n \"profile\": {\"coverage\": %.9g, \"calls\": {\"total\": %" PRIu64,
-           usage->total > 0 ? covered / usage->total : 0, whole(usage->total));
+           coverage->total > 0 ? covered / coverage->total : 0, whole(coverage->total));
     for (RowState state = 0; state < ROW_STATES; state++)
-        printf(", \"%s\": %" PRIu64, plan_state_name(state), whole(coverage.calls[state]));
-    printf(", \"unknown\": %" PRIu64 "}}", whole(coverage.unknown_calls));
+        printf(", \"%s\": %" PRIu64, plan_state_name(state), whole(sums.calls[state]));
+    printf(", \"unknown\": %" PRIu64 "}}", whole(sums.unknown_calls));
 }

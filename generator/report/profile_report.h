@@ -4,9 +4,9 @@
 
 #include "plan/rows/coverage.h"
 
-/* Prints the calls by the state of their rows. Nothing if `usage` is NULL. */
-void profile_report(const Usage *usage, const Plan *plan);
-/* Prints the "profile" member of `plan --json`, after a comma. Nothing if `usage` is NULL. */
-void profile_report_json(const Usage *usage, const Plan *plan);
+/* Prints the calls by the state of their rows. Nothing if `coverage` is NULL. */
+void profile_report(const Coverage *coverage, const Plan *plan);
+/* Prints the "profile" member of `plan --json`, after a comma. Nothing if `coverage` is NULL. */
+void profile_report_json(const Coverage *coverage, const Plan *plan);
 
 #endif

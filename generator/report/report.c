@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* A line of the funnel. */
+/* A line of the funnel: the rows that one rule or stage took from the product. */
 typedef struct {
     uint32_t rows;
     const char *fate, *name, *note;

@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* How much a clue adds to a rule, and how much a simple rule may have. */
+/* A clue's weight is how much it complicates a rule. A rule weighs at most HEAVIEST. */
 enum { ONE_AXIS = 2, LIST_OF_NUMBERS = 3, RELATION = 3, SIZE = 3, REMAINDER = 4, PRODUCT = 5 };
 #define HEAVIEST 9
 #define MOST_CLUES (HEAVIEST / ONE_AXIS)

@@ -49,9 +49,9 @@ static Survey survey(Calibration *calibration, bool headers_only) {
     PackOptions packing = calibration->pipeline->packing.options;
     const char *sample = option_text(arguments, "--sample");
     size_t cores = process_cores();
-    Workbench bench = workbench_new(calibration->pipeline, option_list(arguments, "--flag"));
+    SampleBuild build = sample_build_new(calibration->pipeline, option_list(arguments, "--flag"));
     Survey result = survey_run(
-        &bench,
+        &build,
         (SurveyOptions){.jobs = packing.jobs && packing.jobs < cores ? packing.jobs : cores,
                         .memory_mib = packing.memory_mib,
                         .rows = sample && text_equal(sample, "all")
@@ -122,7 +122,7 @@ static void report(const Calibration *calibration, const Costs *costs, double wa
     Plan *plan = pipeline->plan;
     plan->units.count = 0;
     Forecast packed = pack_units(plan, prices, &options);
-    Forecast per_row = forecast_file_per_row(prices, pack_machine(&options));
+    Forecast per_row = forecast_file_per_row(prices, pack_limits(&options));
     printf("  took %s, and %s of CPU for %s\n", report_time(wall), report_time(cpu),
            text_plural(calibration->compiles, "compile"));
     printf("  that CPU time is %.0f%% of a clean build in %s (%s), and %.0f%% of one with a file "

@@ -24,7 +24,7 @@ static RowNumbers list_built_rows(const Plan *plan) {
         if (plan->states[number] != ROW_BUILT)
             continue;
         Row row = row_at(plan->spec, number);
-        if (verdicts_is_misspelt(plan, number))
+        if (failures_is_misspelt(plan, number))
             facts_blame_value(plan->facts, &row, UINT32_MAX, NULL);
         *LIST_ADD(rows) = number;
     }
@@ -38,9 +38,9 @@ static void ask_ahead(const void *context) {
 }
 
 /* Whether the rest of the pipeline can say more: every error, if any, is in the spec's own C++. */
-static bool headers_are_blameless(const Verdicts *verdicts) {
-    for (size_t f = 0; f < verdicts->failures.count; f++) {
-        const Fault *fault = verdicts->failures.items[f].items[0].fault;
+static bool headers_are_blameless(const Failures *failures) {
+    for (size_t f = 0; f < failures->list.count; f++) {
+        const Fault *fault = failures->list.items[f].items[0].fault;
         if (fault->kind != FAULT_OTHER || *fault->place)
             return false;
     }
@@ -55,7 +55,7 @@ static void print_failure(const Spec *spec, const Failure *failure, const char *
            text_plural(failure->count, "row"));
     for (size_t i = 0; i < failure->count && i < most; i++) {
         const Hit *hit = &failure->items[i];
-        const char *where = verdicts_where(hit->context, hit->fault);
+        const char *where = failures_where(hit->context, hit->fault);
         printf("    %s%s\n", row_name(spec, hit->row), *where ? arena_format(" (%s)", where) : "");
     }
     if (failure->count > most)
@@ -65,18 +65,18 @@ static void print_failure(const Spec *spec, const Failure *failure, const char *
     putchar('\n');
 }
 
-static void print_text(const Plan *plan, const Verdicts *verdicts, Strings rules, size_t most) {
+static void print_text(const Plan *plan, const Failures *failures, Strings rules, size_t most) {
     const Spec *spec = plan->spec;
     bool any_other = false;
-    for (size_t f = 0; f < verdicts->failures.count; f++) {
-        print_failure(spec, &verdicts->failures.items[f], rules.items[f], most);
-        any_other |= verdicts->failures.items[f].items[0].fault->kind == FAULT_OTHER;
+    for (size_t f = 0; f < failures->list.count; f++) {
+        print_failure(spec, &failures->list.items[f], rules.items[f], most);
+        any_other |= failures->list.items[f].items[0].fault->kind == FAULT_OTHER;
     }
     Tally tally = plan_tally(plan);
     printf("%s: %s checked; ", spec->name, text_plural(tally.states[ROW_BUILT], "built row"));
-    if (verdicts->failed)
-        printf("%s failed, for %s", text_count(verdicts->failed),
-               text_plural(verdicts->failures.count, "cause"));
+    if (failures->failed)
+        printf("%s failed, for %s", text_count(failures->failed),
+               text_plural(failures->list.count, "cause"));
     else
         printf("none failed");
     if (tally.causes[CAUSE_STATIC_ASSERT])
@@ -97,7 +97,7 @@ static void add_failure_json(const Plan *plan, const Failure *failure, const cha
     buffer_format(out, ",\n   \"rule\": %s,\n   \"rows\": [", rule ? rule : "null");
     for (size_t i = 0; i < failure->count; i++) {
         const Hit *hit = &failure->items[i];
-        const char *where = verdicts_where(hit->context, hit->fault);
+        const char *where = failures_where(hit->context, hit->fault);
         buffer_add(out, i ? ",\n    {" : "\n    {");
         report_row_json(plan, hit->row, out);
         buffer_format(out, "%s}", *where ? arena_format(", \"where\": \"%s\"", where) : "");
@@ -105,15 +105,15 @@ static void add_failure_json(const Plan *plan, const Failure *failure, const cha
     buffer_add(out, "]}");
 }
 
-static void print_json(const Plan *plan, const Verdicts *verdicts, Strings rules) {
+static void print_json(const Plan *plan, const Failures *failures, Strings rules) {
     Buffer causes = {0};
-    for (size_t f = 0; f < verdicts->failures.count; f++) {
+    for (size_t f = 0; f < failures->list.count; f++) {
         buffer_add(&causes, f ? "," : "");
-        add_failure_json(plan, &verdicts->failures.items[f], rules.items[f], &causes);
+        add_failure_json(plan, &failures->list.items[f], rules.items[f], &causes);
     }
     printf("{\"version\": 1, \"name\": \"%s\", \"checked\": %" PRIu32 ", \"failed\": %zu,\n"
            " \"causes\": [%s]}\n",
-           plan->spec->name, plan_tally(plan).states[ROW_BUILT], verdicts->failed,
+           plan->spec->name, plan_tally(plan).states[ROW_BUILT], failures->failed,
            buffer_text(&causes));
 }
 
@@ -124,16 +124,16 @@ static int run(const Arguments *arguments) {
                             "without it only a build can check them");
     Pipeline *pipeline =
         pipeline_decide(&given, spec_load(arguments->operands.items[0]), PROBE_ALL);
-    Verdicts verdicts = verdicts_find(pipeline, list_built_rows(pipeline->plan), ask_ahead);
-    if (headers_are_blameless(&verdicts))
+    Failures failures = failures_find(pipeline, list_built_rows(pipeline->plan), ask_ahead);
+    if (headers_are_blameless(&failures))
         pipeline_finish(pipeline, PROBE_ALL);
-    Strings rules = advice_rules(pipeline, &verdicts);
+    Strings rules = advice_rules(pipeline, &failures);
     if (option_flag(arguments, "--json"))
-        print_json(pipeline->plan, &verdicts, rules);
+        print_json(pipeline->plan, &failures, rules);
     else
-        print_text(pipeline->plan, &verdicts, rules,
+        print_text(pipeline->plan, &failures, rules,
                    option_flag(arguments, "--rows") ? SIZE_MAX : ROWS_SHOWN);
-    return verdicts.failed ? EXIT_CHECK_FAILED : EXIT_DONE;
+    return failures.failed ? EXIT_CHECK_FAILED : EXIT_DONE;
 }
 
 const Command command_check = {.name = "check",

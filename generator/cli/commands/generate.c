@@ -81,7 +81,7 @@ static File line_file(const char *path, Strings lines) {
 }
 
 static int check(const Spec *spec, const char *folder, Files files) {
-    Strings stale = folder_stale_files(folder, spec, files);
+    Strings stale = output_folder_stale_files(folder, spec, files);
     size_t faults = stale.count;
     for (const File *file = files.items; file < files.items + files.count; file++) {
         if (!file_is_current(file)) {
@@ -107,9 +107,9 @@ static const char *summary_of(const Plan *plan) {
 static void write_files(const Pipeline *pipeline, const char *folder, Files files) {
     const Plan *plan = pipeline->plan;
     file_lock_folder(folder);
-    folder_check_ownership(folder, plan->spec, files, pipeline->options.probe.inputs);
+    output_folder_check_ownership(folder, plan->spec, files, pipeline->options.probe.inputs);
     size_t written = file_write_all(files.items, files.count);
-    Strings stale = folder_stale_files(folder, plan->spec, files);
+    Strings stale = output_folder_stale_files(folder, plan->spec, files);
     for (size_t i = 0; i < stale.count; i++)
         if (unlink(stale.items[i]) != 0 && errno != ENOENT)
             diag_fatal(NOWHERE, "cannot remove %s: %s", stale.items[i], strerror(errno));

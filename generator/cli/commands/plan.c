@@ -21,7 +21,7 @@ static void print_json(const Pipeline *pipeline, bool with_rows) {
     const Plan *plan = pipeline->plan;
     printf("{\"version\": 1,\n \"name\": \"%s\"", plan->spec->name);
     report_funnel_json(plan);
-    profile_report_json(pipeline->usage, plan);
+    profile_report_json(pipeline->coverage, plan);
     packing_report_json(&pipeline->packing, plan);
     Buffer line = {0};
     for (uint32_t row = 0; with_rows && row < plan->spec->row_count; row++) {
@@ -35,7 +35,7 @@ static void print_json(const Pipeline *pipeline, bool with_rows) {
 static void print_text(const Pipeline *pipeline, bool with_rows) {
     const Plan *plan = pipeline->plan;
     report_funnel(plan);
-    profile_report(pipeline->usage, plan);
+    profile_report(pipeline->coverage, plan);
     packing_report(&pipeline->packing, plan);
     for (uint32_t row = 0; with_rows && row < plan->spec->row_count; row++) {
         const char *why = plan_why(plan, row);

@@ -10,7 +10,7 @@ static uint32_t *ask_cells(Facts *facts, const Variable *variable, QuestionKind 
     Row row = {{0}};
     do {
         const char *text = variable->spellings[cell];
-        size_t number = map_intern(&facts->question_keys, arena_format("%d %s", (int)kind, text));
+        size_t number = map_intern(&facts->question_texts, arena_format("%d %s", (int)kind, text));
         if (number == facts->questions.count) {
             *LIST_ADD(facts->questions) =
                 (Question){.kind = kind, .context = &facts->base, .text = text};
@@ -22,7 +22,8 @@ static uint32_t *ask_cells(Facts *facts, const Variable *variable, QuestionKind 
     return numbers;
 }
 
-/* Whether what the variable's values name can matter, and not just how they are spelt. */
+/* Whether the compiler must say what the variable's values name, since two spellings of one thing
+ * would give one instance. */
 static bool has_meaning(const Spec *spec, const Variable *variable) {
     if (variable->kind != VALUE_TEXT || spec->kind == KIND_TEXT)
         return variable->kind == VALUE_TYPE;
@@ -67,7 +68,8 @@ void facts_check_headers(const Spec *spec, const Question *question) {
                    question->error);
 }
 
-/* Round 0 adds the headers with holes; round r adds those of rule r - 1 as well. */
+/* Reopens the failed questions that this round gives more headers, and says whether there were any.
+ * Round 0 adds the spec's headers with holes; round r adds those of rule r - 1 as well. */
 static bool retry_round(Facts *facts, size_t round) {
     const Spec *spec = facts->spec;
     if (round && spec->rules.items[round - 1].kind != RULE_INCLUDE)
@@ -92,7 +94,7 @@ static bool retry_round(Facts *facts, size_t round) {
     return reopened;
 }
 
-/* A header with holes may declare what the others need. */
+/* If so, the other headers need not parse on their own: such a header may declare what they use. */
 static bool has_headers_with_holes(const Spec *spec) {
     for (size_t i = 0; i < spec->includes.count; i++)
         if (spec->includes.items[i].axes)
@@ -110,13 +112,13 @@ bool facts_retry(Facts *facts) {
             return true;
     switch (facts->retries++ - spec->rules.count) {
     case 1:
-        locals_open_early(facts);
+        row_facts_ask_early(facts);
         break;
     case 2:
-        locals_open_late(facts);
+        row_facts_ask_late(facts);
         break;
     default:
-        locals_compare(facts);
+        row_facts_compare(facts);
         return false;
     }
     return true;
@@ -161,7 +163,9 @@ void facts_warn_of_unknown_types(const Facts *facts) {
     }
 }
 
-/* A rule may set a macro because it is not set, but a type must be what the rules took it for. */
+/* A size or trait that the rules consulted must keep its value once the rules that it chose have
+ * added their headers and flags. A macro need not, since a rule may define it where it is
+ * undefined. */
 static void check_settled(const Facts *facts, const Fact *fact, const Question *answer,
                           const Question *compiled, const Row *row) {
     if (answer->kind == ASK_INTEGER && !answer->error && !compiled->error &&
@@ -179,10 +183,10 @@ int64_t facts_value(void *context, uint32_t index, const Row *row) {
     const Question *question = &facts->questions.items[facts->of_fact[index][cell]];
     const Question *guard =
         fact->guard ? &facts->questions.items[facts->of_guard[index][cell]] : NULL;
-    if (facts->locals.count) {
-        const Question *compiled = locals_as_compiled(facts, question, row);
-        question = locals_answer(facts, question, row);
-        guard = guard ? locals_answer(facts, guard, row) : NULL;
+    if (facts->repeated.count) {
+        const Question *compiled = row_facts_as_compiled(facts, question, row);
+        question = row_facts_for_rules(facts, question, row);
+        guard = guard ? row_facts_for_rules(facts, guard, row) : NULL;
         check_settled(facts, fact, question, compiled, row);
     }
     if (question->error) {

@@ -1,42 +1,49 @@
-/* What the compiler is asked about a spec's values, and what its answers mean for rows. Each text
- * has a shared question, asked with the headers that all rows have, or with the first others that
- * give it a meaning. locals.h asks some again for each row's own. */
+/* Facts are what the compiler says of a spec's values: sizeof(T), a trait, a macro, or which type a
+ * spelling names. This module lists the questions, and gives their answers to the rules.
+ *
+ * Each distinct text is asked once, with the headers that all rows include. If it does not compile
+ * there, it is asked again with headers that only some rows include. This is its shared question.
+ * Since a row's own headers and flags can change an answer, row_facts.h then repeats the questions
+ * that matter in each row context. */
 #ifndef INSTGEN_PLAN_FACTS_FACTS_H
 #define INSTGEN_PLAN_FACTS_FACTS_H
 
 #include "plan/facts/row_contexts.h"
 
-/* Where a question came from. */
+/* What is known of a question, beside its answer. */
 typedef struct {
-    uint32_t row;   /* the first row that has it */
-    uint32_t local; /* its place in Facts.locals + 1, or 0 */
-    bool consulted; /* whether an expression used its answer */
-    bool varies;    /* whether two settings give it different answers */
-    bool retry;     /* whether it is worth asking again with more headers */
+    uint32_t row;    /* the first row that has it */
+    uint32_t repeat; /* its index in Facts.repeated + 1; 0 if it is not repeated */
+    bool consulted;  /* an expression used its answer */
+    bool varies;     /* some row context answers it otherwise */
+    bool retry;      /* if it fails, more headers may help */
 } Origin;
 
 typedef struct {
     const Spec *spec;
-    bool have_clang;      /* if not, there are no questions */
-    Context base;         /* the headers that every unit includes */
-    Questions questions;  /* for probe_ask */
-    LIST(Origin) origins; /* per question */
-    Map question_keys;
-    uint32_t **of_variable; /* per variable and cell, the question of its identity; or NULL */
-    uint32_t **of_fact;     /* per fact and cell, its question */
-    uint32_t **of_guard;    /* per fact and cell, the question of its guard; or NULL */
-    size_t retries;         /* how many rounds facts_retry has tried */
-    LIST(uint32_t) locals;  /* the shared questions that are asked in each setting */
-    size_t shared_count;    /* after this many questions come those, setting by setting */
-    Contexts settings;
-    Partition early; /* without the rules whose `when` needs a fact */
-    Partition late;  /* with them: as the row is compiled */
+    bool have_clang; /* if not, there are no questions */
+    Context base;    /* the headers that every unit includes */
+    /* For probe_ask: the shared questions, and then each row context's copies of `repeated`. */
+    Questions questions;
+    size_t shared_count;     /* how many of those are shared */
+    LIST(Origin) origins;    /* per question */
+    Map question_texts;      /* numbers the shared questions */
+    uint32_t **of_variable;  /* per variable and cell, the question of its identity; or NULL */
+    uint32_t **of_fact;      /* per fact and cell, its question */
+    uint32_t **of_guard;     /* per fact and cell, the question of its guard; or NULL */
+    size_t retries;          /* how many rounds facts_retry has tried */
+    LIST(uint32_t) repeated; /* the shared questions that are asked again in each row context */
+    Contexts row_contexts;
+    /* An `include` or `flags` rule may have a `when` that needs a fact, so each row has two. */
+    Partition early; /* its context without such rules, in which those facts are asked */
+    Partition late;  /* its context with them, in which it is compiled */
 } Facts;
 
-/* Lists the questions. Without clang, a spec that needs a fact is an error. */
+/* Lists the shared questions. Without clang, a spec that needs a fact is an error. */
 Facts *facts_prepare(const Spec *spec, Archs architectures, bool have_clang);
-/* Reopens the questions that failed, with headers that only some rows include, and then adds those
- * of each setting. Returns false when nothing is left to ask. Fatal if the headers do not parse. */
+/* Call it after each probe_ask, until it returns false. Its first rounds reopen failed questions
+ * with more headers, and its last add those of the early and the late row contexts. Headers that
+ * every row includes and that do not parse are fatal. */
 bool facts_retry(Facts *facts);
 /* The value of a fact on a row, as Environment.fact wants it. `context` is the Facts. */
 int64_t facts_value(void *context, uint32_t index, const Row *row);
@@ -44,8 +51,9 @@ int64_t facts_value(void *context, uint32_t index, const Row *row);
 const Question *facts_shared(const Facts *facts, uint32_t index, const Row *row);
 /* The shared question of a variable's identity on a row, or NULL if there is none. */
 const Question *facts_identity(const Facts *facts, const Variable *variable, const Row *row);
-/* Ends the command, at the value's own place, if a row has a type that the compiler does not know,
- * or other C++ text that failed with `error`, which may be NULL. Looks only at these axes. */
+/* Looks among a row's values on `axes` for the cause of a failure: a type that the compiler does
+ * not know, or other C++ text that gave the same `error`, which may be NULL. If it finds one, it
+ * ends the command with a message that points at that value. */
 void facts_blame_value(const Facts *facts, const Row *row, uint32_t axes, const char *error);
 /* Warns of types that the compiler does not know. */
 void facts_warn_of_unknown_types(const Facts *facts);

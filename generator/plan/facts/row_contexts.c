@@ -16,13 +16,14 @@ static void evaluate(void *context) {
     attempt->holds = expr_evaluate(attempt->when, attempt->environment);
 }
 
-/* A `when` need have no value on a row that other rules remove. On any other row, deciding it
- * gives the error. */
+/* A `when` that cannot be evaluated counts as false, since a `require` may yet remove the row. If
+ * none does, the error is reported when the rule is applied. */
 static bool holds(const Expr *when, const Environment *environment) {
     Attempt attempt = {when, environment, false};
     return !when || (!diag_catch(evaluate, &attempt) && attempt.holds);
 }
 
+/* An Environment.fact that only records that it was called. */
 static int64_t note_fact(void *is_needed, uint32_t fact, const Row *row) {
     (void)fact, (void)row;
     *(bool *)is_needed = true;
@@ -42,7 +43,7 @@ static void evaluate_requirements(void *context) {
     }
 }
 
-/* Whether the row is invalid before any fact is asked, so that its setting is never needed. */
+/* Whether the row is invalid before any fact is asked, so that its context is never needed. */
 static bool is_removed(const Spec *spec, const Row *row) {
     bool is_needed = false;
     Attempt attempt = {NULL, &(Environment){spec, row, note_fact, &is_needed}, true};
@@ -53,33 +54,33 @@ static bool needs_fact(const Rule *rule) {
     return rule->when && expr_needs_fact(rule->when);
 }
 
-bool settings_differ_from_base(const Spec *spec) {
+bool row_contexts_differ_from_base(const Spec *spec) {
     for (size_t r = 0; r < spec->rules.count; r++)
         if (spec->rules.items[r].texts.count)
             return true;
     return context_kinds(spec).holes.axes;
 }
 
-bool settings_need_facts(const Spec *spec) {
+bool row_contexts_need_facts(const Spec *spec) {
     for (size_t r = 0; r < spec->rules.count; r++)
         if (spec->rules.items[r].texts.count && needs_fact(&spec->rules.items[r]))
             return true;
     return false;
 }
 
-static uint32_t add_setting(const Spec *spec, Context context, Contexts *settings) {
+static uint32_t add_context(const Spec *spec, Context context, Contexts *contexts) {
     context.flags = flag_effects_on_headers(context.flags);
-    size_t number = context_intern(settings, context);
-    if (number == MAX_SETTINGS)
+    size_t number = context_intern(contexts, context);
+    if (number == MAX_ROW_CONTEXTS)
         diag_fatal(spec->at,
                    "the rows have more sets of headers and flags than the limit of %s, and the "
                    "compiler must be asked in each; pass some values as template arguments",
-                   text_count(MAX_SETTINGS));
+                   text_count(MAX_ROW_CONTEXTS));
     return (uint32_t)number;
 }
 
-Partition settings_find(Environment environment, uint32_t fact_axes, Archs architectures,
-                        Contexts *settings) {
+Partition row_contexts_find(Environment environment, uint32_t fact_axes, Archs architectures,
+                            Contexts *contexts) {
     const Spec *spec = environment.spec;
     bool *counts = NEW(bool, spec->rules.count), *applies = NEW(bool, spec->rules.count);
     ContextKinds kinds = context_kinds(spec);
@@ -87,7 +88,8 @@ Partition settings_find(Environment environment, uint32_t fact_axes, Archs archi
     for (size_t r = 0; r < spec->rules.count; r++) {
         const Rule *rule = &spec->rules.items[r];
         counts[r] = rule->texts.count && (environment.fact || !needs_fact(rule));
-        /* Only holes can make so many settings that those of invalid rows are worth leaving out. */
+        /* Holes in headers or flags can make very many contexts, so then invalid rows get none of
+         * their own, and the partition depends on the `require` rules too. */
         bool removes = kinds.holes.axes && rule->kind == RULE_REQUIRE;
         if ((counts[r] || removes) && rule->when)
             partition.layout.axes |= expr_axes(spec, rule->when);
@@ -103,7 +105,7 @@ Partition settings_find(Environment environment, uint32_t fact_axes, Archs archi
     do {
         if (kinds.holes.axes && is_removed(spec, &row)) {
             if (base == NONE)
-                base = add_setting(spec, context_of_row(spec, NULL, NULL, architectures), settings);
+                base = add_context(spec, context_of_row(spec, NULL, NULL, architectures), contexts);
             partition.of_cell[cell++] = base;
             continue;
         }
@@ -112,12 +114,12 @@ Partition settings_find(Environment environment, uint32_t fact_axes, Archs archi
         size_t kind = context_kind_of(&kinds, &row, applies);
         if (kind >= of_kind.count)
             *LIST_ADD(of_kind) =
-                add_setting(spec, context_of_row(spec, &row, applies, architectures), settings);
+                add_context(spec, context_of_row(spec, &row, applies, architectures), contexts);
         partition.of_cell[cell++] = of_kind.items[kind];
     } while (row_step(spec, &row, partition.layout.axes));
     return partition;
 }
 
-uint32_t settings_of_row(const Partition *partition, const Row *row) {
+uint32_t row_contexts_number(const Partition *partition, const Row *row) {
     return partition->of_cell[variable_cell(&partition->layout, row)];
 }

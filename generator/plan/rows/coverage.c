@@ -22,7 +22,7 @@ static uint32_t find_value(const Axis *axis, const instgen_axis *described, cons
 }
 
 /* Returns false if the line names no row. */
-static bool add_line(Usage *usage, const Spec *spec, const instgen_axis *axes,
+static bool add_line(Coverage *coverage, const Spec *spec, const instgen_axis *axes,
                      const ProfileRow *line) {
     Row row = {{0}};
     uint32_t unnamed = 0, named = 0;
@@ -41,25 +41,25 @@ static bool add_line(Usage *usage, const Spec *spec, const instgen_axis *axes,
     }
     if (unnamed && !named)
         return false;
-    usage->unnamed_axes |= unnamed;
+    coverage->unnamed_axes |= unnamed;
     do
-        usage->calls[row_number(spec, &row)] += (double)line->calls / rows;
+        coverage->calls[row_number(spec, &row)] += (double)line->calls / rows;
     while (row_step(spec, &row, unnamed));
     return true;
 }
 
-Usage *usage_of_profile(const Spec *spec, const instgen_axis *axes, const Profile *profile) {
-    Usage *usage = NEW(Usage, 1);
-    usage->calls = NEW(double, spec->row_count);
+Coverage *coverage_of_profile(const Spec *spec, const instgen_axis *axes, const Profile *profile) {
+    Coverage *coverage = NEW(Coverage, 1);
+    coverage->calls = NEW(double, spec->row_count);
     const ProfileRow **lines = profile_ordered(profile);
     for (size_t i = 0; i < profile->rows.count; i++) {
         if (!text_equal(lines[i]->spec, spec->name))
             continue;
-        usage->total += (double)lines[i]->calls;
-        if (!add_line(usage, spec, axes, lines[i]))
-            *LIST_ADD(usage->unknown) = lines[i];
+        coverage->total += (double)lines[i]->calls;
+        if (!add_line(coverage, spec, axes, lines[i]))
+            *LIST_ADD(coverage->unknown) = lines[i];
     }
-    return usage;
+    return coverage;
 }
 
 static int compare_targets(const void *first, const void *second) {
@@ -69,20 +69,20 @@ static int compare_targets(const void *first, const void *second) {
     return (a->row > b->row) - (a->row < b->row);
 }
 
-const bool *usage_choose(const Usage *usage, const Plan *plan, double share) {
+const bool *coverage_choose(const Coverage *coverage, const Plan *plan, double share) {
     uint32_t row_count = plan->spec->row_count, *places = NEW(uint32_t, row_count);
     LIST(Target) targets = {0};
     double servable = 0;
     for (uint32_t row = 0; row < row_count; row++) {
         uint32_t target = plan_outcome(plan, row).target;
-        if (usage->calls[row] <= 0 || plan->states[target] != ROW_BUILT)
+        if (coverage->calls[row] <= 0 || plan->states[target] != ROW_BUILT)
             continue;
         if (!places[target]) {
             LIST_ADD(targets)->row = target;
             places[target] = (uint32_t)targets.count;
         }
-        targets.items[places[target] - 1].calls += usage->calls[row];
-        servable += usage->calls[row];
+        targets.items[places[target] - 1].calls += coverage->calls[row];
+        servable += coverage->calls[row];
     }
     if (targets.count)
         qsort(targets.items, targets.count, sizeof *targets.items, compare_targets);
@@ -94,18 +94,18 @@ const bool *usage_choose(const Usage *usage, const Plan *plan, double share) {
         covered += targets.items[i].calls;
     }
     for (uint32_t row = 0; row < row_count; row++)
-        chosen[row] = usage->calls[row] > 0 && taken[plan_outcome(plan, row).target];
+        chosen[row] = coverage->calls[row] > 0 && taken[plan_outcome(plan, row).target];
     return chosen;
 }
 
-Coverage usage_coverage(const Usage *usage, const Plan *plan) {
-    Coverage coverage = {0};
+CallsByState coverage_by_state(const Coverage *coverage, const Plan *plan) {
+    CallsByState sums = {0};
     for (uint32_t row = 0; row < plan->spec->row_count; row++) {
         RowState state = plan_outcome(plan, row).state;
-        coverage.calls[state] += usage->calls[row];
-        coverage.rows[state] += usage->calls[row] > 0;
+        sums.calls[state] += coverage->calls[row];
+        sums.rows[state] += coverage->calls[row] > 0;
     }
-    for (size_t i = 0; i < usage->unknown.count; i++)
-        coverage.unknown_calls += (double)usage->unknown.items[i]->calls;
-    return coverage;
+    for (size_t i = 0; i < coverage->unknown.count; i++)
+        sums.unknown_calls += (double)coverage->unknown.items[i]->calls;
+    return sums;
 }

@@ -6,27 +6,27 @@
 #include "plan/plan.h"
 #include "runtime/match.h"
 
-/* A profile, laid over a spec. */
+/* The calls that a profile records, by the spec's rows. */
 typedef struct {
     double *calls;                    /* per row; a line that lacks an axis is shared out */
     double total;                     /* with the unknown ones */
     LIST(const ProfileRow *) unknown; /* lines that name no row of the spec, by falling calls */
     uint32_t unnamed_axes;            /* a bit for each axis that some line lacks */
-} Usage;
+} Coverage;
 
 /* Where the calls go under a plan. */
 typedef struct {
     double calls[ROW_STATES];
     uint32_t rows[ROW_STATES];
     double unknown_calls;
-} Coverage;
+} CallsByState;
 
 /* Finds the rows that a profile names. `axes` describes the spec's, for values that it dropped. */
-Usage *usage_of_profile(const Spec *spec, const instgen_axis *axes, const Profile *profile);
+Coverage *coverage_of_profile(const Spec *spec, const instgen_axis *axes, const Profile *profile);
 /* Per row, whether it was called and its target is one of the fewest that take `share` of the calls
  * that could be served. Call it before the selection. */
-const bool *usage_choose(const Usage *usage, const Plan *plan, double share);
+const bool *coverage_choose(const Coverage *coverage, const Plan *plan, double share);
 /* Sums the calls by the state of their rows. */
-Coverage usage_coverage(const Usage *usage, const Plan *plan);
+CallsByState coverage_by_state(const Coverage *coverage, const Plan *plan);
 
 #endif

@@ -11,8 +11,8 @@ typedef struct {
     uint32_t reason;
     uint32_t axes, forced; /* a bit for each axis that was replaced; by a rule with force */
     uint32_t unsuited;     /* by a rule without force, with a value that does not suit */
-    const Rule
-        *blamed[MAX_AXES]; /* per replaced axis, the first such rule, or else the last rule */
+    /* Per replaced axis, the first rule whose value does not suit, or else the last rule. */
+    const Rule *blamed[MAX_AXES];
 } Trail;
 
 static void apply_require(Plan *plan, uint32_t number, const Row *row) {

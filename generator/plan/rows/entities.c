@@ -24,8 +24,8 @@ static bool is_subject(const Plan *plan, uint32_t row) {
     return !is_merged(plan, row) && state != ROW_INVALID && state != ROW_OMITTED;
 }
 
-/* Keeps, of the subjects, the first with each reason and value, up to `limit`, and their targets.
- */
+/* Cuts `chosen` down to a sample of at most `limit` rows and their targets. A row is taken if it is
+ * the first with some value of an axis among the rows that have its reason. */
 static void take_sample(const Plan *plan, bool *chosen, size_t limit) {
     const Spec *spec = plan->spec;
     size_t value_count = 0;
@@ -98,7 +98,8 @@ static bool *choose_omitted(const Plan *plan) {
     return chosen;
 }
 
-/* Asks only where headers that are parsed anyway will do. */
+/* An omitted row is not worth a parse of its own, so it is asked only in an existing context that
+ * has its headers. */
 static void ask_about_omitted(const Plan *plan, Entities *entities, uint32_t row) {
     Context own = select_own_context(plan, row);
     for (uint32_t c = 0; c < plan->contexts.list.count; c++) {
@@ -193,20 +194,20 @@ static bool same_compilation(const Context *a, const Context *b) {
 }
 
 /* A text that is equal for two instances if they would define the same symbols. */
-static const char *entity_key(const Plan *plan, const Instance *instance) {
+static const char *entity_text(const Plan *plan, const Instance *instance) {
     const Spec *spec = plan->spec;
-    const char *context = plan->contexts.keys.keys.items[instance->context];
+    const char *context = plan->contexts.texts.keys.items[instance->context];
     bool is_internal = instance->signature && instance->signature->is_internal;
     if (instance->identity)
         return is_internal ? arena_format("%s\n%s", instance->identity, context)
                            : instance->identity;
     Spelling spelling = *instance->spelling;
     /* Without clang, or in the user's own text, a name may mean something else in each context. */
-    const char *key =
+    const char *text =
         arena_format("%s\n%s\n%s\n%s", spelling.text,
                      spelling.address && spec->kind != KIND_CLASS ? spelling.address : "",
                      spelling.declare ? spelling.declare : "", context);
-    return hash_hex(key, strlen(key));
+    return hash_hex(text, strlen(text));
 }
 
 static bool same_entry(const Plan *plan, const Entities *entities, uint32_t a, uint32_t b) {
@@ -237,7 +238,8 @@ static void merge(Plan *plan, const Entities *entities, const Instance *first,
     merge_warn(plan, twin->row, &row);
 }
 
-/* Without clang nothing shows whether instances that are spelt alike are one entity. */
+/* Without clang, nothing shows whether instances with one spelling and two contexts are one entity.
+ */
 static void warn_of_namesakes(const Plan *plan) {
     const Spec *spec = plan->spec;
     if (plan->facts->have_clang || spec->kind == KIND_TEXT || plan->contexts.list.count < 2)
@@ -265,7 +267,7 @@ static void warn_of_namesakes(const Plan *plan) {
 }
 
 void entities_apply(Plan *plan, const Entities *entities) {
-    Map keys = {0};
+    Map texts = {0};
     LIST(const Instance *) firsts = {0};
     for (size_t i = 0; i < entities->subjects.count; i++) {
         const Subject *subject = &entities->subjects.items[i];
@@ -281,7 +283,7 @@ void entities_apply(Plan *plan, const Entities *entities) {
         check_entry(plan, subject->row, entry);
         instance->identity = identity ? identity->identity : NULL;
         instance->signature = entry ? entry->signature : NULL;
-        size_t first = map_intern(&keys, entity_key(plan, instance));
+        size_t first = map_intern(&texts, entity_text(plan, instance));
         if (first >= firsts.count)
             *LIST_ADD(firsts) = instance;
         else

@@ -20,8 +20,9 @@ typedef LIST(Hole) Holes;
 static const char *class_name(const Facts *facts, const Variable *variable, HoleFit fit,
                               const Row *row) {
     const char *spelling = variable_spelling(variable, variable_cell(variable, row));
-    const Question *question = locals_as_compiled(facts, facts_identity(facts, variable, row), row);
-    /* `const` before a macro for `float *` is not `const` before an alias of it. */
+    const Question *question =
+        row_facts_as_compiled(facts, facts_identity(facts, variable, row), row);
+    /* In `const @T@`, `float *` and an alias of it give different types, so they must not merge. */
     bool by_meaning = question && question->identity &&
                       (fit == FIT_WHOLE || (fit == FIT_QUALIFIED && !question->has_declarator &&
                                             !strpbrk(spelling, "*&[(")));
@@ -34,7 +35,7 @@ static Hole classify(const Plan *plan, const Variable *variable, HoleFit fit) {
     if (is_own_axis && variable->integers)
         return (Hole){variable, NULL};
     Variable *layout = NEW(Variable, 1);
-    layout->axes = variable->axes | (fit == FIT_TEXT ? 0 : locals_axes(plan->facts, variable));
+    layout->axes = variable->axes | (fit == FIT_TEXT ? 0 : row_facts_axes(plan->facts, variable));
     variable_lay_out(plan->spec, layout);
     uint32_t *classes = NEW(uint32_t, layout->cell_count), cell = 0;
     Map names = {0};
@@ -98,8 +99,9 @@ static void read_classes(Holes holes, const Row *row, uint32_t *classes) {
     }
 }
 
-/* A merged row is compiled as the first one is, so a rule that tells them apart is overruled. A
- * header is no such sign where it may only declare one row's spelling. */
+/* A merged row is compiled as the first one is, so a rule that applies to just one of them has no
+ * effect. An `include` rule is exempt if the rows are spelt differently, since its header may only
+ * declare one of the spellings. */
 static void warn_of_overruled(Plan *plan, uint32_t twin, const Row *row) {
     bool *warned = plan->overruled;
     const Spec *spec = plan->spec;

@@ -72,7 +72,7 @@ static void leave_to_compiler(Plan *plan, uint32_t row, Chain chain) {
     *LIST_ADD(plan->same_calls) = (SameCall){row, loose};
 }
 
-void calls_check(Plan *plan, const Entities *entities) {
+void same_call_check(Plan *plan, const Entities *entities) {
     const Spec *spec = plan->spec;
     if (spec->kind >= KIND_CLASS && !pattern_exists(&spec->entry))
         return;

@@ -6,6 +6,6 @@
 
 /* Compares the signature of each served subject with its target's; a difference that the rules do
  * not allow is fatal. Fills Plan.same_calls, so that the compiler checks again. */
-void calls_check(Plan *plan, const Entities *entities);
+void same_call_check(Plan *plan, const Entities *entities);
 
 #endif

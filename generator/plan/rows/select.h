@@ -17,8 +17,8 @@ typedef struct {
 bool select_has_architecture(const Plan *plan, uint32_t number);
 /* Omits the targets that are left with no architecture. */
 void select_architectures(Plan *plan);
-/* Keeps the targets of the selected rows. A selection of no valid row is fatal, unless with
- * `jit` it is the word `false`, or a profile alone. */
+/* Keeps the targets of the selected rows. Selecting no valid row is fatal, unless `jit` is set and
+ * `only` is absent or the word `false`. */
 void select_rows(Plan *plan, const Selection *selection);
 /* Lists the remaining targets in Plan.instances. */
 void select_instances(Plan *plan);
