@@ -1,12 +1,11 @@
 #include "diff/comparison.h"
 
 #include "base/json.h"
+#include "base/os.h"
 #include "base/source.h"
 #include "base/text.h"
 #include "diff/from_manifest.h"
 #include "emit/manifest.h"
-
-#include <sys/stat.h>
 
 #define LARGEST_FILE ((size_t)256 << 20)
 
@@ -35,9 +34,7 @@ static Version version_of_spec(const Pipeline *pipeline, const Source *source) {
     Older *older = NEW(Older, 1);
     older->options = &pipeline->options;
     older->source = *source;
-    struct stat status;
-    if (text_starts_with(source->name, "/dev/") || stat(source->name, &status) != 0 ||
-        !S_ISREG(status.st_mode))
+    if (text_starts_with(source->name, "/dev/") || os_stat(source->name).kind != OS_FILE)
         older->source.name = file_join(folder, "(the older spec)");
     /* diag_catch hides the older spec's warnings. If it has an error, a second run reports that. */
     if (diag_catch(plan_older, older))

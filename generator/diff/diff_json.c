@@ -1,107 +1,98 @@
 /* `plan --diff --json`. */
 #include "diff/diff_report.h"
 
-#include <inttypes.h>
-#include <stdio.h>
+#include "report/json_output.h"
 
-/* Starts an object of a list on its own line. */
-static void open_item(Buffer *out, size_t index) {
-    buffer_add(out, index ? ",\n  {" : "\n  {");
+static json_t *seconds_json(double seconds) {
+    return json_output_real(seconds, 3);
 }
 
-static const char *count_text(int64_t count) {
-    return count < 0 ? "null" : arena_format("%" PRId64, count);
+static json_t *count_json(int64_t count) {
+    return count < 0 ? json_null() : json_integer(count);
 }
 
-static void add_counts(Buffer *out, const char *key, CountChanges counts) {
-    buffer_format(out, ",\n \"%s\": [", key);
+static json_t *counts_json(CountChanges counts) {
+    json_t *list = json_array();
     for (size_t i = 0; i < counts.count; i++) {
-        open_item(out, i);
-        buffer_add_json_after(out, "\"name\": ", counts.items[i].name);
-        buffer_format(out, ", \"before\": %s, \"after\": %s}", count_text(counts.items[i].before),
-                      count_text(counts.items[i].after));
+        const CountChange *count = &counts.items[i];
+        json_array_append_new(
+            list, json_pack("{s:o, s:o, s:o}", "name", json_output_text(count->name), "before",
+                            count_json(count->before), "after", count_json(count->after)));
     }
-    buffer_add_char(out, ']');
+    return list;
 }
 
-static void add_axes(Buffer *out, const Diff *diff) {
-    buffer_add(out, ",\n \"axes\": [");
+static json_t *axes_json(const Diff *diff) {
+    json_t *list = json_array();
     for (size_t i = 0; i < diff->axes.count; i++) {
         const AxisChange *axis = &diff->axes.items[i];
-        open_item(out, i);
-        buffer_add_json_after(out, "\"name\": ", axis->name);
-        buffer_add_json_after(out, ", \"change\": ", diff_change_name(axis->change));
-        buffer_add_json_list(out, "added", axis->added);
-        buffer_add_json_list(out, "dropped", axis->dropped);
-        buffer_add_char(out, '}');
+        json_array_append_new(list, json_pack("{s:s, s:s, s:o, s:o}", "name", axis->name, "change",
+                                              diff_change_name(axis->change), "added",
+                                              json_output_texts(axis->added), "dropped",
+                                              json_output_texts(axis->dropped)));
     }
-    buffer_add_char(out, ']');
+    return list;
 }
 
-/* The members "key", "name" and "unit". */
-static void add_instance(Buffer *out, const Manifest *manifest, const ManifestInstance *instance) {
-    for (size_t a = 0; a < manifest->axes.count; a++) {
-        buffer_add_json_after(out, a ? ", " : "\"key\": {", manifest->axes.items[a].name);
-        buffer_add_json_after(out, ": ", instance->labels[a]);
-    }
-    buffer_add_json_after(out, "}, \"name\": ", instance->name);
-    buffer_add_json_after(out, ", \"unit\": ", manifest->units.items[instance->unit].file);
+static json_t *instance_json(const Manifest *manifest, const ManifestInstance *instance) {
+    json_t *key = json_object();
+    for (size_t a = 0; a < manifest->axes.count; a++)
+        json_object_set_new(key, manifest->axes.items[a].name,
+                            json_output_text(instance->labels[a]));
+    return json_pack("{s:o, s:o, s:s}", "key", key, "name", json_output_text(instance->name),
+                     "unit", manifest->units.items[instance->unit].file);
 }
 
-static void add_rows(Buffer *out, const Diff *diff, Change change) {
-    buffer_format(out, ",\n \"%s\": [", diff_change_name(change));
+static json_t *rows_json(const Diff *diff, Change change) {
+    json_t *list = json_array();
     for (size_t i = 0; i < diff->rows[change].count; i++) {
         const RowChange *row = &diff->rows[change].items[i];
-        open_item(out, i);
-        add_instance(out, (row->after ? diff->after : diff->before).manifest,
-                     row->after ? row->after : row->before);
-        if (row->after && row->before) {
-            buffer_add(out, ", \"before\": {");
-            add_instance(out, diff->before.manifest, row->before);
-            buffer_add_char(out, '}');
-        }
+        json_t *before = row->before ? instance_json(diff->before.manifest, row->before) : NULL;
+        json_t *item = row->after ? instance_json(diff->after.manifest, row->after) : before;
+        if (row->after && before)
+            json_object_set_new(item, "before", before);
         if (*row->note)
-            buffer_add_json_after(out, ", \"note\": ", row->note);
-        buffer_format(out, ", \"seconds\": %.3f}", row->seconds);
+            json_object_set_new(item, "note", json_output_text(row->note));
+        json_object_set_new(item, "seconds", seconds_json(row->seconds));
+        json_array_append_new(list, item);
     }
-    buffer_add_char(out, ']');
+    return list;
 }
 
-static void add_units(Buffer *out, const Diff *diff) {
-    buffer_add(out, ",\n \"units\": [");
+static json_t *units_json(const Diff *diff) {
+    json_t *list = json_array();
     for (size_t i = 0; i < diff->units.count; i++) {
         const UnitChange *unit = &diff->units.items[i];
-        open_item(out, i);
-        buffer_add_json_after(out, "\"file\": ", unit->file);
-        buffer_add_json_after(out, ", \"change\": ", diff_change_name(unit->change));
-        buffer_format(out, ", \"rows_before\": %zu, \"rows_after\": %zu, \"seconds\": %.3f}",
-                      unit->rows_before, unit->rows_after, unit->seconds);
+        json_array_append_new(list, json_pack("{s:s, s:s, s:I, s:I, s:o}", "file", unit->file,
+                                              "change", diff_change_name(unit->change),
+                                              "rows_before", (json_int_t)unit->rows_before,
+                                              "rows_after", (json_int_t)unit->rows_after, "seconds",
+                                              seconds_json(unit->seconds)));
     }
-    buffer_add_char(out, ']');
+    return list;
 }
 
-static void add_forecast(Buffer *out, const char *key, Forecast forecast) {
-    buffer_format(out,
-                  ",\n  \"%s\": {\"units\": %u, \"wall_seconds\": %.3f, \"cpu_seconds\": %.3f, "
-                  "\"longest_unit_seconds\": %.3f}",
-                  key, (unsigned)forecast.units, forecast.wall, forecast.cpu, forecast.longest);
+static json_t *forecast_json(Forecast forecast) {
+    return json_pack("{s:I, s:o, s:o, s:o}", "units", (json_int_t)forecast.units, "wall_seconds",
+                     seconds_json(forecast.wall), "cpu_seconds", seconds_json(forecast.cpu),
+                     "longest_unit_seconds", seconds_json(forecast.longest));
+}
+
+static json_t *prediction_json(const Diff *diff, const Packing *packing) {
+    return json_pack(
+        "{s:I, s:b, s:o, s:o, s:o}", "jobs", (json_int_t)pack_limits(&packing->options).jobs,
+        "calibrated", packing->costs_path != NULL, "before", forecast_json(diff->clean_before),
+        "after", forecast_json(diff->clean_after), "rebuild", forecast_json(diff->rebuild));
 }
 
 void diff_report_json(const Diff *diff, const Packing *packing) {
-    Buffer out = {0};
-    buffer_add_json_after(&out, "{\"version\": 1,\n \"name\": ", diff->after.manifest->name);
-    buffer_format(&out, ",\n \"same\": %s", diff_is_empty(diff) ? "true" : "false");
-    add_counts(&out, "counts", diff->counts);
-    add_counts(&out, "rules", diff->rules);
-    add_axes(&out, diff);
+    json_t *document = json_pack("{s:i, s:s, s:b, s:o, s:o, s:o}", "version", 1, "name",
+                                 diff->after.manifest->name, "same", diff_is_empty(diff), "counts",
+                                 counts_json(diff->counts), "rules", counts_json(diff->rules),
+                                 "axes", axes_json(diff));
     for (Change change = 0; change < CHANGES; change++)
-        add_rows(&out, diff, change);
-    add_units(&out, diff);
-    buffer_format(&out, ",\n \"prediction\": {\"jobs\": %u, \"calibrated\": %s",
-                  (unsigned)pack_limits(&packing->options).jobs,
-                  packing->costs_path ? "true" : "false");
-    add_forecast(&out, "before", diff->clean_before);
-    add_forecast(&out, "after", diff->clean_after);
-    add_forecast(&out, "rebuild", diff->rebuild);
-    printf("%s}}\n", out.text);
+        json_object_set_new(document, diff_change_name(change), rows_json(diff, change));
+    json_object_set_new(document, "units", units_json(diff));
+    json_object_set_new(document, "prediction", prediction_json(diff, packing));
+    json_output_print(document);
 }

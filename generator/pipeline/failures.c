@@ -1,5 +1,6 @@
 #include "pipeline/failures.h"
 
+#include "base/os.h"
 #include "base/text.h"
 #include "plan/rows/select.h"
 #include "probe/session.h"
@@ -7,13 +8,12 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #define BAR "##############################"
 
 static void show_progress(size_t done, size_t total) {
     int width = (int)strlen(BAR);
-    if (!isatty(STDERR_FILENO))
+    if (!os_is_terminal(stderr))
         return;
     if (done < total)
         fprintf(stderr, "\rinstantiating [%-*.*s] %zu%%", width,

@@ -1,8 +1,10 @@
 #include "pipeline/output_folder.h"
 
+#include "base/os.h"
 #include "base/text.h"
 #include "emit/output.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +36,7 @@ static bool may_come_and_go(const Spec *spec, const char *name) {
            (text_equal(name + stem, ".cu") || text_equal(name + stem, ".cpp"));
 }
 
-Strings output_folder_stale_files(const char *folder, const Spec *spec, Files files) {
+static Strings stale_files(const char *folder, const Spec *spec, Files files) {
     Map current = {0};
     for (size_t i = 0; i < files.count; i++)
         map_add(&current, files.items[i].path);
@@ -75,8 +77,7 @@ static bool was_output(const char *folder, const Spec *spec, const char *path) {
            strstr(units.text, buffer_json_string(file_name(path)));
 }
 
-void output_folder_check_ownership(const char *folder, const Spec *spec, Files files,
-                                   const Map *inputs) {
+static void check_ownership(const char *folder, const Spec *spec, Files files, const Map *inputs) {
     for (const File *file = files.items; file < files.items + files.count; file++) {
         if (!output_is_marked(buffer_text(&file->content), spec->name)) {
             if (is_input(file->path, spec, inputs))
@@ -91,4 +92,26 @@ void output_folder_check_ownership(const char *folder, const Spec *spec, Files f
                        "choose another folder with -o, or another \"name\"",
                        file->path);
     }
+}
+
+FolderDifference output_folder_compare(const char *folder, const Spec *spec, Files files) {
+    FolderDifference difference = {.stale = stale_files(folder, spec, files)};
+    for (size_t i = 0; i < files.count; i++)
+        if (!file_is_current(&files.items[i]))
+            *LIST_ADD(difference.changed) = files.items[i].path;
+    return difference;
+}
+
+FolderUpdate output_folder_write(const char *folder, const Spec *spec, Files files,
+                                 const Map *inputs) {
+    file_lock_folder(folder);
+    check_ownership(folder, spec, files, inputs);
+    size_t written = file_write_all(files.items, files.count);
+    Strings stale = stale_files(folder, spec, files);
+    for (size_t i = 0; i < stale.count; i++) {
+        int error = os_remove(stale.items[i]);
+        if (error && error != ENOENT)
+            diag_fatal(NOWHERE, "cannot remove %s: %s", stale.items[i], strerror(error));
+    }
+    return (FolderUpdate){written, stale.count};
 }

@@ -1,4 +1,4 @@
-/* The output folder: which of its files are this spec's, and which are not to be touched. */
+/* Brings the output folder up to date, and touches only the files that are this spec's. */
 #ifndef INSTGEN_PIPELINE_OUTPUT_FOLDER_H
 #define INSTGEN_PIPELINE_OUTPUT_FOLDER_H
 
@@ -6,10 +6,22 @@
 #include "base/map.h"
 #include "spec/spec.h"
 
-/* The files in `folder` that an earlier run for this spec wrote, and that are not in `files`. */
-Strings output_folder_stale_files(const char *folder, const Spec *spec, Files files);
-/* Ends the command if one of `files` would replace a file of the user's, or one of the `inputs`. */
-void output_folder_check_ownership(const char *folder, const Spec *spec, Files files,
-                                   const Map *inputs);
+/* How a folder differs from the files that it should have. */
+typedef struct {
+    Strings changed; /* the paths of those that are missing or have other content */
+    Strings stale;   /* of files that an earlier run for this spec wrote, and this one does not */
+} FolderDifference;
+
+/* How many files a write touched. */
+typedef struct {
+    size_t written, removed;
+} FolderUpdate;
+
+/* Compares, and changes nothing. */
+FolderDifference output_folder_compare(const char *folder, const Spec *spec, Files files);
+/* Writes the files that changed, and removes the stale ones. It ends the command before any write
+ * if one would replace a file of the user's, or one of the `inputs`. */
+FolderUpdate output_folder_write(const char *folder, const Spec *spec, Files files,
+                                 const Map *inputs);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "probe/session.h"
+#include "report/json_output.h"
 #include "report/suggest.h"
 #include "spec/row.h"
 
@@ -48,9 +49,9 @@ static Terms ask_sizes(const Pipeline *pipeline) {
     return sizes;
 }
 
-/* The architectures on which every row of the failure compiles, as the items of a rule's list.
+/* The architectures on which every row of the failure compiles, as a rule's list.
  * NULL unless that would mend them all. */
-static const char *good_architectures(const Failure *failure) {
+static json_t *good_architectures(const Failure *failure) {
     const Hit *first = &failure->items[0];
     Archs archs = session_architectures(first->context);
     for (const Hit *hit = first; hit < first + failure->count; hit++)
@@ -59,16 +60,16 @@ static const char *good_architectures(const Failure *failure) {
                         text_join(arch_spellings(archs), ",")))
             return NULL;
     uint64_t good = arch_all(archs) & ~first->fault->architectures;
-    Buffer list = {0};
+    Strings list = {0};
     for (size_t a = 0; a < archs.count; a++) {
         Strings from = {0};
         *LIST_ADD(from) = arena_format("%d+", archs.items[a].number);
         if (arch_allowed(archs, from) == good)
-            return arena_format("\"%s\"", from.items[0]);
+            return json_output_texts(from);
         if (good >> a & 1)
-            buffer_add_item(&list, ", ", arena_format("\"%s\"", arch_name(archs.items[a])));
+            *LIST_ADD(list) = arch_name(archs.items[a]);
     }
-    return list.text;
+    return list.count ? json_output_texts(list) : NULL;
 }
 
 /* The first words of a static_assert's message, made to differ from the names in `taken`. */
@@ -86,39 +87,26 @@ static const char *rule_name(const Fault *fault, Map *taken) {
     return name;
 }
 
-static void add_member(Buffer *rule, const char *name, const char *text) {
-    if (!text)
-        return;
-    buffer_format(rule, "%s\"%s\": ", rule->length ? ", " : "{", name);
-    buffer_add_json_string(rule, text);
-}
-
-static const char *write_rule(const Evidence *evidence, const Failure *failure, Map *names) {
+static json_t *write_rule(const Evidence *evidence, const Failure *failure, Map *names) {
     const Fault *fault = failure->items[0].fault;
-    const char *architectures = good_architectures(failure);
+    json_t *architectures = good_architectures(failure);
     Suggestion suggestion = suggest_rule(evidence);
     if (!suggestion.require && (!architectures || evidence->passing.count))
         return NULL;
-    Buffer rule = {0};
-    add_member(&rule, "name", rule_name(fault, names));
-    add_member(&rule, "when", architectures ? suggestion.failing : suggestion.when);
-    if (architectures)
-        buffer_format(&rule, ", \"architectures\": [%s]", architectures);
-    else
-        add_member(&rule, "require", suggestion.require);
-    add_member(&rule, "why", fault->kind == FAULT_ASSERTION ? fault->message : NULL);
-    buffer_add_char(&rule, '}');
-    return rule.text;
+    json_t *when = json_output_text(architectures ? suggestion.failing : suggestion.when);
+    json_t *require = json_output_text(architectures ? NULL : suggestion.require);
+    json_t *why = json_output_text(fault->kind == FAULT_ASSERTION ? fault->message : NULL);
+    return json_pack("{s:s, s:o*, s:o*, s:o*, s:o*}", "name", rule_name(fault, names), "when", when,
+                     "architectures", architectures, "require", require, "why", why);
 }
 
-Strings advice_rules(const Pipeline *pipeline, const Failures *failures) {
+json_t **advice_rules(const Pipeline *pipeline, const Failures *failures) {
     const Plan *plan = pipeline->plan;
     const Spec *spec = plan->spec;
-    Strings rules = {0};
+    json_t **rules = NEW(json_t *, failures->list.count);
     if (!failures->list.count)
         return rules;
-    /* A `require` sees rows as they are requested, so a served row fails or passes with its target.
-     */
+    /* A `require` sees rows as requested, so a served row fails or passes with its target. */
     RowNumbers doubtful = {0};
     Evidence evidence = {.spec = spec, .sizes = ask_sizes(pipeline)};
     bool *marked = NEW(bool, spec->row_count);
@@ -144,7 +132,7 @@ Strings advice_rules(const Pipeline *pipeline, const Failures *failures) {
         for (size_t i = 0; i < doubtful.count; i++)
             if (marked[plan_outcome(plan, doubtful.items[i]).target])
                 *LIST_ADD(evidence.failing) = row_at(spec, doubtful.items[i]);
-        *LIST_ADD(rules) = write_rule(&evidence, failure, &names);
+        rules[f] = write_rule(&evidence, failure, &names);
     }
     return rules;
 }

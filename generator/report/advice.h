@@ -4,7 +4,9 @@
 
 #include "pipeline/failures.h"
 
-/* For each failure, a rule as JSON that excludes its rows and no passing row; or NULL. */
-Strings advice_rules(const Pipeline *pipeline, const Failures *failures);
+#include <jansson.h>
+
+/* For each failure, a rule that excludes its rows and no passing row; or NULL. */
+json_t **advice_rules(const Pipeline *pipeline, const Failures *failures);
 
 #endif

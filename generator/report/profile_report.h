@@ -1,4 +1,4 @@
-/* What `plan` says of a profile: where its calls go. */
+/* What `plan` and `profile` say of a profile: where its calls go. */
 #ifndef INSTGEN_REPORT_PROFILE_REPORT_H
 #define INSTGEN_REPORT_PROFILE_REPORT_H
 
@@ -8,5 +8,7 @@
 void profile_report(const Coverage *coverage, const Plan *plan);
 /* Prints the "profile" member of `plan --json`, after a comma. Nothing if `coverage` is NULL. */
 void profile_report_json(const Coverage *coverage, const Plan *plan);
+/* Prints each spec's rows, by falling calls. */
+void profile_report_rows(const Profile *profile);
 
 #endif

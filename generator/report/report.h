@@ -1,4 +1,4 @@
-/* How a plan's rows are shown, as text and as JSON. */
+/* Phrases and JSON that several commands' reports share. */
 #ifndef INSTGEN_REPORT_REPORT_H
 #define INSTGEN_REPORT_REPORT_H
 
@@ -9,10 +9,6 @@
 const char *report_counts(const Plan *plan);
 /* A time for people: "0.25 s", "12 s", "4.5 min". */
 const char *report_time(double seconds);
-/* Prints the product, what each step took, and what is left. */
-void report_funnel(const Plan *plan);
-/* Prints the "counts" and "rules" members of `plan --json`, each after a comma. */
-void report_funnel_json(const Plan *plan);
 /* Appends a row's members: "key", "state", and where they apply "rule", "target" and "reason". */
 void report_row_json(const Plan *plan, uint32_t row, Buffer *out);
 

@@ -1,17 +1,13 @@
 /* instgen explain */
-#include "runtime/explain.h"
 #include "base/source.h"
 #include "base/text.h"
 #include "cli/options.h"
 #include "emit/axes.h"
 #include "pipeline/pipeline.h"
-#include "report/report.h"
+#include "report/explain_report.h"
 #include "spec/row.h"
 
-#include <stdio.h>
 #include <string.h>
-
-#define MESSAGE_BYTES 4096
 
 static const Option options[] = {{"--json", NULL, "print JSON"}, {0}};
 
@@ -27,7 +23,8 @@ static uint32_t find_axis(const Spec *spec, const char *name, Position at) {
                text_suggest(name, names));
 }
 
-/* The key's fields. An axis with one value may be left out. */
+/* Reads the operands after the spec, each Axis=value, as the fields of a key. An axis with one
+ * value may be left out. */
 static int64_t *read_request(const Spec *spec, const instgen_axis *axes, Strings words) {
     int64_t *request = NEW(int64_t, spec->axis_count);
     bool given[MAX_AXES] = {false};
@@ -55,79 +52,13 @@ static int64_t *read_request(const Spec *spec, const instgen_axis *axes, Strings
     return request;
 }
 
-static bool is_valid(const void *plan, uint32_t row) {
-    return plan_outcome(plan, row).state != ROW_INVALID;
-}
-
-static const char *describe_unknown(const Spec *spec, const instgen_axis *axes,
-                                    const int64_t *request) {
-    instgen_text text = {NEW(char, MESSAGE_BYTES), MESSAGE_BYTES, 0};
-    for (uint32_t a = 0; a < spec->axis_count; a++) {
-        if (instgen_best_match(&axes[a], request[a]) == INSTGEN_NONE) {
-            instgen_say(&text, "%s", text.length ? ". " : "");
-            instgen_say_unknown(&text, &axes[a], request[a]);
-        }
-    }
-    return text.text;
-}
-
-/* The usable rows that differ from this one on a single axis. */
-static void print_neighbours(const Plan *plan, uint32_t number) {
-    const Spec *spec = plan->spec;
-    Row row = row_at(spec, number);
-    for (uint32_t a = 0; a < spec->axis_count; a++) {
-        const Axis *axis = &spec->axes[a];
-        Strings labels = {0};
-        for (uint32_t value = 0; value < axis->count; value++) {
-            RowState state = plan_outcome(plan, number + (value - row.at[a]) * axis->stride).state;
-            if (state != ROW_INVALID && state != ROW_OMITTED)
-                *LIST_ADD(labels) = axis_label(axis, value);
-        }
-        if (labels.count)
-            printf("available with %s=%s\n", axis->name, text_list(labels));
-    }
-}
-
-static void print_row(const Plan *plan, uint32_t row) {
-    const Spec *spec = plan->spec;
-    Outcome outcome = plan_outcome(plan, row);
-    const Instance *instance = plan_instance(plan, outcome.target);
-    printf("row       %s\nstate     %s\n", row_name(spec, row), plan_state_name(outcome.state));
-    if (outcome.state != ROW_BUILT)
-        printf("reason    %s\n", plan_why(plan, row));
-    if (outcome.target != row)
-        printf("target    %s\n", row_name(spec, outcome.target));
-    if (!instance) {
-        print_neighbours(plan, row);
-        return;
-    }
-    printf("instance  %s\n", instance_spell(spec, instance->row).name);
-    if (instance->unit != NONE)
-        printf("unit      %s\n", plan_unit_file(spec, plan->units.items[instance->unit].number));
-}
-
 static int run(const Arguments *arguments) {
     PipelineOptions given = options_read(arguments);
     const Plan *plan =
         pipeline_run(&given, spec_load(arguments->operands.items[0]), PROBE_A_SAMPLE)->plan;
     const instgen_axis *axes = axes_describe(plan->spec);
     const int64_t *request = read_request(plan->spec, axes, arguments->operands);
-    uint32_t row = instgen_locate(axes, plan->spec->axis_count, request, is_valid, plan);
-    if (option_flag(arguments, "--json")) {
-        Buffer members = {0};
-        if (row == INSTGEN_NONE) {
-            buffer_add(&members, "\"state\": \"unknown\", \"reason\": ");
-            buffer_add_json_string(&members, describe_unknown(plan->spec, axes, request));
-        } else {
-            report_row_json(plan, row, &members);
-        }
-        printf("{\"version\": 1, %s}\n", members.text);
-    } else if (row == INSTGEN_NONE) {
-        printf("state     unknown value\nreason    %s\n",
-               describe_unknown(plan->spec, axes, request));
-    } else {
-        print_row(plan, row);
-    }
+    (option_flag(arguments, "--json") ? explain_report_json : explain_report)(plan, axes, request);
     return EXIT_DONE;
 }
 

@@ -1,22 +1,22 @@
 /* instgen info */
 #include "base/file.h"
 #include "cli/command.h"
+#include "report/json_output.h"
 #include "spec/spec.h"
 
 #include <stdio.h>
 
 static int run(const Arguments *arguments) {
     const Spec *spec = spec_load(arguments->operands.items[0]);
-    Buffer files = {0};
+    Strings files = {0};
     for (size_t i = 0; i < spec->files.count; i++) {
         const char *path = file_resolve(spec->files.items[i]);
-        buffer_add(&files, i ? ", " : "");
-        buffer_add_json_string(&files, path ? path : spec->files.items[i]);
+        *LIST_ADD(files) = path ? path : spec->files.items[i];
     }
-    printf("{\"version\": 1, \"name\": \"%s\", \"language\": \"%s\", \"kind\": \"%s\", "
-           "\"prune_static_asserts\": %s, \"files\": [%s]}\n",
-           spec->name, spec->is_cuda ? "cuda" : "c++", spec_kind_name(spec->kind),
-           spec->prune_static_asserts ? "true" : "false", buffer_text(&files));
+    puts(json_output_line(json_pack(
+        "{s:i, s:s, s:s, s:s, s:b, s:o}", "version", 1, "name", spec->name, "language",
+        spec->is_cuda ? "cuda" : "c++", "kind", spec_kind_name(spec->kind), "prune_static_asserts",
+        spec->prune_static_asserts, "files", json_output_texts(files))));
     return EXIT_DONE;
 }
 

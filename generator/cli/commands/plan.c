@@ -1,14 +1,8 @@
 /* instgen plan */
-#include "base/text.h"
 #include "cli/options.h"
 #include "diff/comparison.h"
 #include "diff/diff_report.h"
-#include "report/packing_report.h"
-#include "report/profile_report.h"
-#include "report/report.h"
-#include "spec/row.h"
-
-#include <stdio.h>
+#include "report/plan_report.h"
 
 static const Option options[] = {
     {"--json", NULL, "print JSON"},
@@ -16,33 +10,6 @@ static const Option options[] = {
     {"--diff", "OLD", "show what has changed since this older spec or manifest"},
     {"--markdown", NULL, "print that as Markdown, for a pull request"},
     {0}};
-
-static void print_json(const Pipeline *pipeline, bool with_rows) {
-    const Plan *plan = pipeline->plan;
-    printf("{\"version\": 1,\n \"name\": \"%s\"", plan->spec->name);
-    report_funnel_json(plan);
-    profile_report_json(pipeline->coverage, plan);
-    packing_report_json(&pipeline->packing, plan);
-    Buffer line = {0};
-    for (uint32_t row = 0; with_rows && row < plan->spec->row_count; row++) {
-        buffer_clear(&line);
-        report_row_json(plan, row, &line);
-        printf("%s\n  {%s}", row ? "," : ",\n \"rows\": [", line.text);
-    }
-    puts(with_rows ? "]}" : "}");
-}
-
-static void print_text(const Pipeline *pipeline, bool with_rows) {
-    const Plan *plan = pipeline->plan;
-    report_funnel(plan);
-    profile_report(pipeline->coverage, plan);
-    packing_report(&pipeline->packing, plan);
-    for (uint32_t row = 0; with_rows && row < plan->spec->row_count; row++) {
-        const char *why = plan_why(plan, row);
-        printf("%s%-8s %s%s%s\n", row ? "" : "\n", plan_state_name(plan_outcome(plan, row).state),
-               row_name(plan->spec, row), *why ? ": " : "", why);
-    }
-}
 
 static int run(const Arguments *arguments) {
     PipelineOptions given = options_read(arguments);
@@ -54,7 +21,7 @@ static int run(const Arguments *arguments) {
     Pipeline *pipeline =
         pipeline_run(&given, spec_load(arguments->operands.items[0]), PROBE_A_SAMPLE);
     if (!older) {
-        (json ? print_json : print_text)(pipeline, with_rows);
+        (json ? plan_report_json : plan_report)(pipeline, with_rows);
         return EXIT_DONE;
     }
     Diff diff = comparison_run(pipeline, older);

@@ -1,0 +1,81 @@
+#include "report/explain_report.h"
+
+#include "base/text.h"
+#include "report/report.h"
+#include "runtime/explain.h"
+#include "spec/row.h"
+
+#include <stdio.h>
+
+#define MESSAGE_BYTES 4096
+
+static bool is_valid(const void *plan, uint32_t row) {
+    return plan_outcome(plan, row).state != ROW_INVALID;
+}
+
+static const char *describe_unknown(const Spec *spec, const instgen_axis *axes,
+                                    const int64_t *request) {
+    instgen_text text = {NEW(char, MESSAGE_BYTES), MESSAGE_BYTES, 0};
+    for (uint32_t a = 0; a < spec->axis_count; a++) {
+        if (instgen_best_match(&axes[a], request[a]) == INSTGEN_NONE) {
+            instgen_say(&text, "%s", text.length ? ". " : "");
+            instgen_say_unknown(&text, &axes[a], request[a]);
+        }
+    }
+    return text.text;
+}
+
+/* The usable rows that differ from this one on a single axis. */
+static void print_neighbours(const Plan *plan, uint32_t number) {
+    const Spec *spec = plan->spec;
+    Row row = row_at(spec, number);
+    for (uint32_t a = 0; a < spec->axis_count; a++) {
+        const Axis *axis = &spec->axes[a];
+        Strings labels = {0};
+        for (uint32_t value = 0; value < axis->count; value++) {
+            RowState state = plan_outcome(plan, number + (value - row.at[a]) * axis->stride).state;
+            if (state != ROW_INVALID && state != ROW_OMITTED)
+                *LIST_ADD(labels) = axis_label(axis, value);
+        }
+        if (labels.count)
+            printf("available with %s=%s\n", axis->name, text_list(labels));
+    }
+}
+
+static void print_row(const Plan *plan, uint32_t row) {
+    const Spec *spec = plan->spec;
+    Outcome outcome = plan_outcome(plan, row);
+    const Instance *instance = plan_instance(plan, outcome.target);
+    printf("row       %s\nstate     %s\n", row_name(spec, row), plan_state_name(outcome.state));
+    if (outcome.state != ROW_BUILT)
+        printf("reason    %s\n", plan_why(plan, row));
+    if (outcome.target != row)
+        printf("target    %s\n", row_name(spec, outcome.target));
+    if (!instance) {
+        print_neighbours(plan, row);
+        return;
+    }
+    printf("instance  %s\n", instance_spell(spec, instance->row).name);
+    if (instance->unit != NONE)
+        printf("unit      %s\n", plan_unit_file(spec, plan->units.items[instance->unit].number));
+}
+
+void explain_report(const Plan *plan, const instgen_axis *axes, const int64_t *request) {
+    uint32_t row = instgen_locate(axes, plan->spec->axis_count, request, is_valid, plan);
+    if (row == INSTGEN_NONE)
+        printf("state     unknown value\nreason    %s\n",
+               describe_unknown(plan->spec, axes, request));
+    else
+        print_row(plan, row);
+}
+
+void explain_report_json(const Plan *plan, const instgen_axis *axes, const int64_t *request) {
+    uint32_t row = instgen_locate(axes, plan->spec->axis_count, request, is_valid, plan);
+    Buffer members = {0};
+    if (row == INSTGEN_NONE)
+        buffer_add_json_after(&members, "\"state\": \"unknown\", \"reason\": ",
+                              describe_unknown(plan->spec, axes, request));
+    else
+        report_row_json(plan, row, &members);
+    printf("{\"version\": 1, %s}\n", members.text);
+}
