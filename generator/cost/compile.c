@@ -53,6 +53,19 @@ static bool may_force_include(const char *command) {
     return false;
 }
 
+static void add_mode_flags(Mode mode, Strings *command) {
+    switch (mode) {
+    case MODE_OBJECTS:
+        break;
+    case MODE_DEVICE:
+        *LIST_ADD(*command) = "-fatbin";
+        /* As cmake/device.cmake does, to make the host's part of -MD free. */
+        if (!may_force_include(text_join(*command, " ")))
+            *LIST_ADD(*command) = "-D__CUDA_RUNTIME_H__";
+        break;
+    }
+}
+
 static void add_nvcc_flags(const Round *round, size_t unit, Strings *command) {
     Archs archs = context_of(round, unit)->architectures;
     for (const Arch *arch = archs.items; arch < archs.items + archs.count; arch++) {
@@ -65,12 +78,7 @@ static void add_nvcc_flags(const Round *round, size_t unit, Strings *command) {
         *LIST_ADD(*command) =
             arena_format("--generate-code=arch=compute_%s,code=[%s]", name, buffer_text(&code));
     }
-    const char *all = text_join(*command, " ");
-    if (round->build->mode == MODE_DEVICE)
-        *LIST_ADD(*command) = "-fatbin";
-    /* As cmake/device.cmake does, to make the host's part of -MD free. */
-    if (round->build->mode == MODE_DEVICE && !may_force_include(all))
-        *LIST_ADD(*command) = "-D__CUDA_RUNTIME_H__";
+    add_mode_flags(round->build->mode, command);
     const char *folder = folder_of(round, unit);
     const char *words[] = {"--keep", "--keep-dir", folder, "--time", file_join(folder, "time.csv")};
     text_append(command, (Strings){words, COUNT_OF(words), 0});
