@@ -1,5 +1,4 @@
-/* Turns a finished pipeline into the files of `generate`, in memory. output_folder.h writes them.
- */
+/* The files of `generate`, in memory. output_folder.h writes them. */
 #ifndef INSTGEN_PIPELINE_GENERATION_H
 #define INSTGEN_PIPELINE_GENERATION_H
 

@@ -238,8 +238,7 @@ static void merge(Plan *plan, const Entities *entities, const Instance *first,
     merge_warn(plan, twin->row, &row);
 }
 
-/* Without clang, nothing shows whether instances with one spelling and two contexts are one entity.
- */
+/* Without clang, nothing shows whether one spelling in two contexts is one entity. */
 static void warn_of_namesakes(const Plan *plan) {
     const Spec *spec = plan->spec;
     if (plan->facts->have_clang || spec->kind == KIND_TEXT || plan->contexts.list.count < 2)
