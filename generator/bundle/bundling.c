@@ -36,12 +36,10 @@ typedef struct {
 
 static instgen_recipe make_recipe(const Bundling *bundling, const Context *context,
                                   const char *targets) {
-    const ProbeOptions *probe = bundling->probe;
     Strings words = {0};
     text_append(&words, bundling->jit->flags);
     text_append(&words, context->flags);
-    RtcFlags flags =
-        recipes_flags(probe->standard, probe->definitions, probe->clang_arguments, words);
+    RtcFlags flags = recipes_flags(bundling->probe, words, toolkit_version(bundling->toolkit));
     Buffer source = {0};
     for (size_t i = 0; i < flags.preludes.count; i++)
         buffer_format(&source, "#include \"%s\"\n", flags.preludes.items[i]);
@@ -49,9 +47,10 @@ static instgen_recipe make_recipe(const Bundling *bundling, const Context *conte
         buffer_format(&source, "#include %s\n", context->headers.items[i]);
     if (bundling->plan->spec->signature.pieces.count)
         buffer_add(&source, "#include <type_traits>\n");
-    return (instgen_recipe){
-        targets, gather_source(bundling->gatherer, context, flags.folders, buffer_text(&source)),
-        text_join(flags.options, "\n")};
+    return (instgen_recipe){targets,
+                            gather_source(bundling->gatherer, context, flags.quote_folders,
+                                          flags.folders, buffer_text(&source)),
+                            text_join(flags.options, "\n")};
 }
 
 /* A header that hides a member from NVRTC would make a kernel misread its arguments. */

@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
+#include "spec/tokens.h"
 
 #include <string.h>
 
@@ -23,12 +24,6 @@ typedef struct {
     Directives found;
 } Scanner;
 
-static bool take(const char **at, const char *token) {
-    bool there = text_starts_with(*at, token);
-    *at += there ? strlen(token) : 0;
-    return there;
-}
-
 /* condition: term (("&&" | "||") term)*, without white space, up to a ")" or the end */
 static Truth read_condition(const char **at, int depth);
 
@@ -36,18 +31,18 @@ static Truth read_condition(const char **at, int depth);
 static Truth read_term(const char **at, int depth) {
     enum { DEEPEST = 32 };
     bool negated = false;
-    while (take(at, "!"))
+    while (tokens_take(at, "!"))
         negated = !negated;
     Truth truth = MAYBE;
-    if (take(at, "defined(__CUDACC_RTC__)") || take(at, "defined__CUDACC_RTC__") ||
-        take(at, "_CCCL_COMPILER(NVRTC)") || take(at, "defined(__CUDA_ARCH__)") ||
-        take(at, "defined(__CUDACC__)") || take(at, "1")) {
+    if (tokens_take(at, "defined(__CUDACC_RTC__)") || tokens_take(at, "defined__CUDACC_RTC__") ||
+        tokens_take(at, "_CCCL_COMPILER(NVRTC)") || tokens_take(at, "defined(__CUDA_ARCH__)") ||
+        tokens_take(at, "defined(__CUDACC__)") || tokens_take(at, "1")) {
         truth = ALWAYS;
-    } else if (take(at, "0")) {
+    } else if (tokens_take(at, "0")) {
         truth = NEVER;
-    } else if (depth < DEEPEST && take(at, "(")) {
+    } else if (depth < DEEPEST && tokens_take(at, "(")) {
         truth = read_condition(at, depth + 1);
-        take(at, ")");
+        tokens_take(at, ")");
     }
     const char *known_end = *at;
     for (int open = 0; **at && (open || (**at != ')' && !text_starts_with(*at, "&&") &&
@@ -64,9 +59,9 @@ static Truth read_condition(const char **at, int depth) {
         do {
             Truth term = read_term(at, depth);
             all = term < all ? term : all;
-        } while (take(at, "&&"));
+        } while (tokens_take(at, "&&"));
         any = all > any ? all : any;
-    } while (take(at, "||"));
+    } while (tokens_take(at, "||"));
     return any;
 }
 
@@ -96,54 +91,6 @@ static void follow_branch(Scanner *scanner, const char *word, const char *rest) 
     }
 }
 
-static bool take_splice(const char **at) {
-    return take(at, "\\\n") || take(at, "\\\r\n");
-}
-
-/* Steps over white space and comments, up to the end of the line. */
-static void skip_blanks(const char **at) {
-    for (;;) {
-        *at += strspn(*at, " \t\r\f\v");
-        if (take(at, "/*")) {
-            const char *end = strstr(*at, "*/");
-            *at = end ? end + 2 : *at + strlen(*at);
-        } else if (take(at, "//")) {
-            while (**at && **at != '\n')
-                if (!take_splice(at))
-                    ++*at;
-        } else if (!take_splice(at)) {
-            return;
-        }
-    }
-}
-
-static void skip_raw_string(const char **at) {
-    size_t length = strcspn(*at + 1, "( \n");
-    const char *closing = arena_format(")%.*s\"", (int)length, *at + 1);
-    const char *end = strstr(*at, closing);
-    *at = end ? end + strlen(closing) : *at + 1;
-}
-
-/* Steps over a word, a number, a literal or one other character. */
-static void skip_token(const char **at) {
-    const char *start = *at;
-    if (text_is_word_char(*start)) {
-        bool is_number = *start >= '0' && *start <= '9';
-        do
-            *at += text_word_length(*at);
-        while (is_number && **at == '\'' && text_is_word_char((*at)[1]) && take(at, "'"));
-        if (**at == '"' && (*at)[-1] == 'R' && *at - start <= 3)
-            skip_raw_string(at);
-        return;
-    }
-    ++*at;
-    if (*start != '"' && *start != '\'')
-        return;
-    while (**at && **at != '\n' && *(*at)++ != *start)
-        if ((*at)[-1] == '\\' && **at && !take(at, "\r\n"))
-            ++*at;
-}
-
 /* Reads the name after the word that began at `start`, in the directive `within`. */
 static void read_name(Scanner *scanner, const char *start, const char *word, const char *within) {
     bool is_test = !text_starts_with(within, "include");
@@ -151,10 +98,10 @@ static void read_name(Scanner *scanner, const char *start, const char *word, con
                            .is_test = is_test,
                            .is_wrapped = is_test && !text_starts_with(word, "__has_include")};
     const char *name = scanner->at;
-    skip_blanks(&name);
-    if (directive.is_test && !take(&name, "("))
+    tokens_skip_blanks(&name);
+    if (directive.is_test && !tokens_take(&name, "("))
         return;
-    skip_blanks(&name);
+    tokens_skip_blanks(&name);
     start = directive.is_wrapped ? name : start;
     directive.start = (size_t)(start - scanner->text);
     directive.is_angled = *name == '<';
@@ -183,17 +130,17 @@ static bool is_named_as_test(const char *word, size_t length) {
 }
 
 static void read_directive(Scanner *scanner) {
-    skip_blanks(&scanner->at);
+    tokens_skip_blanks(&scanner->at);
     const char *start = scanner->at, *word = arena_copy(start, text_word_length(start));
     scanner->at += strlen(word);
     if (text_equal(word, "include") || text_equal(word, "include_next"))
         read_name(scanner, start, word, word);
     bool is_condition = text_equal(word, "if") || text_equal(word, "elif");
     Buffer rest = {0};
-    for (skip_blanks(&scanner->at); *scanner->at && *scanner->at != '\n';
-         skip_blanks(&scanner->at)) {
+    for (tokens_skip_blanks(&scanner->at); *scanner->at && *scanner->at != '\n';
+         tokens_skip_blanks(&scanner->at)) {
         start = scanner->at;
-        skip_token(&scanner->at);
+        tokens_skip(&scanner->at);
         size_t length = (size_t)(scanner->at - start);
         if (*word == 'i' || *word == 'e')
             buffer_add_bytes(&rest, start, length);
@@ -209,12 +156,12 @@ static void read_directive(Scanner *scanner) {
 Directives directives_find(const char *text) {
     Scanner scanner = {.text = text, .at = text, .counted = text, .line = 1};
     bool starts_line = true;
-    for (skip_blanks(&scanner.at); *scanner.at; skip_blanks(&scanner.at)) {
+    for (tokens_skip_blanks(&scanner.at); *scanner.at; tokens_skip_blanks(&scanner.at)) {
         bool ends_line = *scanner.at == '\n';
-        if (starts_line && take(&scanner.at, "#"))
+        if (starts_line && tokens_take(&scanner.at, "#"))
             read_directive(&scanner);
         else
-            skip_token(&scanner.at);
+            tokens_skip(&scanner.at);
         starts_line = ends_line;
     }
     return scanner.found;

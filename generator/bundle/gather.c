@@ -51,8 +51,9 @@ struct Gatherer {
     Map links;             /* paths that reach a gathered file through a link */
     /* For the current source. */
     size_t visit;
-    Strings folders;  /* in search order */
-    size_t own_count; /* how many of them the user named */
+    Strings quote_folders; /* of -iquote */
+    Strings folders;       /* in search order */
+    size_t own_count;      /* how many of them the user named */
     Inclusions inclusions;
     Map places;          /* "file:line" of the inclusions */
     LIST(size_t) first;  /* per place: an inclusion + 1 */
@@ -218,6 +219,10 @@ static const char *search(const Gatherer *gatherer, const Header *from, const Di
     bool may_change = from->kind == HEADER_GATHERED;
     if (!directive->is_angled && !directive->is_next && from->path)
         path = look_in(gatherer, file_folder(from->path), directive->name, may_change);
+    Strings quoted =
+        directive->is_angled || directive->is_next ? (Strings){0} : gatherer->quote_folders;
+    for (size_t i = 0; i < quoted.count && !path; i++)
+        path = look_in(gatherer, quoted.items[i], directive->name, may_change);
     size_t first = directive->is_next && from->path ? folder_after(gatherer, from->path) : 0;
     for (size_t i = first; i < count && !path; i++)
         path = look_in(gatherer, gatherer->folders.items[i], directive->name,
@@ -360,11 +365,11 @@ static void add_folders(Map *folders, Strings more) {
         map_add(folders, more.items[i]);
 }
 
-const char *gather_source(Gatherer *gatherer, const Context *context, Strings own_folders,
-                          const char *source) {
+const char *gather_source(Gatherer *gatherer, const Context *context, Strings quote_folders,
+                          Strings own_folders, const char *source) {
     const char *cpath = getenv("CPATH");
     Map folders = {0};
-    add_folders(&folders, gatherer->options->include_folders);
+    gatherer->quote_folders = quote_folders;
     add_folders(&folders, own_folders);
     add_folders(&folders, text_split(cpath ? cpath : "", ":"));
     gatherer->own_count = folders.keys.count;

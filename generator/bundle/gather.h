@@ -18,9 +18,10 @@ typedef struct Gatherer Gatherer;
 /* With `with_toolkit`, the headers under `toolkit` are gathered too. */
 Gatherer *gather_begin(const ProbeOptions *options, const char *toolkit, bool with_toolkit,
                        bool with_clang);
-/* Gathers what a source reaches, and returns it rewritten. `folders` are searched after -I. */
-const char *gather_source(Gatherer *gatherer, const Context *context, Strings folders,
-                          const char *source);
+/* Gathers what a source reaches, and returns it rewritten. Only "name" is looked for in
+ * `quote_folders`. */
+const char *gather_source(Gatherer *gatherer, const Context *context, Strings quote_folders,
+                          Strings folders, const char *source);
 /* The result. */
 Gathered gather_end(const Gatherer *gatherer);
 

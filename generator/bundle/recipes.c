@@ -1,54 +1,61 @@
 #include "bundle/recipes.h"
 
-#include "base/buffer.h"
 #include "base/text.h"
+#include "probe/build_flags.h"
 #include "spec/row.h"
-#include "toolchain/flags.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Flags by their names without dashes, each between spaces. */
-#define WITHOUT_EFFECT                                                                             \
-    " g debug w disable-warnings v verbose expt-relaxed-constexpr expt-extended-lambda "           \
-    "extended-lambda keep res-usage resource-usage no-compress Wno-deprecated-gpu-targets "        \
-    "Wno-deprecated-declarations Wreorder O0 O1 O2 O3" FLAGS_BESIDE_DEVICE_CODE
+/* NVRTC gets these from --jit-flag and from rules, but not from the target: there an unknown flag
+ * is the host compiler's, and the others describe the target's own objects. */
+#define ONLY_ON_REQUEST                                                                            \
+    (FLAG_IS_UNKNOWN | FLAG_IS_OPERAND | FLAG_NEEDS_DEVICE_LINK | FLAG_SETS_ARCHITECTURE |         \
+     FLAG_OF_NVRTC)
+/* The first toolkit whose NVRTC has C++23. */
+#define TOOLKIT_WITH_CXX23 13030
 
-/* NVRTC 12 and 13 go no further than C++20. */
-static const char *standard_option(const char *standard) {
-    long year = strtol(standard + strcspn(standard, "0123456789"), NULL, 10);
-    return arena_format("-std=c++%02ld", year > 20 ? 20 : year);
+/* The nearest standard that NVRTC has to one such as gnu++17 or c++2a. */
+static const char *standard_option(const char *standard, int toolkit_version) {
+    static const char *const names[] = {" 98 03 ", " 0x 11 ", " 1y 14 ", " 1z 17 ", " 2a 20 "};
+    static const char *const years[] = {"03", "11", "14", "17", "20"};
+    const char *name = standard + strcspn(standard, "0123456789");
+    const char *year = toolkit_version >= TOOLKIT_WITH_CXX23 ? "23" : "20";
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (text_is_among(name, names[i]))
+            year = years[i];
+    return arena_format("-std=c++%s", year);
 }
 
-static void add_flag(RtcFlags *out, Flag flag) {
-    const char *word = flag.word, *value = flag.value ? flag.value : "";
-    if (text_is_among(flag.name, " I isystem "))
-        *LIST_ADD(out->folders) = value;
-    else if (text_equal(flag.name, "include"))
-        *LIST_ADD(out->preludes) = value;
-    else if (text_is_among(flag.name, " D U "))
-        *LIST_ADD(out->options) = arena_format("-%s%s", flag.name, value);
-    else if (text_equal(flag.name, "std"))
-        out->options.items[0] = standard_option(value);
-    else if (!text_is_among(flag.name, WITHOUT_EFFECT))
-        *LIST_ADD(out->options) = arena_format("%.*s%s%s%s", (int)strspn(word, "-"), word,
-                                               flag.name, flag.value ? "=" : "", value);
+/* In the order of the search, whatever the order of the flags. */
+static void add_folders(Strings *folders, Flags flags) {
+    text_append(folders, flags_values(flags, "-I"));
+    text_append(folders, flags_values(flags, "-isystem"));
+    text_append(folders, flags_values(flags, "-idirafter"));
 }
 
-RtcFlags recipes_flags(const char *standard, Strings definitions, Strings clang_arguments,
-                       Strings words) {
-    RtcFlags out = {0};
-    *LIST_ADD(out.options) = standard_option(standard);
+RtcFlags recipes_flags(const ProbeOptions *options, Strings requested, int toolkit_version) {
+    Flags all = flags_read_files(build_flags_of_unit(options, DRIVER_NVCC, requested));
+    Flags own = flags_read_files(flags_parse(DRIVER_NVCC, requested));
+    const Flag *unread = flags_find(flags_with(all, FLAG_READS_FILE), FLAG_READS_FILE);
+    if (unread)
+        diag_fatal(NOWHERE, "cannot read the file of flags %s, which NVRTC needs", unread->value);
+
+    RtcFlags out = {.quote_folders = flags_values(all, "-iquote"),
+                    .preludes = flags_values(all, "-imacros")};
+    text_append(&out.preludes, flags_values(all, "-include"));
+    add_folders(&out.folders, all);
+    /* libclang's folders show where headers are. Its macros would make a row differ from its twin.
+     */
+    add_folders(&out.folders, flags_parse(DRIVER_GCC, options->clang_arguments));
+    const char *standard = flags_value(all, "-std");
+    *LIST_ADD(out.options) =
+        standard_option(standard ? standard : options->standard, toolkit_version);
     *LIST_ADD(out.options) = "-default-device"; /* or any function for the host is an error */
     *LIST_ADD(out.options) = "-device-int128";
     *LIST_ADD(out.options) = "-w";
-    for (size_t i = 0; i < definitions.count; i++)
-        *LIST_ADD(out.options) = arena_format("-D%s", definitions.items[i]);
-    Flags flags = {0};
-    flags_read_preprocessors(&flags, clang_arguments);
-    flags_read_nvcc(&flags, words);
-    for (size_t i = 0; i < flags.count; i++)
-        add_flag(&out, flags.items[i]);
+    text_append(&out.options, flags_for(READER_NVRTC, flags_without(all, ONLY_ON_REQUEST)));
+    text_append(&out.options, flags_for(READER_NVRTC, flags_with(own, ONLY_ON_REQUEST)));
     for (size_t i = 0; i < out.options.count; i++)
         if (strchr(out.options.items[i], '\n'))
             diag_fatal(NOWHERE, "NVRTC cannot be given an option with a line break: %s",
@@ -81,7 +88,7 @@ const char *recipes_targets(const Plan *plan, const Instance *instance) {
         long least = open_from(rule->architectures);
         from = least < 0 || from < 0 ? -1 : least > from ? least : from;
         for (size_t i = 0; i < rule->architectures.count; i++)
-            arch_add(&named, rule->architectures.items[i]); /* which refuses 80+ */
+            arch_add(&named, rule->architectures.items[i]); /* ignores patterns such as 80+ */
     }
     uint64_t allowed = arch_all(named);
     for (size_t i = 0; i < rules.count; i++)

@@ -3,18 +3,19 @@
 #define INSTGEN_BUNDLE_RECIPES_H
 
 #include "plan/plan.h"
+#include "probe/probe.h"
 
 /* What the flags of a compile come to. */
 typedef struct {
-    Strings options;  /* for NVRTC */
-    Strings folders;  /* of -I */
-    Strings preludes; /* of -include */
+    Strings options;       /* for NVRTC */
+    Strings quote_folders; /* of -iquote */
+    Strings folders;       /* the rest of the include path */
+    Strings preludes;      /* of -include */
 } RtcFlags;
 
-/* Translates nvcc's `words`, after the preprocessor's flags among libclang's arguments. Flags for
- * the host are dropped; NVRTC judges those that are unknown. */
-RtcFlags recipes_flags(const char *standard, Strings definitions, Strings clang_arguments,
-                       Strings words);
+/* Translates the target's flags and then `requested`, which are nvcc's too. Flags for the host are
+ * dropped; NVRTC judges the requested ones that are unknown. */
+RtcFlags recipes_flags(const ProbeOptions *options, Strings requested, int toolkit_version);
 /* The architectures that an instance may be compiled for, best first, as in instgen_recipe. */
 const char *recipes_targets(const Plan *plan, const Instance *instance);
 

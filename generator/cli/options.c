@@ -38,6 +38,7 @@ const Option compiler_options[] = {
     {"--arch", "LIST", "GPU architectures, as in CMAKE_CUDA_ARCHITECTURES"},
     {"--cuda-path", "DIR", "the CUDA toolkit (default: that of the nvcc on PATH)"},
     {"--compiler", "PROGRAM", "the host compiler whose target and headers count"},
+    {"--target-flag", "WORD", "one more word of the units' compile command; repeat it, in order"},
     {"--clang-arg", "ARGUMENT", "pass an argument to libclang"},
     {"--cache", "DIR", "where libclang's facts are kept (default: ~/.cache/instgen)"},
     {0}};
@@ -65,6 +66,7 @@ static ProbeOptions read_probe(const Arguments *arguments) {
     ProbeOptions options = {.include_folders = option_list(arguments, "-I"),
                             .definitions = option_list(arguments, "-D"),
                             .standard = read_standard(option_text(arguments, "--std")),
+                            .target_flags = option_list(arguments, "--target-flag"),
                             .cuda_path = option_text(arguments, "--cuda-path"),
                             .compiler = option_text(arguments, "--compiler"),
                             .clang_arguments = option_list(arguments, "--clang-arg"),

@@ -7,6 +7,7 @@
 #include "formats/nvcc_time.h"
 #include "pack/cost_table.h"
 #include "spec/row.h"
+#include "toolchain/flags.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -44,23 +45,15 @@ static const Context *context_of(const Round *round, size_t unit) {
     return round->build->plan->contexts.list.items[round->units[unit].context];
 }
 
-static bool may_force_include(const char *command) {
-    static const char *const flags[] = {"-include ", "-include=", "-imacros", "-optf",
-                                        "--options-file"};
-    for (size_t i = 0; i < COUNT_OF(flags); i++)
-        if (strstr(command, flags[i]))
-            return true;
-    return false;
-}
-
 static void add_mode_flags(Mode mode, Strings *command) {
     switch (mode) {
     case MODE_OBJECTS:
         break;
     case MODE_DEVICE:
         *LIST_ADD(*command) = "-fatbin";
-        /* As cmake/device.cmake does, to make the host's part of -MD free. */
-        if (!may_force_include(text_join(*command, " ")))
+        /* As in cmake/device.cmake, this spares the host's pass for -MD the runtime's header. */
+        if (!flags_find(flags_parse(DRIVER_NVCC, flags_add_environment(*command)),
+                        FLAG_FORCES_INCLUDE | FLAG_READS_FILE))
             *LIST_ADD(*command) = "-D__CUDA_RUNTIME_H__";
         break;
     }

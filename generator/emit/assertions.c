@@ -5,7 +5,7 @@
 #include "plan/facts/row_facts.h"
 #include "spec/instance.h"
 #include "spec/row.h"
-#include "toolchain/flag_effects.h"
+#include "toolchain/flags.h"
 
 #include <inttypes.h>
 
@@ -18,9 +18,9 @@ typedef struct {
     Strings addresses;
 } Group;
 
-/* A unit, as a place for facts. */
+/* What is known of a unit while facts are given to it. */
 typedef struct {
-    Row row;        /* one that is compiled as it is */
+    Row row;        /* any row with the unit's headers and flags */
     bool *asserted; /* per shared question */
 } Host;
 
@@ -47,8 +47,7 @@ static Host *hosts_of(const Plan *plan) {
     return hosts;
 }
 
-/* Returns false if this unit cannot assert the answer: it has another, or has flags that may give
- * a macro a value that libclang did not see. */
+/* Returns false if this unit cannot assert the answer: it has another, or lacks the headers. */
 static bool add_answer(Collector *collector, uint32_t unit, const Question *shared,
                        const Question *answer) {
     const Facts *facts = collector->plan->facts;
@@ -59,9 +58,7 @@ static bool add_answer(Collector *collector, uint32_t unit, const Question *shar
     bool *asserted = &host->asserted[shared - facts->questions.items];
     if (*asserted)
         return true;
-    const Context *context = context_of_unit(collector->plan, unit);
-    if (!context_covers(context, own->context) ||
-        (own->kind != ASK_INTEGER && flag_effects_reach_macro(context->flags, own->text)))
+    if (!context_covers(context_of_unit(collector->plan, unit), own->context))
         return false;
     *asserted = true;
     if (own->kind == ASK_INTEGER)
@@ -70,6 +67,28 @@ static bool add_answer(Collector *collector, uint32_t unit, const Question *shar
     else
         *LIST_ADD(collector->units[unit].macros) = own;
     return true;
+}
+
+/* A flag that libclang does not get may define a macro with a reserved name. A unit with that flag
+ * would notice; if no built row has the flag, nothing does. */
+static void warn_of_unknown_flag(const Plan *plan, const Question *shared, const Question *answer) {
+    if (answer->kind == ASK_INTEGER || answer->text[0] != '_')
+        return;
+    Flags flags = flags_parse(flags_driver(plan->spec->is_cuda), answer->context->flags);
+    const Flag *unknown = flags_find(flags, FLAG_IS_UNKNOWN);
+    for (size_t i = 0; unknown && i < plan->instances.count; i++) {
+        uint32_t number = plan->instances.items[i].row;
+        Row row = row_at(plan->spec, number);
+        if (plan->states[number] == ROW_BUILT &&
+            row_facts_as_compiled(plan->facts, shared, &row) == answer)
+            return;
+    }
+    if (unknown)
+        diag_warn(
+            plan->spec->at,
+            "%s was looked up without the flag %s, which libclang does not get, and no "
+            "unit has that flag to confirm the answer; test a macro that the rule defines with -D",
+            answer->text, text_join(unknown->words, " "));
 }
 
 /* Gives an answer to the first unit with the row context that it came from, since only that sees
@@ -81,6 +100,7 @@ static void place_answer(Collector *collector, const Question *shared, const Que
             add_answer(collector, unit, shared, answer))
             return;
     collector->has_gaps = true;
+    warn_of_unknown_flag(plan, shared, answer);
     for (uint32_t unit = 0; unit < plan->units.count; unit++)
         if (add_answer(collector, unit, shared, answer))
             return;

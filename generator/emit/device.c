@@ -2,25 +2,18 @@
 #include "base/text.h"
 #include "emit/emit.h"
 #include "runtime/slot.h"
-
-/* Whether a flag of nvcc asks for a device link. */
-static bool needs_device_link(const char *flag) {
-    Strings flags = text_split("-rdc=true --relocatable-device-code=true -dc --device-c -dlto "
-                               "--dlink-time-opt",
-                               " ");
-    return text_index(flags, flag) != SIZE_MAX;
-}
+#include "toolchain/flags.h"
 
 static void check_flags(const Plan *plan) {
     for (const Unit *unit = plan->units.items; unit < plan->units.items + plan->units.count;
          unit++) {
         Strings flags = plan->contexts.list.items[unit->context]->flags;
-        for (size_t i = 0; i < flags.count; i++)
-            if (needs_device_link(flags.items[i]))
-                diag_fatal(plan->spec->at,
-                           "a rule adds the flag %s, but --mode device has no device link; use "
-                           "--mode objects",
-                           flags.items[i]);
+        const Flag *flag = flags_find(flags_parse(DRIVER_NVCC, flags), FLAG_NEEDS_DEVICE_LINK);
+        if (flag)
+            diag_fatal(plan->spec->at,
+                       "a rule adds the flag %s, but --mode device has no device link; use "
+                       "--mode objects",
+                       text_join(flag->words, " "));
     }
 }
 

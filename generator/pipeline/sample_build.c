@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "emit/emit.h"
+#include "probe/build_flags.h"
 #include "toolchain/toolkit.h"
 
 #include <stdlib.h>
@@ -77,25 +78,23 @@ static const char *find_compiler(const Pipeline *pipeline) {
 SampleBuild sample_build_new(const Pipeline *pipeline, Strings flags) {
     const ProbeOptions *probe = &pipeline->options.probe;
     bool is_cuda = pipeline->plan->spec->is_cuda;
-    const char *given = arena_format(" %s", text_join(flags, " "));
+    Strings words = build_flags_shared(probe, flags_driver(is_cuda));
+    text_append(&words, flags);
+    Flags given = flags_parse(flags_driver(is_cuda), words);
     Strings command = {0};
     *LIST_ADD(command) = find_compiler(pipeline);
     if (is_cuda)
         *LIST_ADD(command) = "-forward-unknown-to-host-compiler";
-    if (is_cuda && probe->compiler && !strstr(given, "-ccbin"))
+    if (is_cuda && probe->compiler && !flags_value(given, "-ccbin"))
         *LIST_ADD(command) = arena_format("-ccbin=%s", probe->compiler);
-    /* nvcc has no gnu++ standards. */
-    if (!strstr(given, "-std="))
+    /* nvcc's -std has no GNU dialects, but gnu++17 is what it does without one. */
+    if (!flags_value(given, "-std") && !(is_cuda && text_equal(probe->standard, "gnu++17")))
         *LIST_ADD(command) = is_cuda ? arena_format("-std=c%s", strchr(probe->standard, '+'))
                                      : arena_format("-std=%s", probe->standard);
-    if (!strstr(given, " -O"))
+    if (!probe->target_flags.count && !flags_value(given, "-O"))
         *LIST_ADD(command) = "-O3";
     *LIST_ADD(command) = is_cuda ? "-Xcompiler=-fPIC" : "-fPIC";
     *LIST_ADD(command) = "-w";
-    for (size_t i = 0; i < probe->include_folders.count; i++)
-        *LIST_ADD(command) = arena_format("-I%s", probe->include_folders.items[i]);
-    for (size_t i = 0; i < probe->definitions.count; i++)
-        *LIST_ADD(command) = arena_format("-D%s", probe->definitions.items[i]);
-    text_append(&command, flags);
+    text_append(&command, words);
     return (SampleBuild){pipeline->plan, pipeline->options.mode, command, emit_samples, pipeline};
 }

@@ -15,33 +15,23 @@ typedef enum {
     PRESENCE     /* __has_include, which depends on a file that it does not read */
 } Lookup;
 
-static void add_flagged(Strings *folders, Strings arguments, const char *flag) {
-    for (size_t i = 0; i < arguments.count; i++) {
-        if (!text_starts_with(arguments.items[i], flag))
-            continue;
-        const char *joined = arguments.items[i] + strlen(flag);
-        if (*joined || i + 1 < arguments.count)
-            *LIST_ADD(*folders) = *joined ? joined : arguments.items[i + 1];
-    }
-}
-
 static void add_variable(Strings *folders, const char *name) {
     const char *value = getenv(name);
     text_append(folders, text_split(value ? value : "", ":"));
 }
 
-Strings rivals_folders(Strings arguments) {
+Strings absent_headers_folders(Flags flags) {
     Strings folders = {0};
-    add_flagged(&folders, arguments, "-iquote");
-    add_flagged(&folders, arguments, "-I");
+    text_append(&folders, flags_values(flags, "-iquote"));
+    text_append(&folders, flags_values(flags, "-I"));
     add_variable(&folders, "CPATH");
-    add_flagged(&folders, arguments, "-isystem");
+    text_append(&folders, flags_values(flags, "-isystem"));
     add_variable(&folders, "CPLUS_INCLUDE_PATH");
     return folders;
 }
 
-/* Whether the folder has this header. If not, one missing folder stands for all the files in it,
- * which keeps the cache quick to open. */
+/* Whether the folder has this header. If not, the cache depends on the topmost folder of its
+ * path that is missing: one entry then covers many headers, and the cache opens faster. */
 static bool look_in(Cache *cache, const char *folder, const char *name, Lookup lookup) {
     const char *path = file_join(folder, name);
     struct stat status;
@@ -67,7 +57,7 @@ static void look_up(Cache *cache, Strings folders, const char *folder, const cha
         look_in(cache, system_folders[i], name, lookup);
 }
 
-void rivals_of_text(Cache *cache, Strings folders, const char *folder, const char *text) {
+void absent_headers_of_text(Cache *cache, Strings folders, const char *folder, const char *text) {
     for (const char *c = text; (c = strstr(c, "include"));) {
         bool asks = c > text && c[-1] == '_', next = text_starts_with(c, "include_next");
         c += text_word_length(c);
@@ -81,9 +71,9 @@ void rivals_of_text(Cache *cache, Strings folders, const char *folder, const cha
     }
 }
 
-void rivals_of_file(Cache *cache, Strings folders, const char *path) {
+void absent_headers_of_file(Cache *cache, Strings folders, const char *path) {
     static Buffer text; /* reused, since headers add up to many megabytes */
     buffer_clear(&text);
     file_read(path, LARGEST_HEADER, &text);
-    rivals_of_text(cache, folders, file_folder(path), buffer_text(&text));
+    absent_headers_of_text(cache, folders, file_folder(path), buffer_text(&text));
 }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "probe/clang/answer.h"
 #include "probe/session.h"
+#include "spec/tokens.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -59,35 +60,20 @@ static Lane *lane_of(Probe *probe, const Question *question, Arch arch) {
     return &probe->lanes.items[index];
 }
 
-/* As in 1'000. */
-static bool is_digit_separator(const char *text, const char *quote) {
-    const char *start = quote;
-    while (start > text && (text_is_word_char(start[-1]) || start[-1] == '\''))
-        start--;
-    return *start >= '0' && *start <= '9';
-}
-
-/* The quote that closes a character or a string, or NULL. */
-static const char *end_of_literal(const char *open) {
-    for (const char *c = open + 1; *c && *c != '\n'; c += 1 + (*c == '\\' && c[1]))
-        if (*c == *open)
-            return c;
-    return NULL;
-}
-
-/* Text that could swallow the questions after it is never parsed. */
+/* Whether the text leaves no bracket, literal or comment open, and is no statement or directive.
+ * Any other text would break the questions after it in the same parse. */
 static bool is_self_contained(const char *text) {
     int depth = 0;
-    for (const char *c = text; *c && depth >= 0; c++) {
-        if (*c == '"' || (*c == '\'' && !is_digit_separator(text, c)))
-            c = end_of_literal(c);
-        else if (text_starts_with(c, "/*"))
-            c = strstr(c + 2, "*/") ? strstr(c + 2, "*/") + 1 : NULL;
-        else if (strchr(";#", *c) || text_starts_with(c, "//"))
-            c = NULL;
-        else
-            depth += (strchr("([{", *c) != NULL) - (strchr(")]}", *c) != NULL);
-        if (!c)
+    for (const char *at = text; *at && depth >= 0;) {
+        if (tokens_take(&at, "/*")) {
+            at = strstr(at, "*/");
+            if (!at)
+                return false;
+            at += strlen("*/");
+            continue;
+        }
+        depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
+        if (strchr(";#", *at) || text_starts_with(at, "//") || !tokens_skip(&at))
             return false;
     }
     return !depth;
@@ -182,7 +168,8 @@ static const char *shown(const char *answer) {
     return *answer == ANSWER_VALUE ? answer + 1 : "an error";
 }
 
-/* That of a value is the mangled name of instgen_identity<X>, from identity.hpp. */
+/* The identity of an axis's value X is the mangled name of instgen_identity<X>: see identity.hpp.
+ */
 static void read_identity(Question *question, const char *identity) {
     static const char start[] = "_Z16instgen_identityI";
     question->identity = identity;

@@ -9,10 +9,11 @@
 typedef struct {
     Strings include_folders; /* absolute, in search order */
     Strings definitions;     /* NAME or NAME=VALUE */
-    const char *standard;    /* such as "c++17" */
+    const char *standard;    /* such as "c++17"; a -std among the flags replaces it */
+    Strings target_flags;    /* the build's other arguments for every unit, in its order */
     const char *cuda_path;   /* the toolkit, or NULL to look for it */
     const char *compiler;    /* the host compiler whose target and headers count, or NULL */
-    Strings clang_arguments; /* passed on as they are */
+    Strings clang_arguments; /* for libclang alone, after all others */
     const char *cache;       /* a folder, or NULL for none */
     Map *inputs;             /* collects the paths that answers depend on */
 } ProbeOptions;

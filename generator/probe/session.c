@@ -5,8 +5,8 @@
 #include "base/template.h"
 #include "base/text.h"
 #include "probe/absent_headers.h"
+#include "probe/build_flags.h"
 #include "probe/clang/library.h"
-#include "toolchain/flags.h"
 #include "toolchain/host.h"
 #include "toolchain/toolkit.h"
 
@@ -25,34 +25,9 @@ static void add_words(Strings *list, const char *words) {
     text_append(list, text_split(words, " "));
 }
 
-/* The spelling that clang knows of a flag that changes what the headers say; otherwise NULL. */
-static const char *flag_for_clang(Flag flag, bool is_cuda) {
-    if (flag.value && text_equal(flag.name, "std"))
-        return arena_format("-std=%s", flag.value);
-    if (text_is_among(flag.name, " extended-lambda expt-extended-lambda "))
-        return "-D__CUDACC_EXTENDED_LAMBDA__";
-    if (text_equal(flag.name, "expt-relaxed-constexpr"))
-        return "-D__CUDACC_RELAXED_CONSTEXPR__";
-    static const char for_host[] =
-        "-march= -mcpu= -mavx -mno-avx -msse -mno-sse -mssse3 -mfma "
-        "-mno-fma -mf16c -mbmi -mpopcnt -mamx -funsigned-char "
-        "-fsigned-char -fshort-enums -ffast-math -fno-exceptions -fno-rtti";
-    return !is_cuda && text_starts_with_any(flag.word, for_host) ? flag.word : NULL;
-}
-
-static void add_rule_flags(Strings *arguments, const Context *context) {
-    Flags flags = {0};
-    (context->is_cuda ? flags_read_nvcc : flags_read_host)(&flags, context->flags);
-    for (size_t i = 0; i < flags.count; i++) {
-        Flag flag = flags.items[i];
-        const char *word = flag_for_clang(flag, context->is_cuda);
-        if (text_is_among(flag.name, FLAGS_OF_PREPROCESSOR)) {
-            *LIST_ADD(*arguments) = arena_format("-%s", flag.name);
-            word = flag.value;
-        }
-        if (word)
-            *LIST_ADD(*arguments) = word;
-    }
+static Flags flags_of(const Session *session) {
+    const Context *context = session->context;
+    return build_flags_of_unit(session->options, flags_driver(context->is_cuda), context->flags);
 }
 
 /* The macros that nvcc would define. clang parses as the nearest architecture that every
@@ -91,11 +66,8 @@ static Strings user_arguments(const Session *session) {
     if (session->context->is_cuda)
         add_architecture(&arguments, session);
     *LIST_ADD(arguments) = arena_format("-std=%s", options->standard);
-    for (size_t i = 0; i < options->include_folders.count; i++)
-        *LIST_ADD(arguments) = arena_format("-I%s", options->include_folders.items[i]);
-    for (size_t i = 0; i < options->definitions.count; i++)
-        *LIST_ADD(arguments) = arena_format("-D%s", options->definitions.items[i]);
-    add_rule_flags(&arguments, session->context);
+    Reader reader = session->context->is_cuda ? READER_LIBCLANG_CUDA : READER_LIBCLANG;
+    text_append(&arguments, flags_for(reader, flags_of(session)));
     text_append(&arguments, options->clang_arguments);
     return arguments;
 }
@@ -104,13 +76,22 @@ static const char *or_empty(const char *text) {
     return text ? text : "";
 }
 
+/* Whether the answers may depend on the working folder. */
+static bool has_relative_paths(const Session *session) {
+    Flags paths =
+        flags_with(flags_resolve(flags_of(session)), FLAG_ADDS_FOLDER | FLAG_FORCES_INCLUDE);
+    for (size_t i = 0; i < paths.count; i++)
+        if (paths.items[i].value[0] != '/')
+            return true;
+    const char *sysroot = flags_value(flags_of(session), "--sysroot");
+    return session->options->clang_arguments.count || (sysroot && *sysroot != '/');
+}
+
 Session *session_open(const ProbeOptions *options, const Context *context, Arch arch, bool on_host,
                       const char *purpose) {
     Session *session = NEW(Session, 1);
     *session = (Session){.options = options, .context = context, .arch = arch, .on_host = on_host};
     session->toolkit = context->is_cuda ? toolkit_find(options->cuda_path) : NULL;
-    /* Flags that are passed on as they are may hold relative paths. */
-    bool relative = options->clang_arguments.count || context->flags.count;
     const char *library = file_resolve(or_empty(getenv("INSTGEN_LIBCLANG")));
     const char *compiler = options->compiler ? process_find(options->compiler) : NULL;
     const char *key = arena_format(
@@ -118,7 +99,7 @@ Session *session_open(const ProbeOptions *options, const Context *context, Arch 
         text_join(context->headers, "\t"), or_empty(session->toolkit),
         or_empty(compiler ? compiler : options->compiler), or_empty(library),
         or_empty(getenv("CPATH")), or_empty(getenv("CPLUS_INCLUDE_PATH")),
-        relative ? or_empty(file_resolve(".")) : "");
+        has_relative_paths(session) ? or_empty(file_resolve(".")) : "");
     session->cache = cache_open(options->cache, key);
     return session;
 }
@@ -129,7 +110,7 @@ static void add_stand_in(Session *session, const char *root, const char *name, B
         *LIST_ADD(session->stand_ins) = (File){path, content};
 }
 
-/* libclang comes without omp.h, and gets none of the host compiler's own headers but this one. */
+/* libclang has no omp.h, so it gets one that includes the host compiler's. */
 static void add_openmp(Session *session, const char *resources) {
     const char *compiler = session->options->compiler;
     const char *path = host_openmp_header(compiler ? compiler : "c++");
@@ -150,7 +131,6 @@ static void add_toolkit(Strings *arguments, Session *session) {
                    session->options->cuda_path ? " at --cuda-path" : "");
     int version = toolkit_version(session->toolkit);
     *LIST_ADD(*arguments) = arena_format("--cuda-path=%s", session->toolkit);
-    *LIST_ADD(*arguments) = arena_format("-isystem%s/include/cccl", session->toolkit);
     add_words(arguments, arena_format("-D__CUDACC_VER_MAJOR__=%d -D__CUDACC_VER_MINOR__=%d "
                                       "-D__CUDACC_VER_BUILD__=0 --no-cuda-version-check",
                                       version / 1000, version % 1000 / 10));
@@ -171,14 +151,17 @@ void session_prepare(Session *session) {
                           "-fspell-checking -fclang-abi-compat=17");
     if (session->context->is_cuda)
         add_toolkit(&arguments, session);
+    Strings rest = user_arguments(session);
+    Flags flags = flags_parse(DRIVER_GCC, rest);
     if (options->compiler) {
-        text_append(&arguments, host_clang_flags(options->compiler, options->clang_arguments));
+        text_append(&arguments, host_clang_flags(options->compiler, flags));
         cache_depend(session->cache, or_empty(process_find(options->compiler)));
     }
-    Strings rest = user_arguments(session);
     text_append(&arguments, rest);
+    if (session->context->is_cuda) /* after the user's -isystem folders, as nvcc has it */
+        *LIST_ADD(arguments) = arena_format("-isystem%s/include/cccl", session->toolkit);
     session->arguments = arguments;
-    session->folders = rivals_folders(rest);
+    session->folders = absent_headers_folders(flags);
     for (size_t i = 0; i < session->context->headers.count; i++)
         session_depend_on_text(session,
                                arena_format("#include %s", session->context->headers.items[i]));
@@ -195,8 +178,8 @@ void session_depend(Session *session, const char *path) {
     if (!map_add(&session->read, path))
         return;
     cache_depend(session->cache, path);
-    rivals_of_file(session->cache, session->folders, path);
-    /* A macro may have named it, in which case no text does. */
+    absent_headers_of_file(session->cache, session->folders, path);
+    /* An #include MACRO may have named this file, and the scan of the texts cannot see that. */
     for (size_t i = 0; i < session->folders.count; i++) {
         const char *prefix = file_join(session->folders.items[i], "");
         if (i && text_starts_with(path, prefix))
@@ -205,7 +188,7 @@ void session_depend(Session *session, const char *path) {
 }
 
 void session_depend_on_text(Session *session, const char *text) {
-    rivals_of_text(session->cache, session->folders, NULL, or_empty(text));
+    absent_headers_of_text(session->cache, session->folders, NULL, or_empty(text));
 }
 
 const char *session_where(const Session *session) {
@@ -220,4 +203,8 @@ void session_close(const Session *session) {
     Strings paths = cache_dependencies(session->cache);
     for (size_t i = 0; i < paths.count; i++)
         map_add(session->options->inputs, paths.items[i]);
+    Flags files = flags_with(flags_resolve(flags_of(session)), FLAG_READS_FILE);
+    for (size_t i = 0; i < files.count; i++)
+        if (file_exists(files.items[i].value))
+            map_add(session->options->inputs, file_resolve(files.items[i].value));
 }

@@ -19,14 +19,8 @@ const char *host_openmp_header(const char *compiler) {
     return *path == '/' && file_exists(path) ? path : NULL;
 }
 
-Strings host_clang_flags(const char *compiler, Strings clang_arguments) {
-    Strings shared = {0}, flags = {0};
-    for (size_t i = 0; i < clang_arguments.count; i++) {
-        const char *argument = clang_arguments.items[i];
-        if (text_starts_with(argument, "--sysroot=") || text_starts_with(argument, "-stdlib=") ||
-            text_equal(argument, "-m32") || text_equal(argument, "-mx32"))
-            *LIST_ADD(shared) = argument;
-    }
+Strings host_clang_flags(const char *compiler, Flags compile_flags) {
+    Strings shared = flags_words(flags_with(compile_flags, FLAG_CHANGES_SYSTEM)), flags = {0};
     const char *target = ask(compiler, shared, "-dumpmachine");
     const char *log = ask(compiler, shared, "-x c++ -E -v /dev/null");
     const char *search = log ? strstr(log, "#include <...> search starts here:") : NULL;

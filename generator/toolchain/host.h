@@ -2,11 +2,11 @@
 #ifndef INSTGEN_TOOLCHAIN_HOST_H
 #define INSTGEN_TOOLCHAIN_HOST_H
 
-#include "base/arena.h"
+#include "toolchain/flags.h"
 
 /* The omp.h among the compiler's own headers, or NULL. */
 const char *host_openmp_header(const char *compiler);
-/* The clang flags that give the compiler's target and standard headers. */
-Strings host_clang_flags(const char *compiler, Strings clang_arguments);
+/* The clang flags that give the compiler's target and standard headers under `compile_flags`. */
+Strings host_clang_flags(const char *compiler, Flags compile_flags);
 
 #endif

@@ -44,7 +44,7 @@ def test_edits_refresh_the_bundle(project, tmp_path, monkeypatch):
                     JIT_FLAGS --ftz=true)""",
                       "-DCMAKE_CUDA_ARCHITECTURES=80", languages="C CXX CUDA")
     assert project.ask(0) == 3
-    assert ", 1201;" in cached() and "\n--fmad=false\n-Xptxas=-O2\n--ftz=true\n" in cached()
+    assert ", 1201;" in cached() and "\n-fmad=false\n-Xptxas=-O2\n-ftz=true\n" in cached()
     assert project.compiled() == []
 
     project.write({"detail/value.hpp": '#include "more.hpp"\n', "detail/more.hpp": "#define VALUE 5000\n"})

@@ -121,14 +121,14 @@ def test_rules_macros_and_overloads_reach_nvrtc(instgen, tmp_path, monkeypatch):
     jit.generate(instgen, tmp_path, {
         "demo.json": spec, "kernel.cuh": header, "parts/one.h": "#define VALUE 111\n",
         "parts/two.h": "#define VALUE 222\n", "forced.h": "#define FORCED 5000\n"},
-        "--clang-arg=-include", f"--clang-arg={tmp_path}/forced.h")
+        "--target-flag=-include", f"--target-flag={tmp_path}/forced.h")
     assert str(tmp_path).encode() not in jit.table_object(tmp_path).read_bytes()
     for stray in ("local.h", "bundle/local.h"):  # in the folder that the program runs in
         write(tmp_path / "run" / stray, "")
     monkeypatch.chdir(tmp_path / "run")
     compile_all(instgen, tmp_path)
     code = jit.code(tmp_path / "cache")
-    assert ", 5111;" in code and ", 5222;" in code and code.count("--maxrregcount=40") == 1
+    assert ", 5111;" in code and ", 5222;" in code and code.count("-maxrregcount=40") == 1
 
 
 FLAGS = ["-DMY_A=1,MY_B=20", "--define-macro", "MY_C=300", "-Xcompiler=-Wall,-DMY_D=4000",

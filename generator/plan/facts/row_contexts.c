@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "spec/row.h"
-#include "toolchain/flag_effects.h"
+#include "toolchain/flags.h"
 
 /* One evaluation, for diag_catch. */
 typedef struct {
@@ -69,7 +69,10 @@ bool row_contexts_need_facts(const Spec *spec) {
 }
 
 static uint32_t add_context(const Spec *spec, Context context, Contexts *contexts) {
-    context.flags = flag_effects_on_headers(context.flags);
+    /* Rows whose flags differ only in what leaves the headers alone share a parse. */
+    unsigned traits = FLAG_CHANGES_HEADERS | FLAG_FORWARDS | FLAG_READS_FILE | FLAG_IS_UNKNOWN;
+    context.flags =
+        flags_words(flags_with(flags_parse(flags_driver(spec->is_cuda), context.flags), traits));
     size_t number = context_intern(contexts, context);
     if (number == MAX_ROW_CONTEXTS)
         diag_fatal(spec->at,
