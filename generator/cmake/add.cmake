@@ -161,8 +161,10 @@ function(_instgen_add_store)
     set_property(GLOBAL PROPERTY _instgen_call/${call}/${variable} "${${variable}}")
   endforeach()
 
-  # The second deferral moves the work behind whatever the project itself defers.
+  # A deferred command sees the folder's policies, which this function does not. Deferring twice moves
+  # the generator's run behind whatever the project itself defers.
   cmake_language(EVAL CODE "
+    cmake_language(DEFER CALL cmake_policy GET CMP0128 _instgen_policy_CMP0128)
     cmake_language(DEFER CALL _instgen_add_remember ${call})
     cmake_language(DEFER DIRECTORY \"\${CMAKE_SOURCE_DIR}\" CALL
                    cmake_language DEFER CALL _instgen_add_generate ${call})")
@@ -230,6 +232,7 @@ function(_instgen_add_generate call)
   _instgen_watch_options()
   _instgen_generator_run(summary "${title}" "generate;${arg_SPEC};-o;${output_dir};${options}")
   set(instgen_watch_headers FALSE)
+  set(instgen_forced_include FALSE)
   include("${output_dir}/${name}.cmake") # for all that follow
   _instgen_watch_add()
   message(STATUS "instgen: ${target}: ${summary}")

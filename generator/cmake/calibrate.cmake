@@ -3,17 +3,14 @@
 
 # `options` are those that the generator was run with, packed.
 function(_instgen_calibrate_add options)
-  _instgen_toolchain_words(flags)
-  set_property(GLOBAL PROPERTY _instgen_doubts "") # reported already
-  if(NOT flags MATCHES "(^|;)-O")
-    list(APPEND flags -O0) # where calibrate would assume -O3
+  if(NOT options MATCHES "(^|;)--target-flag=")
+    list(APPEND options --flag=-O0) # with no flags to go by, calibrate would assume -O3
   endif()
-  list(TRANSFORM flags PREPEND "--flag=")
   set(costs "${arg_COSTS}")
   if(costs STREQUAL "")
     cmake_path(REPLACE_FILENAME arg_SPEC "${name}.costs.json" OUTPUT_VARIABLE costs)
   endif()
-  set(arguments calibrate ${arg_SPEC} -o ${costs} ${options} ${flags})
+  set(arguments calibrate ${arg_SPEC} -o ${costs} ${options})
   _instgen_text_arguments(code "${arguments}")
 
   # A script, because a custom command would read generator expressions into the user's text.

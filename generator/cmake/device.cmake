@@ -2,18 +2,13 @@
 # leaves an ordinary object. So nothing but the link waits for the units, and no source of the target does.
 # The functions read the variables of a call (see add.cmake) and those of the generated NAME.cmake.
 
-# Stops at a build that device mode cannot serve. `flags` are the target's.
-function(_instgen_device_check flags)
+# Stops at a build that device mode cannot serve.
+function(_instgen_device_check)
   _instgen_variable(id CMAKE_CUDA_COMPILER_ID)
   _instgen_variable(version CMAKE_CUDA_COMPILER_VERSION)
   if(NOT id STREQUAL "NVIDIA" OR version VERSION_LESS 12.8)
     message(FATAL_ERROR "${title}: MODE device needs nvcc 12.8 or later, and the CUDA compiler is "
                         "${id} ${version}. Use MODE objects.")
-  endif()
-  get_property(separable TARGET ${target} PROPERTY CUDA_SEPARABLE_COMPILATION)
-  if(separable OR flags MATCHES "(^|;)(-rdc|--relocatable-device-code)[=;]true|(^|;)-(dc|dlto)(;|$)")
-    message(FATAL_ERROR "${title}: MODE device has no device link, so it cannot serve a target with "
-      "CUDA_SEPARABLE_COMPILATION or -rdc. Use MODE objects, or give the spec a library of its own.")
   endif()
 endfunction()
 
@@ -41,9 +36,7 @@ endfunction()
 
 # Makes the helper compile device code only, and gives the flags that its units need for that.
 function(_instgen_device_prepare out)
-  _instgen_toolchain_flags(flags)
-  set_property(GLOBAL PROPERTY _instgen_doubts "") # reported already
-  _instgen_device_check("${flags}")
+  _instgen_device_check()
   _instgen_device_wrap()
   string(TOUPPER "${config}" upper)
   set_target_properties(${helper} PROPERTIES
@@ -51,10 +44,7 @@ function(_instgen_device_prepare out)
 
   # For the dependency file nvcc also preprocesses the host side, where a unit is empty. With this macro
   # that skips the runtime's header, and the unit includes it: too late for a forced include.
-  foreach(group IN LISTS instgen_groups)
-    list(APPEND flags ${instgen_group_${group}_flags})
-  endforeach()
-  if(flags MATCHES "(^|[;,=])(-include|--pre-include|-imacros|-optf|--options-file)")
+  if(instgen_forced_include)
     set(${out} -fatbin PARENT_SCOPE)
   else()
     set(${out} -fatbin -D__CUDA_RUNTIME_H__ PARENT_SCOPE)

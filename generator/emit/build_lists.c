@@ -85,6 +85,7 @@ static void emit_cmake(Output *output, Scope *scope) {
     scope_set_strings(scope, "outputs", outputs);
     scope_set_flag(scope, "watch_headers",
                    output->has_unasserted_facts || output->plan->spec->prune_static_asserts);
+    scope_set_flag(scope, "forced_include", output->has_forced_include);
     scope_set_strings(scope, "needs", output->needs.keys);
     scope_set_number(scope, "unit_memory_mib", output->options->unit_memory_mib);
     output_render(output, output_name(output, ".cmake"), "sources.cmake", scope);

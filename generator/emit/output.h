@@ -12,6 +12,7 @@ typedef struct {
     bool jit;                 /* rows that are not built are compiled at run time */
     bool exported;            /* symbols are visible outside a shared library */
     uint32_t unit_memory_mib; /* what the largest unit needs to compile */
+    Strings target_flags;     /* of every unit's command */
 } EmitOptions;
 
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
     Buffer table_data;         /* NAME_table.c, before the table */
     Buffer definitions;        /* NAME_table.c, at the end */
     bool has_unasserted_facts; /* a header edit could overturn the plan and fail no unit */
+    bool has_forced_include;   /* in device mode, some unit's flags may include a header */
 } Output;
 
 /* An output with no files yet. */

@@ -7,6 +7,9 @@ set(instgen_needs{{#needs}} {{text}}{{/needs}})
 {{#watch_headers}}
 set(instgen_watch_headers TRUE) # a header edit can change the rows and fail no assertion
 {{/watch_headers}}
+{{#forced_include}}
+set(instgen_forced_include TRUE) # a flag includes a header before the unit's first line
+{{/forced_include}}
 set(instgen_unit_memory_mib {{unit_memory_mib}})
 set(instgen_groups{{#groups}} {{number}}{{/groups}})
 {{#groups}}

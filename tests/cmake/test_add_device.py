@@ -102,7 +102,7 @@ def test_rules_for_architectures_hold_and_ptx_alone_will_do(project):
     'set(CMAKE_CUDA_FLAGS "-rdc true")'])
 def test_a_separable_target_is_refused(project, setting):
     body = f"add_executable(app main.c)\ninstgen_add(app SPEC fill.json MODE device)\n{setting}"
-    assert "MODE device has no device link" in configure(project, body, status=1)
+    assert "device has no device link" in configure(project, body, status=1)
 
 
 def test_a_project_with_no_language_but_cuda(project):
