@@ -18,7 +18,7 @@ find_path(INSTGEN_LIBCLANG_INCLUDE_DIR clang-c/Index.h
   HINTS /usr/lib/llvm-22/include /usr/lib/llvm-21/include /usr/lib/llvm-20/include
         /usr/lib/llvm-19/include)
 
-file(GLOB embedded CONFIGURE_DEPENDS ../templates/emit/* runtime/*)
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS ../templates/emit/* runtime/*)
 add_custom_command(OUTPUT embedded.c
   COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" -DOUTPUT=embedded.c
           -P "${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake"

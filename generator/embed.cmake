@@ -2,7 +2,7 @@
 set(arrays "")
 set(table "")
 foreach(path IN LISTS FILES)
-  get_filename_component(name "${path}" NAME)
+  string(REGEX REPLACE "^.*/(templates/emit|generator)/" "" name "${path}")
   string(MAKE_C_IDENTIFIER "file_${name}" array)
   file(READ "${path}" bytes HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")

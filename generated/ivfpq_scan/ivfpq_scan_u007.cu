@@ -3,71 +3,6 @@
 
 #include <type_traits>
 
-/* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
-template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
-template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
-template <unsigned long long Loose, class A, class B> struct instgen_same_parameters : std::is_same<A, B> {};
-template <unsigned long long Loose, class R, class A, class... As, class B, class... Bs>
-struct instgen_same_parameters<Loose, R(A, As...), R(B, Bs...)>
-    : std::integral_constant<bool, instgen_same_parameter<(Loose & 1) != 0, A, B>::value &&
-                                       instgen_same_parameters<(Loose >> 1), R(As...), R(Bs...)>::value> {};
-template <unsigned long long Loose, class R, class... As, class S, class... Bs>
-instgen_same_parameters<Loose, R(As...), S(Bs...)> instgen_same_call(R (*)(As...), S (*)(Bs...));
-
-#ifndef INSTGEN_SIGNATURE_V1
-#define INSTGEN_SIGNATURE_V1
-/* Whether functions have this result and these parameters. */
-struct instgen_any_pointer;
-struct instgen_any_reference;
-template <unsigned Size> struct instgen_any_value;
-template <bool...> struct instgen_flags;
-template <bool Value> struct instgen_truth { static constexpr bool value = Value; };
-template <class Wanted, class T> struct instgen_is : instgen_truth<false> {};
-template <class T> struct instgen_is<T, T> : instgen_truth<true> {};
-template <class T> struct instgen_is<instgen_any_pointer, T *> : instgen_truth<true> {};
-template <class T> struct instgen_is<instgen_any_reference, T &> : instgen_truth<true> {};
-template <class T> struct instgen_is<instgen_any_reference, T &&> : instgen_truth<true> {};
-template <unsigned Size, class T> struct instgen_is<instgen_any_value<Size>, T> : instgen_truth<!Size || sizeof(T) == Size> {};
-template <class Result, class... Wanted> struct instgen_has_signature {
-    template <class R, class... P>
-    static instgen_is<instgen_flags<instgen_is<Result, R>::value, instgen_is<Wanted, P>::value...>,
-                      instgen_flags<true, instgen_is<P, P>::value...>> test(R (*)(P...));
-    static instgen_truth<false> test(...);
-    template <class F> struct holds : decltype(test(F())) {};
-    template <class... F>
-    static instgen_is<instgen_flags<true, holds<F>::value...>, instgen_flags<holds<F>::value..., true>> of(F...);
-};
-#endif
-static_assert(decltype(instgen_has_signature<void, instgen_any_value<112>, float *, unsigned int *>::of(&ann::ivfpq_scan<uint32_t, float, float, 4, 64, true, false>,
-    &ann::ivfpq_scan<uint32_t, float, float, 5, 32, true, false>,
-    &ann::ivfpq_scan<uint32_t, float, float, 7, 0, false, false>,
-    &ann::ivfpq_scan<uint32_t, float, float, 8, 0, false, false>,
-    &ann::ivfpq_scan<uint32_t, float, __half, 4, 32, true, true>,
-    &ann::ivfpq_scan<uint32_t, float, __half, 6, 32, true, true>,
-    &ann::ivfpq_scan<uint32_t, float, __half, 7, 64, true, false>,
-    &ann::ivfpq_scan<uint32_t, float, __half, 8, 32, false, false>))::value,
-              "instgen: a signature has changed since ivfpq_scan was generated. Run CMake's configure step, or instgen generate, again.");
-static_assert(decltype(instgen_has_signature<void, instgen_any_value<112>, instgen_any_pointer, unsigned int *>::of(&ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 4, 32, true, false>,
-    &ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 5, 64, true, false>,
-    &ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 6, 128, true, false>,
-    &ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 8, 64, false, false>))::value,
-              "instgen: a signature has changed since ivfpq_scan was generated. Run CMake's configure step, or instgen generate, again.");
-static_assert(decltype(instgen_has_signature<void, instgen_any_value<112>, float *, long *>::of(&ann::ivfpq_scan<int64_t, float, float, 4, 128, true, true>,
-    &ann::ivfpq_scan<int64_t, float, float, 6, 64, true, true>,
-    &ann::ivfpq_scan<int64_t, float, float, 8, 64, false, false>,
-    &ann::ivfpq_scan<int64_t, float, __half, 4, 32, true, false>,
-    &ann::ivfpq_scan<int64_t, float, __half, 6, 128, true, true>,
-    &ann::ivfpq_scan<int64_t, float, __half, 7, 128, true, false>))::value,
-              "instgen: a signature has changed since ivfpq_scan was generated. Run CMake's configure step, or instgen generate, again.");
-static_assert(decltype(instgen_has_signature<void, instgen_any_value<112>, instgen_any_pointer, long *>::of(&ann::ivfpq_scan<int64_t, __half, ann::fp8<5, true>, 4, 32, true, false>,
-    &ann::ivfpq_scan<int64_t, __half, ann::fp8<5, true>, 6, 64, true, true>,
-    &ann::ivfpq_scan<int64_t, __half, ann::fp8<5, true>, 8, 128, true, true>))::value,
-              "instgen: a signature has changed since ivfpq_scan was generated. Run CMake's configure step, or instgen generate, again.");
-static_assert(decltype(instgen_same_call<0x4>(&ann::ivfpq_scan<int64_t, float, float, 7, 0, false, false>, &ann::ivfpq_scan<uint32_t, float, float, 7, 0, false, false>))::value,
-              "instgen: a use rule of ivfpq_scan changes the signature of the row IdxT=int64_t, level=exact, PqBits=7, Capacity=0, Precomp=false, SmemLut=false");
-static_assert(decltype(instgen_same_call<0x4>(&ann::ivfpq_scan<int64_t, float, float, 8, 0, false, false>, &ann::ivfpq_scan<uint32_t, float, float, 8, 0, false, false>))::value,
-              "instgen: a use rule of ivfpq_scan changes the signature of the row IdxT=int64_t, level=exact, PqBits=8, Capacity=0, Precomp=false, SmemLut=false");
-
 #define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
 #define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
 typedef void (*instgen_function)(void);
@@ -155,3 +90,68 @@ extern "C" INSTGEN_HIDDEN const instgen_function ivfpq_scan_i_bb9e6c4bd8b3d7ba =
 /* IdxT=int64_t, level=fastest, PqBits=8, Capacity=128, Precomp=true, SmemLut=true */
 extern "C" INSTGEN_HIDDEN const instgen_function ivfpq_scan_i_9abb98379b9a3121 =
     reinterpret_cast<instgen_function>(&ann::ivfpq_scan<int64_t, __half, ann::fp8<5, true>, 8, 128, true, true>);
+
+/* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
+template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
+template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
+template <unsigned long long Loose, class A, class B> struct instgen_same_parameters : std::is_same<A, B> {};
+template <unsigned long long Loose, class R, class A, class... As, class B, class... Bs>
+struct instgen_same_parameters<Loose, R(A, As...), R(B, Bs...)>
+    : std::integral_constant<bool, instgen_same_parameter<(Loose & 1) != 0, A, B>::value &&
+                                       instgen_same_parameters<(Loose >> 1), R(As...), R(Bs...)>::value> {};
+template <unsigned long long Loose, class R, class... As, class S, class... Bs>
+instgen_same_parameters<Loose, R(As...), S(Bs...)> instgen_same_call(R (*)(As...), S (*)(Bs...));
+
+#ifndef INSTGEN_SIGNATURE_V1
+#define INSTGEN_SIGNATURE_V1
+/* Whether functions have this result and these parameters. */
+struct instgen_any_pointer;
+struct instgen_any_reference;
+template <unsigned Size> struct instgen_any_value;
+template <bool...> struct instgen_flags;
+template <bool Value> struct instgen_truth { static constexpr bool value = Value; };
+template <class Wanted, class T> struct instgen_is : instgen_truth<false> {};
+template <class T> struct instgen_is<T, T> : instgen_truth<true> {};
+template <class T> struct instgen_is<instgen_any_pointer, T *> : instgen_truth<true> {};
+template <class T> struct instgen_is<instgen_any_reference, T &> : instgen_truth<true> {};
+template <class T> struct instgen_is<instgen_any_reference, T &&> : instgen_truth<true> {};
+template <unsigned Size, class T> struct instgen_is<instgen_any_value<Size>, T> : instgen_truth<!Size || sizeof(T) == Size> {};
+template <class Result, class... Wanted> struct instgen_has_signature {
+    template <class R, class... P>
+    static instgen_is<instgen_flags<instgen_is<Result, R>::value, instgen_is<Wanted, P>::value...>,
+                      instgen_flags<true, instgen_is<P, P>::value...>> test(R (*)(P...));
+    static instgen_truth<false> test(...);
+    template <class F> struct holds : decltype(test(F())) {};
+    template <class... F>
+    static instgen_is<instgen_flags<true, holds<F>::value...>, instgen_flags<holds<F>::value..., true>> of(F...);
+};
+#endif
+static_assert(decltype(instgen_has_signature<void, instgen_any_value<112>, float *, unsigned int *>::of(&ann::ivfpq_scan<uint32_t, float, float, 4, 64, true, false>,
+    &ann::ivfpq_scan<uint32_t, float, float, 5, 32, true, false>,
+    &ann::ivfpq_scan<uint32_t, float, float, 7, 0, false, false>,
+    &ann::ivfpq_scan<uint32_t, float, float, 8, 0, false, false>,
+    &ann::ivfpq_scan<uint32_t, float, __half, 4, 32, true, true>,
+    &ann::ivfpq_scan<uint32_t, float, __half, 6, 32, true, true>,
+    &ann::ivfpq_scan<uint32_t, float, __half, 7, 64, true, false>,
+    &ann::ivfpq_scan<uint32_t, float, __half, 8, 32, false, false>))::value,
+              "instgen: a signature has changed since ivfpq_scan was generated. Run CMake's configure step, or instgen generate, again.");
+static_assert(decltype(instgen_has_signature<void, instgen_any_value<112>, instgen_any_pointer, unsigned int *>::of(&ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 4, 32, true, false>,
+    &ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 5, 64, true, false>,
+    &ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 6, 128, true, false>,
+    &ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 8, 64, false, false>))::value,
+              "instgen: a signature has changed since ivfpq_scan was generated. Run CMake's configure step, or instgen generate, again.");
+static_assert(decltype(instgen_has_signature<void, instgen_any_value<112>, float *, long *>::of(&ann::ivfpq_scan<int64_t, float, float, 4, 128, true, true>,
+    &ann::ivfpq_scan<int64_t, float, float, 6, 64, true, true>,
+    &ann::ivfpq_scan<int64_t, float, float, 8, 64, false, false>,
+    &ann::ivfpq_scan<int64_t, float, __half, 4, 32, true, false>,
+    &ann::ivfpq_scan<int64_t, float, __half, 6, 128, true, true>,
+    &ann::ivfpq_scan<int64_t, float, __half, 7, 128, true, false>))::value,
+              "instgen: a signature has changed since ivfpq_scan was generated. Run CMake's configure step, or instgen generate, again.");
+static_assert(decltype(instgen_has_signature<void, instgen_any_value<112>, instgen_any_pointer, long *>::of(&ann::ivfpq_scan<int64_t, __half, ann::fp8<5, true>, 4, 32, true, false>,
+    &ann::ivfpq_scan<int64_t, __half, ann::fp8<5, true>, 6, 64, true, true>,
+    &ann::ivfpq_scan<int64_t, __half, ann::fp8<5, true>, 8, 128, true, true>))::value,
+              "instgen: a signature has changed since ivfpq_scan was generated. Run CMake's configure step, or instgen generate, again.");
+static_assert(decltype(instgen_same_call<0x4>(&ann::ivfpq_scan<int64_t, float, float, 7, 0, false, false>, &ann::ivfpq_scan<uint32_t, float, float, 7, 0, false, false>))::value,
+              "instgen: a use rule of ivfpq_scan changes the signature of the row IdxT=int64_t, level=exact, PqBits=7, Capacity=0, Precomp=false, SmemLut=false");
+static_assert(decltype(instgen_same_call<0x4>(&ann::ivfpq_scan<int64_t, float, float, 8, 0, false, false>, &ann::ivfpq_scan<uint32_t, float, float, 8, 0, false, false>))::value,
+              "instgen: a use rule of ivfpq_scan changes the signature of the row IdxT=int64_t, level=exact, PqBits=8, Capacity=0, Precomp=false, SmemLut=false");

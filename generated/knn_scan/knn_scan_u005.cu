@@ -3,6 +3,18 @@
 
 #include <type_traits>
 
+#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
+#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
+typedef void (*instgen_function)(void);
+
+/* metric=cosine, dtype=f16, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function knn_scan_i_c59c91be74d7cd0d =
+    reinterpret_cast<instgen_function>(&ann::knn_scan<ann::cosine, __half, float, ann::tuned_shape<128>, 2>);
+
+/* metric=l2_squared, dtype=i8, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function knn_scan_i_5d4fbb491c9cdd8f =
+    reinterpret_cast<instgen_function>(&ann::knn_scan<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, 1>);
+
 /* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
 template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
 template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
@@ -45,15 +57,3 @@ static_assert(decltype(instgen_same_call<0x0>(&ann::knn_scan<ann::l2, int8_t, in
               "instgen: a use rule of knn_scan changes the signature of the row metric=l2_squared, dtype=i8, Vec=2");
 static_assert(decltype(instgen_same_call<0x0>(&ann::knn_scan<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, 4>, &ann::knn_scan<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, 1>))::value,
               "instgen: a use rule of knn_scan changes the signature of the row metric=l2_squared, dtype=i8, Vec=4");
-
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
-typedef void (*instgen_function)(void);
-
-/* metric=cosine, dtype=f16, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function knn_scan_i_c59c91be74d7cd0d =
-    reinterpret_cast<instgen_function>(&ann::knn_scan<ann::cosine, __half, float, ann::tuned_shape<128>, 2>);
-
-/* metric=l2_squared, dtype=i8, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function knn_scan_i_5d4fbb491c9cdd8f =
-    reinterpret_cast<instgen_function>(&ann::knn_scan<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, 1>);

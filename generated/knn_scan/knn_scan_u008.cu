@@ -3,6 +3,22 @@
 
 #include <type_traits>
 
+#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
+#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
+typedef void (*instgen_function)(void);
+
+/* metric=hamming, dtype=f16, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function knn_scan_i_9fae4896827bf791 =
+    reinterpret_cast<instgen_function>(&ann::knn_scan<ann::hamming, __half, float, ann::tuned_shape<128>, 1>);
+
+/* metric=linf, dtype=i8, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function knn_scan_i_3d51489b19342ae6 =
+    reinterpret_cast<instgen_function>(&ann::knn_scan<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, 1>);
+
+/* metric=minkowski, dtype=f16, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function knn_scan_i_2a2cb61f1b348287 =
+    reinterpret_cast<instgen_function>(&ann::knn_scan<ann::minkowski, __half, float, ann::tuned_shape<128>, 2>);
+
 /* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
 template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
 template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
@@ -46,19 +62,3 @@ static_assert(decltype(instgen_same_call<0x0>(&ann::knn_scan<ann::linf, int8_t, 
               "instgen: a use rule of knn_scan changes the signature of the row metric=linf, dtype=i8, Vec=2");
 static_assert(decltype(instgen_same_call<0x0>(&ann::knn_scan<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, 4>, &ann::knn_scan<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, 1>))::value,
               "instgen: a use rule of knn_scan changes the signature of the row metric=linf, dtype=i8, Vec=4");
-
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
-typedef void (*instgen_function)(void);
-
-/* metric=hamming, dtype=f16, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function knn_scan_i_9fae4896827bf791 =
-    reinterpret_cast<instgen_function>(&ann::knn_scan<ann::hamming, __half, float, ann::tuned_shape<128>, 1>);
-
-/* metric=linf, dtype=i8, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function knn_scan_i_3d51489b19342ae6 =
-    reinterpret_cast<instgen_function>(&ann::knn_scan<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, 1>);
-
-/* metric=minkowski, dtype=f16, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function knn_scan_i_2a2cb61f1b348287 =
-    reinterpret_cast<instgen_function>(&ann::knn_scan<ann::minkowski, __half, float, ann::tuned_shape<128>, 2>);

@@ -3,6 +3,22 @@
 
 #include <type_traits>
 
+#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
+#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
+typedef void (*instgen_function)(void);
+
+/* metric=hamming, dtype=f16, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function knn_scan_i_2900696b4e0af3d1 =
+    reinterpret_cast<instgen_function>(&ann::knn_scan<ann::hamming, __half, float, ann::tuned_shape<128>, 4>);
+
+/* metric=inner_product, dtype=f32, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function knn_scan_i_95d56e31fa200b76 =
+    reinterpret_cast<instgen_function>(&ann::knn_scan<ann::inner_product, float, float, ann::tuned_shape<128>, 1>);
+
+/* metric=minkowski, dtype=f32, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function knn_scan_i_717f841bb600273c =
+    reinterpret_cast<instgen_function>(&ann::knn_scan<ann::minkowski, float, float, ann::tuned_shape<128>, 1>);
+
 /* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
 template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
 template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
@@ -50,19 +66,3 @@ static_assert(decltype(instgen_same_call<0x0>(&ann::knn_scan<ann::minkowski, flo
               "instgen: a use rule of knn_scan changes the signature of the row metric=minkowski, dtype=f32, Vec=2");
 static_assert(decltype(instgen_same_call<0x0>(&ann::knn_scan<ann::minkowski, float, float, ann::tuned_shape<128>, 4>, &ann::knn_scan<ann::minkowski, float, float, ann::tuned_shape<128>, 1>))::value,
               "instgen: a use rule of knn_scan changes the signature of the row metric=minkowski, dtype=f32, Vec=4");
-
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
-typedef void (*instgen_function)(void);
-
-/* metric=hamming, dtype=f16, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function knn_scan_i_2900696b4e0af3d1 =
-    reinterpret_cast<instgen_function>(&ann::knn_scan<ann::hamming, __half, float, ann::tuned_shape<128>, 4>);
-
-/* metric=inner_product, dtype=f32, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function knn_scan_i_95d56e31fa200b76 =
-    reinterpret_cast<instgen_function>(&ann::knn_scan<ann::inner_product, float, float, ann::tuned_shape<128>, 1>);
-
-/* metric=minkowski, dtype=f32, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function knn_scan_i_717f841bb600273c =
-    reinterpret_cast<instgen_function>(&ann::knn_scan<ann::minkowski, float, float, ann::tuned_shape<128>, 1>);

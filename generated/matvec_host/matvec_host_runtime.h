@@ -46,13 +46,56 @@ typedef struct {
 
 #endif
 
-/* Matches a request against the values of the axes. */
-#ifndef INSTGEN_RUNTIME_MATCH_H
-#define INSTGEN_RUNTIME_MATCH_H
+/* What every part of the runtime uses. */
+#ifndef INSTGEN_RUNTIME_COMMON_H
+#define INSTGEN_RUNTIME_COMMON_H
+
+#include <stdarg.h>
+#include <stdio.h>
 
 /* Inlined where the table is a constant, so that only the code for its axes is left. */
 #define INSTGEN_INLINE static inline __attribute__((always_inline, unused))
 #define INSTGEN_LOCAL static __attribute__((unused))
+/* Code that runs once for a kernel is compiled for size. */
+#define INSTGEN_RARE static __attribute__((unused, cold))
+
+#ifdef __cplusplus
+#define INSTGEN_THREAD_LOCAL static thread_local
+#else
+#define INSTGEN_THREAD_LOCAL static __thread
+#endif
+
+/* A request for an instance's code, and the answer. */
+typedef struct {
+    bool peek;           /* load nothing: only report what an earlier attempt found */
+    const void *address; /* of the function or kernel */
+    bool lasting;        /* the address holds on every device and for all later calls */
+    const char *error;   /* after a failure, its cause; it stays valid for this thread */
+} instgen_code;
+
+/* Text that is cut off at `size` bytes, as snprintf does. */
+typedef struct {
+    char *text;
+    size_t size;
+    size_t length; /* of the whole text */
+} instgen_text;
+
+__attribute__((format(printf, 2, 3))) INSTGEN_LOCAL void instgen_say(instgen_text *out,
+                                                                     const char *format, ...) {
+    bool room = out->length < out->size;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(room ? out->text + out->length : NULL,
+                           room ? out->size - out->length : 0, format, arguments);
+    va_end(arguments);
+    out->length += length > 0 ? (size_t)length : 0;
+}
+
+#endif
+
+/* Matches a request against the values of the axes. */
+#ifndef INSTGEN_RUNTIME_TABLE_MATCH_H
+#define INSTGEN_RUNTIME_TABLE_MATCH_H
 
 #define INSTGEN_MAX_AXES 32
 /* No value, or no row. */
@@ -201,8 +244,8 @@ INSTGEN_LOCAL uint32_t instgen_locate(const instgen_axis *axes, uint32_t count,
 #endif
 
 /* The shape of a generated table. */
-#ifndef INSTGEN_RUNTIME_TABLE_H
-#define INSTGEN_RUNTIME_TABLE_H
+#ifndef INSTGEN_RUNTIME_TABLE_TABLE_H
+#define INSTGEN_RUNTIME_TABLE_TABLE_H
 
 /* The state of a row. A usable one has the number of its instgen_origin. */
 typedef enum {
@@ -222,14 +265,6 @@ typedef struct {
     uint32_t row;
     uint32_t group; /* instances of one group share headers, flags and architectures */
 } instgen_instance;
-
-/* A request for an instance's code, and the answer. */
-typedef struct {
-    bool peek;           /* load nothing: only report what an earlier attempt found */
-    const void *address; /* of the function or kernel */
-    bool lasting;        /* the address holds on every device and for all later calls */
-    const char *error;   /* after a failure, its cause; it stays valid for this thread */
-} instgen_code;
 
 typedef struct instgen_table instgen_table;
 
@@ -277,8 +312,8 @@ INSTGEN_INLINE bool instgen_is_usable(const instgen_table *table, uint32_t row) 
 #endif
 
 /* From a request to an entry. */
-#ifndef INSTGEN_RUNTIME_LOOKUP_H
-#define INSTGEN_RUNTIME_LOOKUP_H
+#ifndef INSTGEN_RUNTIME_TABLE_LOOKUP_H
+#define INSTGEN_RUNTIME_TABLE_LOOKUP_H
 
 #include <string.h>
 
@@ -374,32 +409,11 @@ INSTGEN_LOCAL instgen_status instgen_resolve(const instgen_table *table, const i
 #endif
 
 /* Says in words what becomes of a request. */
-#ifndef INSTGEN_RUNTIME_EXPLAIN_H
-#define INSTGEN_RUNTIME_EXPLAIN_H
-
-#include <stdarg.h>
-#include <stdio.h>
+#ifndef INSTGEN_RUNTIME_TABLE_EXPLAIN_H
+#define INSTGEN_RUNTIME_TABLE_EXPLAIN_H
 
 /* A list in a message stops after this many values. */
 #define INSTGEN_LIST_LIMIT 32
-
-/* Text that is cut off at `size` bytes, as snprintf does. */
-typedef struct {
-    char *text;
-    size_t size;
-    size_t length; /* of the whole text */
-} instgen_text;
-
-__attribute__((format(printf, 2, 3))) INSTGEN_LOCAL void instgen_say(instgen_text *out,
-                                                                     const char *format, ...) {
-    bool room = out->length < out->size;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vsnprintf(room ? out->text + out->length : NULL,
-                           room ? out->size - out->length : 0, format, arguments);
-    va_end(arguments);
-    out->length += length > 0 ? (size_t)length : 0;
-}
 
 INSTGEN_LOCAL void instgen_say_label(instgen_text *out, const instgen_axis *axis, uint32_t index) {
     if (axis->labels)
@@ -521,40 +535,232 @@ INSTGEN_LOCAL size_t instgen_explain(const instgen_table *table, const int64_t *
 
 #endif
 
-/* Appends the rows that a program asks for to the file that INSTGEN_PROFILE names. */
-#ifndef INSTGEN_RUNTIME_RECORD_H
-#define INSTGEN_RUNTIME_RECORD_H
+/* Counts calls, and appends the counts to the file that INSTGEN_PROFILE names. Whatever that file
+ * is and whoever holds it, the program neither waits long nor gets a signal. */
+#ifndef INSTGEN_RUNTIME_LOAD_PROFILE_H
+#define INSTGEN_RUNTIME_LOAD_PROFILE_H
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
-/* How many different requests that reach no row are told apart. */
-#define INSTGEN_STRAYS 256
+/* How many milliseconds an append waits for another's lock. */
+#define INSTGEN_PROFILE_PATIENCE 50
 
-/* The calls for one row, or for one request that reaches none. */
+/* The calls that one line of the profile counts. */
 typedef struct {
     uint64_t counted, written;
     bool described; /* its line can be written */
 } instgen_tally;
 
+typedef struct instgen_recording instgen_recording;
+
+/* Writes the members of the "row" of a tally's line. */
+typedef void (*instgen_describer)(instgen_text *out, const instgen_recording *recording,
+                                  uint32_t number);
+
 /* It lies in memory that forked children share, so each call is written once, by any of them. */
-typedef struct {
-    const instgen_table *table;
-    instgen_tally *tallies; /* the rows, then the strays, then one for all further strays */
-    uint32_t *seen;         /* the number + 1 of each tally that is in use */
+struct instgen_recording {
+    const char *spec;  /* the name on its lines */
+    const void *owner; /* for `describe` */
+    instgen_describer describe;
+    void *extra; /* zeroed bytes for the owner, shared likewise */
+    instgen_tally *tallies;
+    uint32_t *seen; /* the number + 1 of each tally that is in use */
     uint32_t seen_count;
     bool complained;
-    uint64_t stray_hashes[INSTGEN_STRAYS]; /* 0 for a free place */
-    int64_t strays[INSTGEN_STRAYS][INSTGEN_MAX_AXES];
     char path[8192];
-} instgen_recording;
+};
 
-static instgen_recording *instgen_recording_now;
-static bool instgen_recording_is_off, instgen_recording_has_ended;
+/* What one process knows of a recording. It starts zeroed. */
+typedef struct {
+    instgen_recording *recording;
+    bool is_off, has_ended;
+} instgen_recorder;
+
+/* One line of a profile, between two line ends. */
+INSTGEN_RARE void instgen_profile_line(instgen_text *out, const instgen_recording *recording,
+                                       uint32_t number, uint64_t calls) {
+    instgen_say(out, "\n{\"version\": 1, \"spec\": \"%s\", \"calls\": %llu, \"row\": {",
+                recording->spec, (unsigned long long)calls);
+    recording->describe(out, recording, number);
+    instgen_say(out, "}}\n");
+}
+
+/* The lock is for network file systems, where an append is not atomic. A process that died or was
+ * stopped can leave it held, and a torn line is better than a program that hangs. */
+INSTGEN_RARE void instgen_profile_lock(int file) {
+    const struct timespec millisecond = {0, 1000000};
+    for (int waited = 0; flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+                         waited < INSTGEN_PROFILE_PATIENCE;
+         waited++)
+        nanosleep(&millisecond, NULL);
+}
+
+/* Appends in one write. The first line end is kept only where a crash left half a line. */
+INSTGEN_RARE bool instgen_profile_append(const char *path, const char *line, size_t length) {
+    int file = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK | O_NOCTTY, 0666);
+    if (file < 0)
+        return false;
+    instgen_profile_lock(file);
+    char last = '\n';
+    off_t size = lseek(file, 0, SEEK_END);
+    size_t skip = size <= 0 || pread(file, &last, 1, size - 1) != 1 || last == '\n';
+    errno = ENOSPC; /* the cause of a short write */
+    bool whole = write(file, line + skip, length - skip) == (ssize_t)(length - skip);
+    flock(file, LOCK_UN); /* a child that was forked meanwhile holds the file open */
+    return close(file) == 0 && whole;
+}
+
+/* Writes a line, or complains once. A file size limit or a closed pipe would kill the program, so
+ * their signals are held back and discarded. */
+INSTGEN_RARE void instgen_profile_write(instgen_recording *recording, const instgen_text *line) {
+    static const int fatal[] = {SIGXFSZ, SIGPIPE};
+    sigset_t held, before;
+    sigpending(&before);
+    sigemptyset(&held);
+    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
+        if (!sigismember(&before, fatal[i]))
+            sigaddset(&held, fatal[i]);
+    sigprocmask(SIG_BLOCK, &held, &before); /* on Linux, for this thread alone */
+    if (!line->text || !instgen_profile_append(recording->path, line->text, line->length)) {
+        const struct timespec at_once = {0, 0};
+        if (!__atomic_exchange_n(&recording->complained, true, __ATOMIC_RELAXED))
+            fprintf(stderr, "instgen: INSTGEN_PROFILE: cannot write %s: %s\n", recording->path,
+                    strerror(errno));
+        while (sigtimedwait(&held, NULL, &at_once) > 0)
+            continue;
+    }
+    sigprocmask(SIG_SETMASK, &before, NULL);
+}
+
+/* Writes the calls of a tally that nobody has written yet. */
+INSTGEN_RARE void instgen_profile_flush(instgen_recording *recording, uint32_t number) {
+    instgen_tally *tally = &recording->tallies[number];
+    uint64_t counted = __atomic_load_n(&tally->counted, __ATOMIC_RELAXED), written = 0;
+    while (written < counted &&
+           !__atomic_compare_exchange_n(&tally->written, &written, counted, true, __ATOMIC_RELAXED,
+                                        __ATOMIC_RELAXED))
+        continue;
+    if (written >= counted)
+        return;
+    int callers_errno = errno;
+    instgen_text measure = {NULL, 0, 0};
+    instgen_profile_line(&measure, recording, number, counted - written);
+    instgen_text line = {(char *)malloc(measure.length + 1), measure.length + 1, 0};
+    if (line.text)
+        instgen_profile_line(&line, recording, number, counted - written);
+    instgen_profile_write(recording, &line);
+    free(line.text);
+    errno = callers_errno;
+}
+
+INSTGEN_RARE instgen_recording *instgen_start_recording(instgen_recorder *recorder,
+                                                        const char *spec, const void *owner,
+                                                        instgen_describer describe, size_t count,
+                                                        size_t extra) {
+    const char *path = secure_getenv("INSTGEN_PROFILE");
+    size_t size =
+        sizeof(instgen_recording) + extra + count * (sizeof(instgen_tally) + sizeof(uint32_t));
+    void *memory = MAP_FAILED;
+    if (path && *path &&
+        (memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                       MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)) == MAP_FAILED)
+        perror("instgen: INSTGEN_PROFILE");
+    if (memory == MAP_FAILED) {
+        __atomic_store_n(&recorder->is_off, true, __ATOMIC_RELAXED);
+        return NULL;
+    }
+    instgen_recording *recording = (instgen_recording *)memory, *first = NULL;
+    recording->spec = spec;
+    recording->owner = owner;
+    recording->describe = describe;
+    recording->extra = recording + 1;
+    recording->tallies = (instgen_tally *)(void *)((char *)recording->extra + extra);
+    recording->seen = (uint32_t *)(void *)(recording->tallies + count);
+    /* The program may change its folder later. */
+    size_t folder = *path != '/' && getcwd(recording->path, sizeof recording->path / 2)
+                        ? strlen(recording->path)
+                        : 0;
+    snprintf(recording->path + folder, sizeof recording->path - folder, "%s%s", folder ? "/" : "",
+             path);
+    if (__atomic_compare_exchange_n(&recorder->recording, &first, recording, false,
+                                    __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+        return recording;
+    munmap(memory, size);
+    return first;
+}
+
+/* The recording, which the first call starts with `count` tallies and `extra` bytes, a multiple of
+ * 8. NULL if nothing is to be recorded. */
+INSTGEN_INLINE instgen_recording *instgen_recording_of(instgen_recorder *recorder, const char *spec,
+                                                       const void *owner,
+                                                       instgen_describer describe, size_t count,
+                                                       size_t extra) {
+    instgen_recording *recording = __atomic_load_n(&recorder->recording, __ATOMIC_ACQUIRE);
+    if (recording || __atomic_load_n(&recorder->is_off, __ATOMIC_RELAXED))
+        return recording;
+    return instgen_start_recording(recorder, spec, owner, describe, count, extra);
+}
+
+/* Counts a call, and returns the tally's count. The caller that gets 1 prepares what `describe`
+ * needs. Every caller then passes the count to instgen_publish_call. */
+INSTGEN_LOCAL uint64_t instgen_count_call(instgen_recording *recording, uint32_t number) {
+    return __atomic_add_fetch(&recording->tallies[number].counted, 1, __ATOMIC_RELAXED);
+}
+
+/* A tally is written at its first call and whenever its count has grown sixteenfold, so a program
+ * that is killed still leaves its lines, in about the right order. */
+INSTGEN_LOCAL void instgen_publish_call(instgen_recorder *recorder, uint32_t number,
+                                        uint64_t count) {
+    instgen_recording *recording = __atomic_load_n(&recorder->recording, __ATOMIC_ACQUIRE);
+    instgen_tally *tally = &recording->tallies[number];
+    if (count == 1) {
+        uint32_t place = __atomic_fetch_add(&recording->seen_count, 1, __ATOMIC_RELAXED);
+        __atomic_store_n(&recording->seen[place], number + 1, __ATOMIC_RELEASE);
+        __atomic_store_n(&tally->described, true, __ATOMIC_RELEASE);
+    }
+    bool due = (!(count & (count - 1)) && __builtin_ctzll(count) % 4 == 0) ||
+               __atomic_load_n(&recorder->has_ended, __ATOMIC_RELAXED);
+    if (due && __atomic_load_n(&tally->described, __ATOMIC_ACQUIRE))
+        instgen_profile_flush(recording, number);
+}
+
+/* At exit or dlclose. Calls that come later still, from other destructors, are written singly. */
+INSTGEN_RARE void instgen_end_recording(instgen_recorder *recorder) {
+    __atomic_store_n(&recorder->has_ended, true, __ATOMIC_RELAXED);
+    instgen_recording *recording = __atomic_load_n(&recorder->recording, __ATOMIC_ACQUIRE);
+    for (uint32_t i = 0; recording && i < __atomic_load_n(&recording->seen_count, __ATOMIC_RELAXED);
+         i++) {
+        uint32_t number = __atomic_load_n(&recording->seen[i], __ATOMIC_ACQUIRE);
+        if (number)
+            instgen_profile_flush(recording, number - 1);
+    }
+}
+
+#endif
+
+/* Records the rows that a program asks a table for. */
+#ifndef INSTGEN_RUNTIME_TABLE_RECORD_H
+#define INSTGEN_RUNTIME_TABLE_RECORD_H
+
+/* How many different requests that reach no row are told apart. */
+#define INSTGEN_STRAYS 256
+
+/* The requests that reach no row. Their tallies follow those of the rows, and one more counts all
+ * further strays. */
+typedef struct {
+    uint64_t hashes[INSTGEN_STRAYS]; /* 0 for a free place */
+    int64_t values[INSTGEN_STRAYS][INSTGEN_MAX_AXES];
+} instgen_strays;
+
+static instgen_recorder instgen_table_recorder;
 
 /* A JSON value: the label that a request has on an axis, its number, or null. */
 INSTGEN_LOCAL void instgen_record_label(instgen_text *out, const instgen_axis *axis,
@@ -572,103 +778,29 @@ INSTGEN_LOCAL void instgen_record_label(instgen_text *out, const instgen_axis *a
     }
 }
 
-/* One line of a profile, between two line ends. */
-INSTGEN_LOCAL void instgen_record_line(instgen_text *out, const instgen_recording *recording,
-                                       uint32_t number, uint64_t calls) {
-    const instgen_table *table = recording->table;
-    instgen_say(out, "\n{\"version\": 1, \"spec\": \"%s\", \"calls\": %llu, \"row\": {",
-                table->name, (unsigned long long)calls);
+/* The members of a line's "row". */
+INSTGEN_LOCAL void instgen_record_row(instgen_text *out, const instgen_recording *recording,
+                                      uint32_t number) {
+    const instgen_table *table = (const instgen_table *)recording->owner;
+    const instgen_strays *strays = (const instgen_strays *)recording->extra;
     for (uint32_t a = 0; a < table->axis_count; a++) {
         const instgen_axis *axis = &table->axes[a];
         const int64_t of_row = instgen_value(axis, instgen_index(axis, number)), *value = &of_row;
         uint32_t stray = number - table->row_count;
         if (number >= table->row_count)
-            value = stray < INSTGEN_STRAYS ? &recording->strays[stray][a] : NULL;
+            value = stray < INSTGEN_STRAYS ? &strays->values[stray][a] : NULL;
         instgen_say(out, "%s\"%s\": ", a ? ", " : "", axis->name);
         instgen_record_label(out, axis, value);
     }
-    instgen_say(out, "}}\n");
-}
-
-/* Appends in one write. The first line end is kept only where a crash left half a line. */
-INSTGEN_LOCAL bool instgen_record_append(const char *path, const char *line, size_t length) {
-    int file = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-    if (file < 0)
-        return false;
-    flock(file, LOCK_EX); /* for network file systems, where an append is not atomic */
-    char last = '\n';
-    off_t size = lseek(file, 0, SEEK_END);
-    size_t skip = size <= 0 || pread(file, &last, 1, size - 1) != 1 || last == '\n';
-    errno = ENOSPC; /* the cause of a short write */
-    bool whole = write(file, line + skip, length - skip) == (ssize_t)(length - skip);
-    flock(file, LOCK_UN); /* a child that was forked meanwhile holds the file open */
-    return close(file) == 0 && whole;
-}
-
-/* Writes the calls of a tally that nobody has written yet. */
-INSTGEN_LOCAL __attribute__((cold)) void instgen_record_flush(instgen_recording *recording,
-                                                              uint32_t number) {
-    instgen_tally *tally = &recording->tallies[number];
-    uint64_t counted = __atomic_load_n(&tally->counted, __ATOMIC_RELAXED), written = 0;
-    while (written < counted &&
-           !__atomic_compare_exchange_n(&tally->written, &written, counted, true, __ATOMIC_RELAXED,
-                                        __ATOMIC_RELAXED))
-        continue;
-    if (written >= counted)
-        return;
-    int callers_errno = errno;
-    instgen_text measure = {NULL, 0, 0};
-    instgen_record_line(&measure, recording, number, counted - written);
-    instgen_text line = {(char *)malloc(measure.length + 1), measure.length + 1, 0};
-    if (line.text)
-        instgen_record_line(&line, recording, number, counted - written);
-    if ((!line.text || !instgen_record_append(recording->path, line.text, line.length)) &&
-        !__atomic_exchange_n(&recording->complained, true, __ATOMIC_RELAXED))
-        fprintf(stderr, "instgen: INSTGEN_PROFILE: cannot write %s: %s\n", recording->path,
-                strerror(errno));
-    free(line.text);
-    errno = callers_errno;
-}
-
-/* NULL if nothing is to be recorded. */
-INSTGEN_LOCAL __attribute__((cold)) instgen_recording *
-instgen_record_start(const instgen_table *table) {
-    const char *path = secure_getenv("INSTGEN_PROFILE");
-    size_t count = (size_t)table->row_count + INSTGEN_STRAYS + 1;
-    size_t size = sizeof(instgen_recording) + count * (sizeof(instgen_tally) + sizeof(uint32_t));
-    void *memory = MAP_FAILED;
-    if (path && *path &&
-        (memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
-                       MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)) == MAP_FAILED)
-        perror("instgen: INSTGEN_PROFILE");
-    if (memory == MAP_FAILED) {
-        __atomic_store_n(&instgen_recording_is_off, true, __ATOMIC_RELAXED);
-        return NULL;
-    }
-    instgen_recording *recording = (instgen_recording *)memory, *first = NULL;
-    recording->table = table;
-    recording->tallies = (instgen_tally *)(void *)(recording + 1);
-    recording->seen = (uint32_t *)(void *)(recording->tallies + count);
-    /* The program may change its folder later. */
-    size_t folder = *path != '/' && getcwd(recording->path, sizeof recording->path / 2)
-                        ? strlen(recording->path)
-                        : 0;
-    snprintf(recording->path + folder, sizeof recording->path - folder, "%s%s", folder ? "/" : "",
-             path);
-    if (__atomic_compare_exchange_n(&instgen_recording_now, &first, recording, false,
-                                    __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
-        return recording;
-    munmap(memory, size);
-    return first;
 }
 
 /* The place of a request that reaches no row; INSTGEN_STRAYS if there is none left. `values` gets
  * the request, with the value that each axis would take. */
-INSTGEN_LOCAL uint32_t instgen_record_stray(instgen_recording *recording, const int64_t *request,
-                                            int64_t *values) {
+INSTGEN_LOCAL uint32_t instgen_record_stray(const instgen_table *table, instgen_strays *strays,
+                                            const int64_t *request, int64_t *values) {
     uint64_t hash = 1;
-    for (uint32_t a = 0; a < recording->table->axis_count; a++) {
-        const instgen_axis *axis = &recording->table->axes[a];
+    for (uint32_t a = 0; a < table->axis_count; a++) {
+        const instgen_axis *axis = &table->axes[a];
         uint32_t index = instgen_best_match(axis, request[a]);
         values[a] = index == INSTGEN_NONE ? request[a] : instgen_value(axis, index);
         hash = (hash ^ (uint64_t)values[a]) * UINT64_C(0x9e3779b97f4a7c15);
@@ -678,7 +810,7 @@ INSTGEN_LOCAL uint32_t instgen_record_stray(instgen_recording *recording, const 
     for (uint32_t step = 0; step < INSTGEN_STRAYS; step++) {
         uint32_t place = (uint32_t)((hash + step) % INSTGEN_STRAYS);
         uint64_t found = 0;
-        if (__atomic_compare_exchange_n(&recording->stray_hashes[place], &found, hash, false,
+        if (__atomic_compare_exchange_n(&strays->hashes[place], &found, hash, false,
                                         __ATOMIC_RELAXED, __ATOMIC_RELAXED) ||
             found == hash)
             return place;
@@ -686,51 +818,35 @@ INSTGEN_LOCAL uint32_t instgen_record_stray(instgen_recording *recording, const 
     return INSTGEN_STRAYS;
 }
 
-/* The table's recorder. A row is written at its first call and whenever its count has grown
- * sixteenfold, so a program that is killed still leaves its rows, in about the right order. */
+/* The table's `record` step. */
 INSTGEN_LOCAL bool instgen_record(const instgen_table *table, const int64_t *request,
                                   uint32_t row) {
-    instgen_recording *recording = __atomic_load_n(&instgen_recording_now, __ATOMIC_ACQUIRE);
-    if (!recording && (__atomic_load_n(&instgen_recording_is_off, __ATOMIC_RELAXED) ||
-                       !(recording = instgen_record_start(table))))
+    instgen_recording *recording =
+        instgen_recording_of(&instgen_table_recorder, table->name, table, instgen_record_row,
+                             (size_t)table->row_count + INSTGEN_STRAYS + 1, sizeof(instgen_strays));
+    if (!recording)
         return false;
+    instgen_strays *strays = (instgen_strays *)recording->extra;
     int64_t values[INSTGEN_MAX_AXES];
     uint32_t stray =
-        row == INSTGEN_NONE ? instgen_record_stray(recording, request, values) : INSTGEN_STRAYS;
+        row == INSTGEN_NONE ? instgen_record_stray(table, strays, request, values) : INSTGEN_STRAYS;
     uint32_t number = row == INSTGEN_NONE ? table->row_count + stray : row;
-    instgen_tally *tally = &recording->tallies[number];
-    uint64_t count = __atomic_add_fetch(&tally->counted, 1, __ATOMIC_RELAXED);
-    if (count == 1) {
-        if (stray < INSTGEN_STRAYS)
-            memcpy(recording->strays[stray], values, table->axis_count * sizeof *values);
-        uint32_t place = __atomic_fetch_add(&recording->seen_count, 1, __ATOMIC_RELAXED);
-        __atomic_store_n(&recording->seen[place], number + 1, __ATOMIC_RELEASE);
-        __atomic_store_n(&tally->described, true, __ATOMIC_RELEASE);
-    }
-    bool due = (!(count & (count - 1)) && __builtin_ctzll(count) % 4 == 0) ||
-               __atomic_load_n(&instgen_recording_has_ended, __ATOMIC_RELAXED);
-    if (due && __atomic_load_n(&tally->described, __ATOMIC_ACQUIRE))
-        instgen_record_flush(recording, number);
+    uint64_t count = instgen_count_call(recording, number);
+    if (count == 1 && stray < INSTGEN_STRAYS)
+        memcpy(strays->values[stray], values, table->axis_count * sizeof *values);
+    instgen_publish_call(&instgen_table_recorder, number, count);
     return true;
 }
 
-/* At exit or dlclose. Calls that come later still, from other destructors, are written singly. */
 static __attribute__((destructor, cold)) void instgen_record_end(void) {
-    __atomic_store_n(&instgen_recording_has_ended, true, __ATOMIC_RELAXED);
-    instgen_recording *recording = __atomic_load_n(&instgen_recording_now, __ATOMIC_ACQUIRE);
-    for (uint32_t i = 0; recording && i < __atomic_load_n(&recording->seen_count, __ATOMIC_RELAXED);
-         i++) {
-        uint32_t number = __atomic_load_n(&recording->seen[i], __ATOMIC_ACQUIRE);
-        if (number)
-            instgen_record_flush(recording, number - 1);
-    }
+    instgen_end_recording(&instgen_table_recorder);
 }
 
 #endif
 
 /* Why the calling thread's last call failed. */
-#ifndef INSTGEN_RUNTIME_FAILURE_H
-#define INSTGEN_RUNTIME_FAILURE_H
+#ifndef INSTGEN_RUNTIME_TABLE_FAILURE_H
+#define INSTGEN_RUNTIME_TABLE_FAILURE_H
 
 /* For code that runs seldom: it is compiled for size, which is also quicker to compile. */
 #define INSTGEN_SELDOM __attribute__((cold, noinline))
@@ -747,8 +863,8 @@ INSTGEN_SELDOM INSTGEN_LOCAL instgen_text instgen_fail(const instgen_table *tabl
 #endif
 
 /* Requests as text: "IdxT=int64_t, PqBits=8". */
-#ifndef INSTGEN_RUNTIME_LABELS_H
-#define INSTGEN_RUNTIME_LABELS_H
+#ifndef INSTGEN_RUNTIME_TABLE_LABELS_H
+#define INSTGEN_RUNTIME_TABLE_LABELS_H
 
 #include <errno.h>
 #include <stdlib.h>
@@ -935,8 +1051,8 @@ static inline instgen_bytes instgen_bytes_at(const void *data, size_t size, int 
 #endif
 
 /* A parameter, as far as passing it goes. */
-#ifndef INSTGEN_RUNTIME_PARAMETER_H
-#define INSTGEN_RUNTIME_PARAMETER_H
+#ifndef INSTGEN_RUNTIME_TABLE_PARAMETER_H
+#define INSTGEN_RUNTIME_TABLE_PARAMETER_H
 
 #include <stdint.h>
 
@@ -960,8 +1076,8 @@ typedef struct {
 #endif
 
 /* Checks a caller's arguments against the parameters of the row that will run. */
-#ifndef INSTGEN_RUNTIME_ARGUMENTS_H
-#define INSTGEN_RUNTIME_ARGUMENTS_H
+#ifndef INSTGEN_RUNTIME_TABLE_ARGUMENTS_H
+#define INSTGEN_RUNTIME_TABLE_ARGUMENTS_H
 
 #include <float.h>
 

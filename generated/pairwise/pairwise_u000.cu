@@ -3,6 +3,62 @@
 
 #include <type_traits>
 
+#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
+#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
+typedef void (*instgen_function)(void);
+
+/* metric=canberra, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_a87712e483b98595 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::canberra, __half, float, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=cosine, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_5eef50ef286e4cfc =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, float, float, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=hamming, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d53a9dd85a789407 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, float, float, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=hamming, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_cbe22bc19adbff53 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 4>);
+
+/* metric=inner_product, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_7b1e40355cd084d6 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, float, float, ann::tuned_shape<128>, int32_t, true, 2>);
+
+/* metric=inner_product, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_291affc2ac6dbc4b =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, double, double, ann::tuned_shape<64>, int64_t, true, 1>);
+
+/* metric=jensen_shannon, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_80b7fb0c72970a2e =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::jensen_shannon, double, double, ann::tuned_shape<64>, int64_t, false, 1>);
+
+/* metric=l1, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_7d372fe3e675ecf7 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 4>);
+
+/* metric=l2, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_62243b7ca22116f2 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, __half, float, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=l2_squared, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_91f054ca02ad4288 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 4>);
+
+/* metric=linf, dtype=f32, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_930d4df2643d5de6 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, float, float, ann::tuned_shape<128>, int32_t, false, 1>);
+
+/* metric=linf, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_edc43054f572ac65 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, float, float, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=linf, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_4b06b7d32e0870c5 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 4>);
+
 /* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
 template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
 template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
@@ -82,59 +138,3 @@ static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::linf, float, f
               "instgen: a use rule of pairwise changes the signature of the row metric=linf, dtype=f32, IdxT=int32_t, ColMajor=false, Vec=2");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::linf, float, float, ann::tuned_shape<128>, int32_t, false, 4>, &ann::pairwise<ann::linf, float, float, ann::tuned_shape<128>, int32_t, false, 1>))::value,
               "instgen: a use rule of pairwise changes the signature of the row metric=linf, dtype=f32, IdxT=int32_t, ColMajor=false, Vec=4");
-
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
-typedef void (*instgen_function)(void);
-
-/* metric=canberra, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_a87712e483b98595 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::canberra, __half, float, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=cosine, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_5eef50ef286e4cfc =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, float, float, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=hamming, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d53a9dd85a789407 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, float, float, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=hamming, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_cbe22bc19adbff53 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 4>);
-
-/* metric=inner_product, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_7b1e40355cd084d6 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, float, float, ann::tuned_shape<128>, int32_t, true, 2>);
-
-/* metric=inner_product, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_291affc2ac6dbc4b =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, double, double, ann::tuned_shape<64>, int64_t, true, 1>);
-
-/* metric=jensen_shannon, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_80b7fb0c72970a2e =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::jensen_shannon, double, double, ann::tuned_shape<64>, int64_t, false, 1>);
-
-/* metric=l1, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_7d372fe3e675ecf7 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 4>);
-
-/* metric=l2, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_62243b7ca22116f2 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, __half, float, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=l2_squared, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_91f054ca02ad4288 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 4>);
-
-/* metric=linf, dtype=f32, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_930d4df2643d5de6 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, float, float, ann::tuned_shape<128>, int32_t, false, 1>);
-
-/* metric=linf, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_edc43054f572ac65 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, float, float, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=linf, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_4b06b7d32e0870c5 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 4>);

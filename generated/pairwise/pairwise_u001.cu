@@ -3,6 +3,62 @@
 
 #include <type_traits>
 
+#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
+#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
+typedef void (*instgen_function)(void);
+
+/* metric=canberra, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_79117f60d8f2be3c =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::canberra, __half, float, ann::tuned_shape<128>, int64_t, false, 4>);
+
+/* metric=cosine, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_6dc372594164609e =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, float, float, ann::tuned_shape<128>, int64_t, true, 2>);
+
+/* metric=cosine, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d468491f8714f548 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, double, double, ann::tuned_shape<64>, int64_t, true, 1>);
+
+/* metric=hamming, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_279ac3b07f40f01f =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=inner_product, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_f6b100260e54ae2b =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, float, float, ann::tuned_shape<128>, int32_t, true, 4>);
+
+/* metric=inner_product, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_8dd630586daa42be =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 1>);
+
+/* metric=jensen_shannon, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_71bd562eec8eee92 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::jensen_shannon, double, double, ann::tuned_shape<64>, int64_t, true, 1>);
+
+/* metric=l1, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_3968084d30dbbad6 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, __half, float, ann::tuned_shape<128>, int64_t, true, 4>);
+
+/* metric=l2, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d66cad90cd5ef406 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, __half, float, ann::tuned_shape<128>, int64_t, true, 4>);
+
+/* metric=l2_squared, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_36711770a33095cc =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 1>);
+
+/* metric=linf, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_4576fe6079ee3d99 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, float, float, ann::tuned_shape<128>, int32_t, true, 1>);
+
+/* metric=linf, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_bdce04058841d3bb =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, float, float, ann::tuned_shape<128>, int64_t, true, 2>);
+
+/* metric=minkowski, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_461089cc623eff1d =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::minkowski, __half, float, ann::tuned_shape<128>, int64_t, false, 1>);
+
 /* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
 template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
 template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
@@ -80,59 +136,3 @@ static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::minkowski, __h
               "instgen: a use rule of pairwise changes the signature of the row metric=minkowski, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=2");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::minkowski, __half, float, ann::tuned_shape<128>, int64_t, false, 2>, &ann::pairwise<ann::minkowski, __half, float, ann::tuned_shape<128>, int64_t, false, 1>))::value,
               "instgen: a use rule of pairwise changes the signature of the row metric=minkowski, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=2");
-
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
-typedef void (*instgen_function)(void);
-
-/* metric=canberra, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_79117f60d8f2be3c =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::canberra, __half, float, ann::tuned_shape<128>, int64_t, false, 4>);
-
-/* metric=cosine, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_6dc372594164609e =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, float, float, ann::tuned_shape<128>, int64_t, true, 2>);
-
-/* metric=cosine, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d468491f8714f548 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, double, double, ann::tuned_shape<64>, int64_t, true, 1>);
-
-/* metric=hamming, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_279ac3b07f40f01f =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=inner_product, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_f6b100260e54ae2b =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, float, float, ann::tuned_shape<128>, int32_t, true, 4>);
-
-/* metric=inner_product, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_8dd630586daa42be =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 1>);
-
-/* metric=jensen_shannon, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_71bd562eec8eee92 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::jensen_shannon, double, double, ann::tuned_shape<64>, int64_t, true, 1>);
-
-/* metric=l1, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_3968084d30dbbad6 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, __half, float, ann::tuned_shape<128>, int64_t, true, 4>);
-
-/* metric=l2, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d66cad90cd5ef406 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, __half, float, ann::tuned_shape<128>, int64_t, true, 4>);
-
-/* metric=l2_squared, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_36711770a33095cc =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 1>);
-
-/* metric=linf, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_4576fe6079ee3d99 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, float, float, ann::tuned_shape<128>, int32_t, true, 1>);
-
-/* metric=linf, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_bdce04058841d3bb =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, float, float, ann::tuned_shape<128>, int64_t, true, 2>);
-
-/* metric=minkowski, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_461089cc623eff1d =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::minkowski, __half, float, ann::tuned_shape<128>, int64_t, false, 1>);

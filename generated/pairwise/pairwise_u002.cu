@@ -3,6 +3,62 @@
 
 #include <type_traits>
 
+#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
+#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
+typedef void (*instgen_function)(void);
+
+/* metric=canberra, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_37fdd3e36d0d1b92 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::canberra, __half, float, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=cosine, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_45bf6984bd2b32e3 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, float, float, ann::tuned_shape<128>, int64_t, true, 4>);
+
+/* metric=hamming, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_158aafe3d89f2b0c =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, __half, float, ann::tuned_shape<128>, int32_t, false, 1>);
+
+/* metric=hamming, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_992ba2115caec6b0 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 2>);
+
+/* metric=hamming, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d0603bb123b8a1fa =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=inner_product, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d241ec4ccdf58e61 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 4>);
+
+/* metric=l1, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_a6605467f8eb266c =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, __half, float, ann::tuned_shape<128>, int32_t, false, 1>);
+
+/* metric=l1, dtype=f32, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_9f871f1301a90481 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, float, float, ann::tuned_shape<128>, int32_t, false, 1>);
+
+/* metric=l2, dtype=f32, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_f167f7cea3396e3d =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, float, float, ann::tuned_shape<128>, int32_t, false, 1>);
+
+/* metric=l2_squared, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_993417e4eafc4b5a =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 4>);
+
+/* metric=linf, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ec222adf8ad6f565 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, float, float, ann::tuned_shape<128>, int32_t, true, 2>);
+
+/* metric=linf, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_f837777633745697 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, float, float, ann::tuned_shape<128>, int64_t, true, 4>);
+
+/* metric=minkowski, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_cedb18b51b53e897 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::minkowski, __half, float, ann::tuned_shape<128>, int64_t, false, 4>);
+
 /* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
 template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
 template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
@@ -81,59 +137,3 @@ static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::l2, float, flo
               "instgen: a use rule of pairwise changes the signature of the row metric=l2_squared, dtype=f32, IdxT=int32_t, ColMajor=false, Vec=4");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::minkowski, __half, float, ann::tuned_shape<128>, int32_t, false, 4>, &ann::pairwise<ann::minkowski, __half, float, ann::tuned_shape<128>, int64_t, false, 4>))::value,
               "instgen: a use rule of pairwise changes the signature of the row metric=minkowski, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=4");
-
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
-typedef void (*instgen_function)(void);
-
-/* metric=canberra, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_37fdd3e36d0d1b92 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::canberra, __half, float, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=cosine, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_45bf6984bd2b32e3 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, float, float, ann::tuned_shape<128>, int64_t, true, 4>);
-
-/* metric=hamming, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_158aafe3d89f2b0c =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, __half, float, ann::tuned_shape<128>, int32_t, false, 1>);
-
-/* metric=hamming, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_992ba2115caec6b0 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 2>);
-
-/* metric=hamming, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d0603bb123b8a1fa =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=inner_product, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d241ec4ccdf58e61 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 4>);
-
-/* metric=l1, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_a6605467f8eb266c =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, __half, float, ann::tuned_shape<128>, int32_t, false, 1>);
-
-/* metric=l1, dtype=f32, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_9f871f1301a90481 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, float, float, ann::tuned_shape<128>, int32_t, false, 1>);
-
-/* metric=l2, dtype=f32, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_f167f7cea3396e3d =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, float, float, ann::tuned_shape<128>, int32_t, false, 1>);
-
-/* metric=l2_squared, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_993417e4eafc4b5a =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 4>);
-
-/* metric=linf, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ec222adf8ad6f565 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, float, float, ann::tuned_shape<128>, int32_t, true, 2>);
-
-/* metric=linf, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_f837777633745697 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, float, float, ann::tuned_shape<128>, int64_t, true, 4>);
-
-/* metric=minkowski, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_cedb18b51b53e897 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::minkowski, __half, float, ann::tuned_shape<128>, int64_t, false, 4>);

@@ -3,6 +3,62 @@
 
 #include <type_traits>
 
+#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
+#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
+typedef void (*instgen_function)(void);
+
+/* metric=canberra, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_c905e6dc8eeb449a =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::canberra, float, float, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=cosine, dtype=f64, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_87de0d5a033b84ea =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, double, double, ann::tuned_shape<64>, int32_t, false, 1>);
+
+/* metric=hamming, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_8c93277c309fac37 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, __half, float, ann::tuned_shape<128>, int32_t, false, 4>);
+
+/* metric=hamming, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_495366446216efdd =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 4>);
+
+/* metric=hamming, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_b36d9fe1eafbf934 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 2>);
+
+/* metric=inner_product, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_4a0f6ee408d606ca =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 1>);
+
+/* metric=l1, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_b933691b4a23e71a =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, __half, float, ann::tuned_shape<128>, int32_t, false, 4>);
+
+/* metric=l1, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e87856608c74c7af =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, float, float, ann::tuned_shape<128>, int32_t, true, 1>);
+
+/* metric=l1, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_fc1b60b042432dc7 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 1>);
+
+/* metric=l2, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_b50af6dd1124fdef =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, float, float, ann::tuned_shape<128>, int32_t, true, 1>);
+
+/* metric=l2_squared, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ee2ad232ccbb87f7 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=linf, dtype=f64, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_8cfb112c13dd8978 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, double, double, ann::tuned_shape<64>, int32_t, false, 1>);
+
+/* metric=minkowski, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_96e0b9235bda1c71 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::minkowski, __half, float, ann::tuned_shape<128>, int64_t, true, 1>);
+
 /* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
 template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
 template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
@@ -88,59 +144,3 @@ static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::minkowski, __h
               "instgen: a use rule of pairwise changes the signature of the row metric=minkowski, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=2");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::minkowski, __half, float, ann::tuned_shape<128>, int64_t, true, 4>, &ann::pairwise<ann::minkowski, __half, float, ann::tuned_shape<128>, int64_t, true, 1>))::value,
               "instgen: a use rule of pairwise changes the signature of the row metric=minkowski, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=4");
-
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
-typedef void (*instgen_function)(void);
-
-/* metric=canberra, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_c905e6dc8eeb449a =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::canberra, float, float, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=cosine, dtype=f64, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_87de0d5a033b84ea =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, double, double, ann::tuned_shape<64>, int32_t, false, 1>);
-
-/* metric=hamming, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_8c93277c309fac37 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, __half, float, ann::tuned_shape<128>, int32_t, false, 4>);
-
-/* metric=hamming, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_495366446216efdd =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 4>);
-
-/* metric=hamming, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_b36d9fe1eafbf934 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 2>);
-
-/* metric=inner_product, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_4a0f6ee408d606ca =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 1>);
-
-/* metric=l1, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_b933691b4a23e71a =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, __half, float, ann::tuned_shape<128>, int32_t, false, 4>);
-
-/* metric=l1, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e87856608c74c7af =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, float, float, ann::tuned_shape<128>, int32_t, true, 1>);
-
-/* metric=l1, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_fc1b60b042432dc7 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 1>);
-
-/* metric=l2, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_b50af6dd1124fdef =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, float, float, ann::tuned_shape<128>, int32_t, true, 1>);
-
-/* metric=l2_squared, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ee2ad232ccbb87f7 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=linf, dtype=f64, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_8cfb112c13dd8978 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, double, double, ann::tuned_shape<64>, int32_t, false, 1>);
-
-/* metric=minkowski, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_96e0b9235bda1c71 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::minkowski, __half, float, ann::tuned_shape<128>, int64_t, true, 1>);

@@ -3,6 +3,62 @@
 
 #include <type_traits>
 
+#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
+#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
+typedef void (*instgen_function)(void);
+
+/* metric=canberra, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_52cc71d0d9e2c25a =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::canberra, float, float, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=cosine, dtype=f64, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_afd6469d440ea80b =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, double, double, ann::tuned_shape<64>, int32_t, true, 1>);
+
+/* metric=hamming, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_09d30cb8f80a5e2b =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, __half, float, ann::tuned_shape<128>, int32_t, true, 1>);
+
+/* metric=hamming, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_5cb2e5becd0bfe78 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, float, float, ann::tuned_shape<128>, int64_t, true, 2>);
+
+/* metric=hamming, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d20fac317baed2dd =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 4>);
+
+/* metric=inner_product, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e743ddcbbc697fa4 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 4>);
+
+/* metric=l1, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_95637e685759dbe5 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, __half, float, ann::tuned_shape<128>, int32_t, true, 1>);
+
+/* metric=l1, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_808b2e2be82ec0fb =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, float, float, ann::tuned_shape<128>, int32_t, true, 2>);
+
+/* metric=l1, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ec020709223c0510 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 4>);
+
+/* metric=l2, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_357625fb2805e185 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, float, float, ann::tuned_shape<128>, int32_t, true, 2>);
+
+/* metric=l2_squared, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_a1d23fe8184a8bce =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 4>);
+
+/* metric=linf, dtype=f64, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_2f4d10327167b412 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, double, double, ann::tuned_shape<64>, int32_t, true, 1>);
+
+/* metric=minkowski, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_df7c352e821e69d0 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::minkowski, float, float, ann::tuned_shape<128>, int64_t, false, 1>);
+
 /* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
 template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
 template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
@@ -86,59 +142,3 @@ static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::minkowski, flo
               "instgen: a use rule of pairwise changes the signature of the row metric=minkowski, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=2");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::minkowski, float, float, ann::tuned_shape<128>, int64_t, false, 4>, &ann::pairwise<ann::minkowski, float, float, ann::tuned_shape<128>, int64_t, false, 1>))::value,
               "instgen: a use rule of pairwise changes the signature of the row metric=minkowski, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=4");
-
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
-typedef void (*instgen_function)(void);
-
-/* metric=canberra, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_52cc71d0d9e2c25a =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::canberra, float, float, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=cosine, dtype=f64, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_afd6469d440ea80b =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, double, double, ann::tuned_shape<64>, int32_t, true, 1>);
-
-/* metric=hamming, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_09d30cb8f80a5e2b =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, __half, float, ann::tuned_shape<128>, int32_t, true, 1>);
-
-/* metric=hamming, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_5cb2e5becd0bfe78 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, float, float, ann::tuned_shape<128>, int64_t, true, 2>);
-
-/* metric=hamming, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d20fac317baed2dd =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 4>);
-
-/* metric=inner_product, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e743ddcbbc697fa4 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 4>);
-
-/* metric=l1, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_95637e685759dbe5 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, __half, float, ann::tuned_shape<128>, int32_t, true, 1>);
-
-/* metric=l1, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_808b2e2be82ec0fb =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, float, float, ann::tuned_shape<128>, int32_t, true, 2>);
-
-/* metric=l1, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ec020709223c0510 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 4>);
-
-/* metric=l2, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_357625fb2805e185 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, float, float, ann::tuned_shape<128>, int32_t, true, 2>);
-
-/* metric=l2_squared, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_a1d23fe8184a8bce =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 4>);
-
-/* metric=linf, dtype=f64, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_2f4d10327167b412 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, double, double, ann::tuned_shape<64>, int32_t, true, 1>);
-
-/* metric=minkowski, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_df7c352e821e69d0 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::minkowski, float, float, ann::tuned_shape<128>, int64_t, false, 1>);

@@ -3,6 +3,62 @@
 
 #include <type_traits>
 
+#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
+#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
+typedef void (*instgen_function)(void);
+
+/* metric=canberra, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_f8f30d58909f1da0 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::canberra, double, double, ann::tuned_shape<64>, int64_t, false, 1>);
+
+/* metric=cosine, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_fc093319089d6535 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, double, double, ann::tuned_shape<64>, int64_t, false, 1>);
+
+/* metric=hamming, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_0007c4c037c67412 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, __half, float, ann::tuned_shape<128>, int32_t, true, 4>);
+
+/* metric=hamming, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_36b7b3675a14d18d =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, float, float, ann::tuned_shape<128>, int64_t, true, 4>);
+
+/* metric=inner_product, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ceea796d0b9e0e31 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, __half, float, ann::tuned_shape<128>, int32_t, false, 1>);
+
+/* metric=inner_product, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_fae8b1620c78750f =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=l1, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_00dc6305a986f5dc =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, __half, float, ann::tuned_shape<128>, int32_t, true, 4>);
+
+/* metric=l1, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e31c601d3f08261d =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, float, float, ann::tuned_shape<128>, int32_t, true, 4>);
+
+/* metric=l1, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_a15479a0c7cd7f5b =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=l2, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_f3849f5b33277485 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, float, float, ann::tuned_shape<128>, int32_t, true, 4>);
+
+/* metric=l2_squared, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_06b07d6a136af369 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=linf, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_3fb7f0ec9edc32aa =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, double, double, ann::tuned_shape<64>, int64_t, false, 1>);
+
+/* metric=minkowski, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_6b296e1ba9008413 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::minkowski, float, float, ann::tuned_shape<128>, int64_t, true, 1>);
+
 /* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
 template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
 template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
@@ -90,59 +146,3 @@ static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::minkowski, flo
               "instgen: a use rule of pairwise changes the signature of the row metric=minkowski, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=2");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::minkowski, float, float, ann::tuned_shape<128>, int64_t, true, 4>, &ann::pairwise<ann::minkowski, float, float, ann::tuned_shape<128>, int64_t, true, 1>))::value,
               "instgen: a use rule of pairwise changes the signature of the row metric=minkowski, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=4");
-
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
-typedef void (*instgen_function)(void);
-
-/* metric=canberra, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_f8f30d58909f1da0 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::canberra, double, double, ann::tuned_shape<64>, int64_t, false, 1>);
-
-/* metric=cosine, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_fc093319089d6535 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, double, double, ann::tuned_shape<64>, int64_t, false, 1>);
-
-/* metric=hamming, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_0007c4c037c67412 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, __half, float, ann::tuned_shape<128>, int32_t, true, 4>);
-
-/* metric=hamming, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_36b7b3675a14d18d =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, float, float, ann::tuned_shape<128>, int64_t, true, 4>);
-
-/* metric=inner_product, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ceea796d0b9e0e31 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, __half, float, ann::tuned_shape<128>, int32_t, false, 1>);
-
-/* metric=inner_product, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_fae8b1620c78750f =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=l1, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_00dc6305a986f5dc =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, __half, float, ann::tuned_shape<128>, int32_t, true, 4>);
-
-/* metric=l1, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e31c601d3f08261d =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, float, float, ann::tuned_shape<128>, int32_t, true, 4>);
-
-/* metric=l1, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_a15479a0c7cd7f5b =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=l2, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_f3849f5b33277485 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, float, float, ann::tuned_shape<128>, int32_t, true, 4>);
-
-/* metric=l2_squared, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_06b07d6a136af369 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=linf, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_3fb7f0ec9edc32aa =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, double, double, ann::tuned_shape<64>, int64_t, false, 1>);
-
-/* metric=minkowski, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_6b296e1ba9008413 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::minkowski, float, float, ann::tuned_shape<128>, int64_t, true, 1>);

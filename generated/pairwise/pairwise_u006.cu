@@ -3,6 +3,62 @@
 
 #include <type_traits>
 
+#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
+#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
+typedef void (*instgen_function)(void);
+
+/* metric=canberra, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_eec349bc155d02f7 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::canberra, double, double, ann::tuned_shape<64>, int64_t, true, 1>);
+
+/* metric=cosine, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e190e6bf5bc2b731 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int64_t, false, 4>);
+
+/* metric=hamming, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_388e82e5a1280dcd =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, __half, float, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=hamming, dtype=f64, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_62d811fa2d38ee6d =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, double, double, ann::tuned_shape<64>, int32_t, false, 1>);
+
+/* metric=inner_product, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ea52964834baea4c =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, __half, float, ann::tuned_shape<128>, int32_t, false, 4>);
+
+/* metric=inner_product, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_689bd663a65cb4fc =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 4>);
+
+/* metric=l1, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_34a48b3f975947f1 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, __half, float, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=l1, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_161c4e3c78004aff =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, float, float, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=l1, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ab9bf9e34df1580e =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 4>);
+
+/* metric=l2, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_89f6f708eb6767c5 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, float, float, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=l2_squared, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d31965cfcabc6bba =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 4>);
+
+/* metric=linf, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_541e14043637b997 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, double, double, ann::tuned_shape<64>, int64_t, true, 1>);
+
+/* metric=minkowski, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_663a0ce37346c3d4 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::minkowski, double, double, ann::tuned_shape<64>, int64_t, false, 1>);
+
 /* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
 template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
 template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
@@ -98,59 +154,3 @@ static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::minkowski, dou
               "instgen: a use rule of pairwise changes the signature of the row metric=minkowski, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=2");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::minkowski, double, double, ann::tuned_shape<64>, int64_t, false, 4>, &ann::pairwise<ann::minkowski, double, double, ann::tuned_shape<64>, int64_t, false, 1>))::value,
               "instgen: a use rule of pairwise changes the signature of the row metric=minkowski, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=4");
-
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
-typedef void (*instgen_function)(void);
-
-/* metric=canberra, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_eec349bc155d02f7 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::canberra, double, double, ann::tuned_shape<64>, int64_t, true, 1>);
-
-/* metric=cosine, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e190e6bf5bc2b731 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int64_t, false, 4>);
-
-/* metric=hamming, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_388e82e5a1280dcd =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, __half, float, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=hamming, dtype=f64, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_62d811fa2d38ee6d =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, double, double, ann::tuned_shape<64>, int32_t, false, 1>);
-
-/* metric=inner_product, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ea52964834baea4c =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, __half, float, ann::tuned_shape<128>, int32_t, false, 4>);
-
-/* metric=inner_product, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_689bd663a65cb4fc =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 4>);
-
-/* metric=l1, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_34a48b3f975947f1 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, __half, float, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=l1, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_161c4e3c78004aff =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, float, float, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=l1, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ab9bf9e34df1580e =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 4>);
-
-/* metric=l2, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_89f6f708eb6767c5 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, float, float, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=l2_squared, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d31965cfcabc6bba =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 4>);
-
-/* metric=linf, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_541e14043637b997 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, double, double, ann::tuned_shape<64>, int64_t, true, 1>);
-
-/* metric=minkowski, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_663a0ce37346c3d4 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::minkowski, double, double, ann::tuned_shape<64>, int64_t, false, 1>);

@@ -3,6 +3,62 @@
 
 #include <type_traits>
 
+#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
+#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
+typedef void (*instgen_function)(void);
+
+/* metric=cosine, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_5c07e4b66f6d2a1a =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int32_t, false, 1>);
+
+/* metric=cosine, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e46ef29b494179bf =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=hamming, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_1c892676a4e707d6 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, __half, float, ann::tuned_shape<128>, int64_t, false, 4>);
+
+/* metric=hamming, dtype=f64, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_a6097029705fe2e9 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, double, double, ann::tuned_shape<64>, int32_t, true, 1>);
+
+/* metric=inner_product, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_5ae7968c9b9428ff =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, __half, float, ann::tuned_shape<128>, int32_t, true, 1>);
+
+/* metric=inner_product, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e885618562915e8f =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=l1, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_3705d115399813ca =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, __half, float, ann::tuned_shape<128>, int64_t, false, 4>);
+
+/* metric=l1, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_be5d5c1a9b01bb6d =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, float, float, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=l1, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_fe2015cd0a8d8563 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=l2, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_eb15e8e5e5b55481 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, float, float, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=linf, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_c880c20d9c8e9499 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int32_t, false, 1>);
+
+/* metric=linf, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_de332e8cee1cb963 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 1>);
+
+/* metric=minkowski, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_49461fbc217211da =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::minkowski, double, double, ann::tuned_shape<64>, int64_t, true, 1>);
+
 /* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
 template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
 template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
@@ -78,59 +134,3 @@ static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::minkowski, dou
               "instgen: a use rule of pairwise changes the signature of the row metric=minkowski, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=2");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::minkowski, double, double, ann::tuned_shape<64>, int64_t, true, 4>, &ann::pairwise<ann::minkowski, double, double, ann::tuned_shape<64>, int64_t, true, 1>))::value,
               "instgen: a use rule of pairwise changes the signature of the row metric=minkowski, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=4");
-
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
-typedef void (*instgen_function)(void);
-
-/* metric=cosine, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_5c07e4b66f6d2a1a =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int32_t, false, 1>);
-
-/* metric=cosine, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e46ef29b494179bf =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=hamming, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_1c892676a4e707d6 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, __half, float, ann::tuned_shape<128>, int64_t, false, 4>);
-
-/* metric=hamming, dtype=f64, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_a6097029705fe2e9 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, double, double, ann::tuned_shape<64>, int32_t, true, 1>);
-
-/* metric=inner_product, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_5ae7968c9b9428ff =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, __half, float, ann::tuned_shape<128>, int32_t, true, 1>);
-
-/* metric=inner_product, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e885618562915e8f =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=l1, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_3705d115399813ca =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, __half, float, ann::tuned_shape<128>, int64_t, false, 4>);
-
-/* metric=l1, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_be5d5c1a9b01bb6d =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, float, float, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=l1, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_fe2015cd0a8d8563 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=l2, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_eb15e8e5e5b55481 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, float, float, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=linf, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_c880c20d9c8e9499 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int32_t, false, 1>);
-
-/* metric=linf, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_de332e8cee1cb963 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 1>);
-
-/* metric=minkowski, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_49461fbc217211da =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::minkowski, double, double, ann::tuned_shape<64>, int64_t, true, 1>);

@@ -3,6 +3,58 @@
 
 #include <type_traits>
 
+#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
+#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
+typedef void (*instgen_function)(void);
+
+/* metric=cosine, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_6dde7c043dc500f8 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int32_t, false, 2>);
+
+/* metric=cosine, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_56094ce62b3d7fad =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int64_t, true, 2>);
+
+/* metric=hamming, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_492dbb3a3a12d805 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, __half, float, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=hamming, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_b7b088599b3e0bfd =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, double, double, ann::tuned_shape<64>, int64_t, false, 1>);
+
+/* metric=inner_product, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_3594da5c0d1b4ed2 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, __half, float, ann::tuned_shape<128>, int32_t, true, 4>);
+
+/* metric=inner_product, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e22167961a492195 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, float, float, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=l1, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_12bfcda0ac6e74f1 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, __half, float, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=l1, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d5213aa316f1e5ea =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, float, float, ann::tuned_shape<128>, int64_t, true, 2>);
+
+/* metric=l1, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_1f82ae139c70674e =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 4>);
+
+/* metric=l2, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_712d0f98e1e51032 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, float, float, ann::tuned_shape<128>, int64_t, true, 2>);
+
+/* metric=linf, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e90dcc355bbf9a69 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int32_t, false, 4>);
+
+/* metric=linf, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_3de2fe05762bc16e =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 4>);
+
 /* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
 template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
 template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
@@ -65,55 +117,3 @@ static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::inner_product,
               "instgen: a use rule of pairwise changes the signature of the row metric=inner_product, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=4");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::l1, __half, float, ann::tuned_shape<128>, int64_t, true, 2>, &ann::pairwise<ann::l1, __half, float, ann::tuned_shape<128>, int64_t, true, 1>))::value,
               "instgen: a use rule of pairwise changes the signature of the row metric=l1, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=2");
-
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
-typedef void (*instgen_function)(void);
-
-/* metric=cosine, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_6dde7c043dc500f8 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int32_t, false, 2>);
-
-/* metric=cosine, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_56094ce62b3d7fad =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int64_t, true, 2>);
-
-/* metric=hamming, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_492dbb3a3a12d805 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, __half, float, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=hamming, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_b7b088599b3e0bfd =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, double, double, ann::tuned_shape<64>, int64_t, false, 1>);
-
-/* metric=inner_product, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_3594da5c0d1b4ed2 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, __half, float, ann::tuned_shape<128>, int32_t, true, 4>);
-
-/* metric=inner_product, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e22167961a492195 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, float, float, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=l1, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_12bfcda0ac6e74f1 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, __half, float, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=l1, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d5213aa316f1e5ea =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, float, float, ann::tuned_shape<128>, int64_t, true, 2>);
-
-/* metric=l1, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_1f82ae139c70674e =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 4>);
-
-/* metric=l2, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_712d0f98e1e51032 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, float, float, ann::tuned_shape<128>, int64_t, true, 2>);
-
-/* metric=linf, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e90dcc355bbf9a69 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int32_t, false, 4>);
-
-/* metric=linf, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_3de2fe05762bc16e =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 4>);

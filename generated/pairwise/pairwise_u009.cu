@@ -3,6 +3,58 @@
 
 #include <type_traits>
 
+#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
+#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
+typedef void (*instgen_function)(void);
+
+/* metric=cosine, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_44329fb1464e9e60 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int32_t, false, 4>);
+
+/* metric=cosine, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_584212b6cf0aabdf =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int64_t, true, 4>);
+
+/* metric=hamming, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_9d4c58db74d62f08 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, __half, float, ann::tuned_shape<128>, int64_t, true, 4>);
+
+/* metric=hamming, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_541ee000b824486b =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, double, double, ann::tuned_shape<64>, int64_t, true, 1>);
+
+/* metric=inner_product, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_18557d67c5eb927a =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, __half, float, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=inner_product, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_74ccec666eeaadd6 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, float, float, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=inner_product, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_eaff4c6d237d0e36 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 4>);
+
+/* metric=l1, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e3ec8a3d39bb2316 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, float, float, ann::tuned_shape<128>, int64_t, true, 4>);
+
+/* metric=l2, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_6e208a530a0a5ac1 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, __half, float, ann::tuned_shape<128>, int32_t, false, 1>);
+
+/* metric=l2, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ba8de89aa416fd52 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, float, float, ann::tuned_shape<128>, int64_t, true, 4>);
+
+/* metric=linf, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_5f693eaeba12641b =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int32_t, true, 1>);
+
+/* metric=linf, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_b2835fc14e9f7faa =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 1>);
+
 /* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
 template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
 template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
@@ -67,55 +119,3 @@ static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::linf, __half, 
               "instgen: a use rule of pairwise changes the signature of the row metric=linf, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=2");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 2>, &ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 1>))::value,
               "instgen: a use rule of pairwise changes the signature of the row metric=linf, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=2");
-
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
-typedef void (*instgen_function)(void);
-
-/* metric=cosine, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_44329fb1464e9e60 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int32_t, false, 4>);
-
-/* metric=cosine, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_584212b6cf0aabdf =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int64_t, true, 4>);
-
-/* metric=hamming, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_9d4c58db74d62f08 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, __half, float, ann::tuned_shape<128>, int64_t, true, 4>);
-
-/* metric=hamming, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_541ee000b824486b =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, double, double, ann::tuned_shape<64>, int64_t, true, 1>);
-
-/* metric=inner_product, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_18557d67c5eb927a =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, __half, float, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=inner_product, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_74ccec666eeaadd6 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, float, float, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=inner_product, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_eaff4c6d237d0e36 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 4>);
-
-/* metric=l1, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e3ec8a3d39bb2316 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, float, float, ann::tuned_shape<128>, int64_t, true, 4>);
-
-/* metric=l2, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_6e208a530a0a5ac1 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, __half, float, ann::tuned_shape<128>, int32_t, false, 1>);
-
-/* metric=l2, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ba8de89aa416fd52 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, float, float, ann::tuned_shape<128>, int64_t, true, 4>);
-
-/* metric=linf, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_5f693eaeba12641b =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int32_t, true, 1>);
-
-/* metric=linf, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_b2835fc14e9f7faa =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 1>);

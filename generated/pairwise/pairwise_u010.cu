@@ -3,6 +3,58 @@
 
 #include <type_traits>
 
+#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
+#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
+typedef void (*instgen_function)(void);
+
+/* metric=cosine, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_70b2198269a2fc62 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int32_t, true, 1>);
+
+/* metric=cosine, dtype=f32, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d5389b55e81a62a8 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, float, float, ann::tuned_shape<128>, int32_t, false, 1>);
+
+/* metric=hamming, dtype=f32, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_b066ac2c47895fa1 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, float, float, ann::tuned_shape<128>, int32_t, false, 1>);
+
+/* metric=hamming, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_bc45e01ddb39c01f =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 1>);
+
+/* metric=inner_product, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_2fd101fbe305ef80 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, __half, float, ann::tuned_shape<128>, int64_t, false, 4>);
+
+/* metric=inner_product, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_fcedd6b9310165cf =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, float, float, ann::tuned_shape<128>, int64_t, true, 2>);
+
+/* metric=jensen_shannon, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d364c8e8ea47aec7 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::jensen_shannon, __half, float, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=l1, dtype=f64, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_8051a6606a04b3ef =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, double, double, ann::tuned_shape<64>, int32_t, false, 1>);
+
+/* metric=l2, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_8846b0ce0981ef51 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, __half, float, ann::tuned_shape<128>, int32_t, false, 4>);
+
+/* metric=l2, dtype=f64, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e3472394e22b4eaa =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, double, double, ann::tuned_shape<64>, int32_t, false, 1>);
+
+/* metric=linf, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_bc5e3d2c025b2a1f =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int32_t, true, 4>);
+
+/* metric=linf, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_5de58f086b55d3d4 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 4>);
+
 /* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
 template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
 template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
@@ -79,55 +131,3 @@ static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::l2, double, do
               "instgen: a use rule of pairwise changes the signature of the row metric=l2_squared, dtype=f64, IdxT=int32_t, ColMajor=false, Vec=2");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::l2, double, double, ann::tuned_shape<64>, int32_t, false, 4>, &ann::pairwise<ann::l2, double, double, ann::tuned_shape<64>, int32_t, false, 1>))::value,
               "instgen: a use rule of pairwise changes the signature of the row metric=l2_squared, dtype=f64, IdxT=int32_t, ColMajor=false, Vec=4");
-
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
-typedef void (*instgen_function)(void);
-
-/* metric=cosine, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_70b2198269a2fc62 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int32_t, true, 1>);
-
-/* metric=cosine, dtype=f32, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d5389b55e81a62a8 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, float, float, ann::tuned_shape<128>, int32_t, false, 1>);
-
-/* metric=hamming, dtype=f32, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_b066ac2c47895fa1 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, float, float, ann::tuned_shape<128>, int32_t, false, 1>);
-
-/* metric=hamming, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_bc45e01ddb39c01f =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 1>);
-
-/* metric=inner_product, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_2fd101fbe305ef80 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, __half, float, ann::tuned_shape<128>, int64_t, false, 4>);
-
-/* metric=inner_product, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_fcedd6b9310165cf =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, float, float, ann::tuned_shape<128>, int64_t, true, 2>);
-
-/* metric=jensen_shannon, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d364c8e8ea47aec7 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::jensen_shannon, __half, float, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=l1, dtype=f64, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_8051a6606a04b3ef =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, double, double, ann::tuned_shape<64>, int32_t, false, 1>);
-
-/* metric=l2, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_8846b0ce0981ef51 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, __half, float, ann::tuned_shape<128>, int32_t, false, 4>);
-
-/* metric=l2, dtype=f64, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e3472394e22b4eaa =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, double, double, ann::tuned_shape<64>, int32_t, false, 1>);
-
-/* metric=linf, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_bc5e3d2c025b2a1f =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int32_t, true, 4>);
-
-/* metric=linf, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_5de58f086b55d3d4 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 4>);

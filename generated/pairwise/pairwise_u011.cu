@@ -3,6 +3,58 @@
 
 #include <type_traits>
 
+#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
+#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
+typedef void (*instgen_function)(void);
+
+/* metric=cosine, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ee833895b2e00b95 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int32_t, true, 2>);
+
+/* metric=cosine, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_76958e5f7863d287 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, float, float, ann::tuned_shape<128>, int32_t, true, 1>);
+
+/* metric=hamming, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_62e3e81d033864d0 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, float, float, ann::tuned_shape<128>, int32_t, true, 1>);
+
+/* metric=hamming, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_780173504c12302d =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 2>);
+
+/* metric=inner_product, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_a5a7b71aef19fd3b =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, __half, float, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=inner_product, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ccdd2bbde1442db8 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, float, float, ann::tuned_shape<128>, int64_t, true, 4>);
+
+/* metric=jensen_shannon, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_55d047acb20b19fd =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::jensen_shannon, __half, float, ann::tuned_shape<128>, int64_t, false, 4>);
+
+/* metric=l1, dtype=f64, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ddf364240b205b8c =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, double, double, ann::tuned_shape<64>, int32_t, true, 1>);
+
+/* metric=l2, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_cedda4a0596524b9 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, __half, float, ann::tuned_shape<128>, int32_t, true, 1>);
+
+/* metric=l2, dtype=f64, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_73e4195f1c9ae279 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, double, double, ann::tuned_shape<64>, int32_t, true, 1>);
+
+/* metric=linf, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_0a6fbb813c9ad0ca =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=linf, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_22fc2048c9c23acb =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 1>);
+
 /* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
 template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
 template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
@@ -77,55 +129,3 @@ static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::linf, __half, 
               "instgen: a use rule of pairwise changes the signature of the row metric=linf, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=2");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 2>, &ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 1>))::value,
               "instgen: a use rule of pairwise changes the signature of the row metric=linf, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=2");
-
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
-typedef void (*instgen_function)(void);
-
-/* metric=cosine, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ee833895b2e00b95 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int32_t, true, 2>);
-
-/* metric=cosine, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_76958e5f7863d287 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, float, float, ann::tuned_shape<128>, int32_t, true, 1>);
-
-/* metric=hamming, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_62e3e81d033864d0 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, float, float, ann::tuned_shape<128>, int32_t, true, 1>);
-
-/* metric=hamming, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_780173504c12302d =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 2>);
-
-/* metric=inner_product, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_a5a7b71aef19fd3b =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, __half, float, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=inner_product, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ccdd2bbde1442db8 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, float, float, ann::tuned_shape<128>, int64_t, true, 4>);
-
-/* metric=jensen_shannon, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_55d047acb20b19fd =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::jensen_shannon, __half, float, ann::tuned_shape<128>, int64_t, false, 4>);
-
-/* metric=l1, dtype=f64, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_ddf364240b205b8c =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, double, double, ann::tuned_shape<64>, int32_t, true, 1>);
-
-/* metric=l2, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_cedda4a0596524b9 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, __half, float, ann::tuned_shape<128>, int32_t, true, 1>);
-
-/* metric=l2, dtype=f64, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_73e4195f1c9ae279 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, double, double, ann::tuned_shape<64>, int32_t, true, 1>);
-
-/* metric=linf, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_0a6fbb813c9ad0ca =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=linf, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_22fc2048c9c23acb =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 1>);

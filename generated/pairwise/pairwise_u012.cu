@@ -3,6 +3,58 @@
 
 #include <type_traits>
 
+#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
+#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
+typedef void (*instgen_function)(void);
+
+/* metric=cosine, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_7f26c009a45c7c5b =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int32_t, true, 4>);
+
+/* metric=cosine, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_4a328e4fa306d381 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, float, float, ann::tuned_shape<128>, int32_t, true, 2>);
+
+/* metric=hamming, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_0bc4063ecac66025 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, float, float, ann::tuned_shape<128>, int32_t, true, 2>);
+
+/* metric=hamming, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_64eac844cf0743de =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 4>);
+
+/* metric=inner_product, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_2c5d88a81a9a5e37 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, __half, float, ann::tuned_shape<128>, int64_t, true, 4>);
+
+/* metric=inner_product, dtype=f64, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_b1a59dca259d093b =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, double, double, ann::tuned_shape<64>, int32_t, false, 1>);
+
+/* metric=jensen_shannon, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d21f4c5744cb9770 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::jensen_shannon, __half, float, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=l1, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_2db1719ef01f80db =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, double, double, ann::tuned_shape<64>, int64_t, false, 1>);
+
+/* metric=l2, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_a89b5d26fad2ccb5 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, __half, float, ann::tuned_shape<128>, int32_t, true, 4>);
+
+/* metric=l2, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_4f4538e6d44c2d7c =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, double, double, ann::tuned_shape<64>, int64_t, false, 1>);
+
+/* metric=linf, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_a41f48be6e92a647 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int64_t, false, 4>);
+
+/* metric=linf, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_6655c281550e8de6 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 4>);
+
 /* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
 template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
 template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
@@ -79,55 +131,3 @@ static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::l2, double, do
               "instgen: a use rule of pairwise changes the signature of the row metric=l2_squared, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=2");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::l2, double, double, ann::tuned_shape<64>, int64_t, false, 4>, &ann::pairwise<ann::l2, double, double, ann::tuned_shape<64>, int64_t, false, 1>))::value,
               "instgen: a use rule of pairwise changes the signature of the row metric=l2_squared, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=4");
-
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
-typedef void (*instgen_function)(void);
-
-/* metric=cosine, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_7f26c009a45c7c5b =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int32_t, true, 4>);
-
-/* metric=cosine, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_4a328e4fa306d381 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, float, float, ann::tuned_shape<128>, int32_t, true, 2>);
-
-/* metric=hamming, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_0bc4063ecac66025 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, float, float, ann::tuned_shape<128>, int32_t, true, 2>);
-
-/* metric=hamming, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_64eac844cf0743de =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 4>);
-
-/* metric=inner_product, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_2c5d88a81a9a5e37 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, __half, float, ann::tuned_shape<128>, int64_t, true, 4>);
-
-/* metric=inner_product, dtype=f64, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_b1a59dca259d093b =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, double, double, ann::tuned_shape<64>, int32_t, false, 1>);
-
-/* metric=jensen_shannon, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d21f4c5744cb9770 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::jensen_shannon, __half, float, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=l1, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_2db1719ef01f80db =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, double, double, ann::tuned_shape<64>, int64_t, false, 1>);
-
-/* metric=l2, dtype=f16, IdxT=int32_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_a89b5d26fad2ccb5 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, __half, float, ann::tuned_shape<128>, int32_t, true, 4>);
-
-/* metric=l2, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_4f4538e6d44c2d7c =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, double, double, ann::tuned_shape<64>, int64_t, false, 1>);
-
-/* metric=linf, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_a41f48be6e92a647 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int64_t, false, 4>);
-
-/* metric=linf, dtype=i8, IdxT=int64_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_6655c281550e8de6 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 4>);

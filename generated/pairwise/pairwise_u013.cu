@@ -3,6 +3,58 @@
 
 #include <type_traits>
 
+#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
+#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
+typedef void (*instgen_function)(void);
+
+/* metric=cosine, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_90fa4a3df84ebec8 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=cosine, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_8f80a952399f3acb =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, float, float, ann::tuned_shape<128>, int32_t, true, 4>);
+
+/* metric=hamming, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_2a1097efb46e86a8 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, float, float, ann::tuned_shape<128>, int32_t, true, 4>);
+
+/* metric=hamming, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_23eabf0486c11994 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 1>);
+
+/* metric=inner_product, dtype=f32, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_0ae328a584d31219 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, float, float, ann::tuned_shape<128>, int32_t, false, 1>);
+
+/* metric=inner_product, dtype=f64, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_b87259fae64182d4 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, double, double, ann::tuned_shape<64>, int32_t, true, 1>);
+
+/* metric=jensen_shannon, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_9982a0df8dbd5c95 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::jensen_shannon, float, float, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=l1, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_a27434ed0e222e6b =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, double, double, ann::tuned_shape<64>, int64_t, true, 1>);
+
+/* metric=l2, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_1f3006dce4696478 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, __half, float, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=l2, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e055ded47ea96eed =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, double, double, ann::tuned_shape<64>, int64_t, true, 1>);
+
+/* metric=linf, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_159a700130ba37bf =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=linf, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_54f5162a5ee136ba =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, float, float, ann::tuned_shape<128>, int32_t, true, 4>);
+
 /* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
 template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
 template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
@@ -89,55 +141,3 @@ static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::l2, double, do
               "instgen: a use rule of pairwise changes the signature of the row metric=l2_squared, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=4");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int64_t, true, 2>, &ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int64_t, true, 1>))::value,
               "instgen: a use rule of pairwise changes the signature of the row metric=linf, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=2");
-
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
-typedef void (*instgen_function)(void);
-
-/* metric=cosine, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_90fa4a3df84ebec8 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=cosine, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_8f80a952399f3acb =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, float, float, ann::tuned_shape<128>, int32_t, true, 4>);
-
-/* metric=hamming, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_2a1097efb46e86a8 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, float, float, ann::tuned_shape<128>, int32_t, true, 4>);
-
-/* metric=hamming, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_23eabf0486c11994 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 1>);
-
-/* metric=inner_product, dtype=f32, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_0ae328a584d31219 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, float, float, ann::tuned_shape<128>, int32_t, false, 1>);
-
-/* metric=inner_product, dtype=f64, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_b87259fae64182d4 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, double, double, ann::tuned_shape<64>, int32_t, true, 1>);
-
-/* metric=jensen_shannon, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_9982a0df8dbd5c95 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::jensen_shannon, float, float, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=l1, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_a27434ed0e222e6b =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, double, double, ann::tuned_shape<64>, int64_t, true, 1>);
-
-/* metric=l2, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_1f3006dce4696478 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, __half, float, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=l2, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_e055ded47ea96eed =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, double, double, ann::tuned_shape<64>, int64_t, true, 1>);
-
-/* metric=linf, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_159a700130ba37bf =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=linf, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_54f5162a5ee136ba =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, float, float, ann::tuned_shape<128>, int32_t, true, 4>);

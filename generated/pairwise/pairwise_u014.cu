@@ -3,6 +3,62 @@
 
 #include <type_traits>
 
+#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
+#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
+typedef void (*instgen_function)(void);
+
+/* metric=cosine, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_0208ad8dab6074bf =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int64_t, false, 2>);
+
+/* metric=cosine, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_7c691aa452ced4c3 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, float, float, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=hamming, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d4624553e08f58ce =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, float, float, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=hamming, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=2 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_07038aee2e7481b5 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 2>);
+
+/* metric=inner_product, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_8fe8717d9556c7ac =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, float, float, ann::tuned_shape<128>, int32_t, true, 1>);
+
+/* metric=inner_product, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_bf5d6692b816ffda =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, double, double, ann::tuned_shape<64>, int64_t, false, 1>);
+
+/* metric=jensen_shannon, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_19016aad11637e3d =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::jensen_shannon, float, float, ann::tuned_shape<128>, int64_t, true, 1>);
+
+/* metric=l1, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_9006f6efc236e942 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 1>);
+
+/* metric=l2, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_9369a50abea077e7 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, __half, float, ann::tuned_shape<128>, int64_t, false, 4>);
+
+/* metric=l2_squared, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_cd1cb87baf3e052d =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 1>);
+
+/* metric=linf, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=4 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_fd39d56d1a2a1eb0 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int64_t, true, 4>);
+
+/* metric=linf, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_3dbad25fd29d9610 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, float, float, ann::tuned_shape<128>, int64_t, false, 1>);
+
+/* metric=linf, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=1 */
+extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_33bf3bbef1eae007 =
+    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 1>);
+
 /* Whether two functions are called alike. A pointer with a bit in Loose may point to anything. */
 template <bool Loose, class A, class B> struct instgen_same_parameter : std::is_same<A, B> {};
 template <class A, class B> struct instgen_same_parameter<true, A *, B *> : std::true_type {};
@@ -86,59 +142,3 @@ static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::linf, float, f
               "instgen: a use rule of pairwise changes the signature of the row metric=linf, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=4");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 2>, &ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 1>))::value,
               "instgen: a use rule of pairwise changes the signature of the row metric=linf, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=2");
-
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
-typedef void (*instgen_function)(void);
-
-/* metric=cosine, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_0208ad8dab6074bf =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, __half, float, ann::tuned_shape<128>, int64_t, false, 2>);
-
-/* metric=cosine, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_7c691aa452ced4c3 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::cosine, float, float, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=hamming, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_d4624553e08f58ce =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, float, float, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=hamming, dtype=i8, IdxT=int32_t, ColMajor=true, Vec=2 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_07038aee2e7481b5 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 2>);
-
-/* metric=inner_product, dtype=f32, IdxT=int32_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_8fe8717d9556c7ac =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, float, float, ann::tuned_shape<128>, int32_t, true, 1>);
-
-/* metric=inner_product, dtype=f64, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_bf5d6692b816ffda =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::inner_product, double, double, ann::tuned_shape<64>, int64_t, false, 1>);
-
-/* metric=jensen_shannon, dtype=f32, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_19016aad11637e3d =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::jensen_shannon, float, float, ann::tuned_shape<128>, int64_t, true, 1>);
-
-/* metric=l1, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_9006f6efc236e942 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l1, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 1>);
-
-/* metric=l2, dtype=f16, IdxT=int64_t, ColMajor=false, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_9369a50abea077e7 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, __half, float, ann::tuned_shape<128>, int64_t, false, 4>);
-
-/* metric=l2_squared, dtype=i8, IdxT=int32_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_cd1cb87baf3e052d =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, int32_t, false, 1>);
-
-/* metric=linf, dtype=f16, IdxT=int64_t, ColMajor=true, Vec=4 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_fd39d56d1a2a1eb0 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int64_t, true, 4>);
-
-/* metric=linf, dtype=f32, IdxT=int64_t, ColMajor=false, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_3dbad25fd29d9610 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, float, float, ann::tuned_shape<128>, int64_t, false, 1>);
-
-/* metric=linf, dtype=i8, IdxT=int64_t, ColMajor=true, Vec=1 */
-extern "C" INSTGEN_HIDDEN const instgen_function pairwise_i_33bf3bbef1eae007 =
-    reinterpret_cast<instgen_function>(&ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 1>);

@@ -4,7 +4,7 @@
 
 /* One embedded file. */
 typedef struct {
-    const char *name;          /* without its folder; NULL ends the table */
+    const char *name;          /* "unit.cpp" or "runtime/load/cache.h"; NULL ends the table */
     const unsigned char *text; /* terminated */
 } Embedded;
 

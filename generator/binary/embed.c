@@ -1,7 +1,7 @@
 #include "binary/embed.h"
 
 #include "base/text.h"
-#include "runtime/slot.h"
+#include "runtime/load/slot.h"
 
 #include <elf.h>
 #include <string.h>

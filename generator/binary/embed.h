@@ -1,5 +1,5 @@
-/* Writes the host object of a unit of device mode: its fatbin, and the slots that runtime/module.h
- * reads. The object is only data, so no assembler or compiler has to run. */
+/* Writes the host object of a unit of device mode: its fatbin, and the slots that
+ * runtime/load/module.h reads. The object is only data, so no assembler or compiler has to run. */
 #ifndef INSTGEN_BINARY_EMBED_H
 #define INSTGEN_BINARY_EMBED_H
 

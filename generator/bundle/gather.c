@@ -5,7 +5,7 @@
 #include "bundle/directives.h"
 #include "bundle/inclusions.h"
 #include "bundle/standard.h"
-#include "runtime/jit_mend.h"
+#include "runtime/nvrtc/mend.h"
 #include "toolchain/toolkit.h"
 
 #include <stdlib.h>
@@ -32,7 +32,7 @@ typedef struct {
     Directives directives;
     const char **targets; /* per directive: the name that it is rewritten to, or NULL */
     size_t visit;         /* the number of the last source that reached it */
-    bool needs_mending;   /* see runtime/jit_mend.h */
+    bool needs_mending;   /* see runtime/nvrtc/mend.h */
 } Header;
 
 struct Gatherer {

@@ -3,7 +3,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "probe/cache.h"
-#include "runtime/jit_nvrtc.h"
+#include "runtime/nvrtc/compile.h"
 
 typedef struct {
     const Bundle *bundle;
@@ -25,9 +25,9 @@ static void run_trial(void *context, size_t task, Buffer *result) {
     const RtcTrial *trial = bench->open.items[task];
     const instgen_recipe *recipe = &bundle->recipes.items[trial->recipe];
     instgen_nvrtc nvrtc = {0};
-    const char *fault = instgen_open_nvrtc(&nvrtc, bench->toolkit.nvrtc);
+    const char *fault = instgen_open_nvrtc(&nvrtc, bench->toolkit.library);
     if (!nvrtc.newest) {
-        buffer_format(result, "NVRTC cannot be used: %s", fault ? fault : bench->toolkit.nvrtc);
+        buffer_format(result, "NVRTC cannot be used: %s", fault ? fault : bench->toolkit.library);
         return;
     }
     instgen_pairs headers = {NULL, (uint32_t)bundle->header_names.count, bundle->header_names.items,
@@ -55,9 +55,9 @@ bool rtc_trial_run(const ProbeOptions *options, const char *toolkit, const Bundl
                    RtcTrial *trials, size_t count) {
     Bench *bench = NEW(Bench, 1);
     bench->bundle = bundle;
-    instgen_find_toolkit(&bench->toolkit, bundle->cuda_major,
+    instgen_find_toolkit(&bench->toolkit, &instgen_nvrtc_tool, bundle->cuda_major,
                          text_join(bundle->toolkit_headers, "\n"), toolkit);
-    if (!*bench->toolkit.nvrtc)
+    if (!*bench->toolkit.library)
         return false;
     Cache *cache = cache_open(
         options->cache, arena_format("nvrtc %s %s", bundle_digest(bundle), bench->toolkit.stamp));
@@ -69,6 +69,6 @@ bool rtc_trial_run(const ProbeOptions *options, const char *toolkit, const Bundl
         if (!bench->open.items[i]->error)
             cache_put(cache, question_of(bundle, bench->open.items[i]), "passed");
     cache_save(cache);
-    map_add(options->inputs, bench->toolkit.nvrtc);
+    map_add(options->inputs, bench->toolkit.library);
     return true;
 }

@@ -3,7 +3,7 @@
 #define INSTGEN_EMIT_AXES_H
 
 #include "base/template.h"
-#include "runtime/match.h"
+#include "runtime/table/match.h"
 #include "spec/spec.h"
 
 /* One descriptor for each axis. */

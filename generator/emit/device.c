@@ -1,7 +1,7 @@
 /* What device mode adds to the table. The units are in units.c. */
 #include "base/text.h"
 #include "emit/emit.h"
-#include "runtime/slot.h"
+#include "runtime/load/slot.h"
 #include "toolchain/flags.h"
 
 /* The flags of a unit's command; with no unit, those that all share. */
@@ -42,7 +42,7 @@ void emit_device(Output *output) {
     scope_set(output->scope, "slot_type", "instgen_slot");
     scope_set_number(output->scope, "slot_format", INSTGEN_SLOT_FORMAT);
     scope_set(output->scope, "loader", "load_from_fatbin");
-    map_add(&output->runtime, "module.h");
+    map_add(&output->runtime, "runtime/load/module.h");
     map_add(&output->needs, "threads");
     Scope *scope = scope_new(output->scope);
     scope_set_number(scope, "unit_count", (int64_t)plan->units.count);

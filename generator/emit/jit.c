@@ -21,7 +21,7 @@ void emit_jit(Output *output, const Bundle *bundle) {
     template_render(&output->table_data, "jit_data.c", scope);
     template_render(&output->definitions, "jit_definitions.c", scope);
     scope_set(output->scope, "compiler", "compile");
-    map_add(&output->runtime, "jit_loader.h");
+    map_add(&output->runtime, "runtime/nvrtc/loader.h");
     map_add(&output->needs, "threads");
     map_add(&output->needs, "dl");
 }

@@ -30,7 +30,7 @@ void typed_labels(Output *output) {
         scope_set_strings(item, "spellings", spellings);
         scope_set_flag(item, "has_spellings", spellings.count);
     }
-    map_add(&output->runtime, "labels.h");
+    map_add(&output->runtime, "runtime/table/labels.h");
     template_render(&output->declarations, "key_text.h", scope);
     template_render(&output->definitions, "key_text.c", scope);
 }

@@ -146,11 +146,11 @@ void typed_launcher(Output *output, Ways ways) {
     scope_set_flag(scope, "launches", ways.launches);
     scope_set_flag(scope, "checked", checked);
     scope_set_flag(scope, "is_kernel", prototype.is_kernel);
-    scope_set(scope, "call_types", template_text("call_types.h"));
+    scope_set(scope, "call_types", template_text("runtime/table/call_types.h"));
     scope_set(scope, "refusals", NULL);
     if (checked) {
         set_prototype(scope, &prototype, output->plan->instances.count);
-        map_add(&output->runtime, "arguments.h");
+        map_add(&output->runtime, "runtime/table/arguments.h");
     }
     if (!checked && ways.launches)
         add_refusal(scope, output, "_launch", prototype.obstacle,
@@ -158,7 +158,7 @@ void typed_launcher(Output *output, Ways ways) {
     if (!checked && ways.calls)
         add_refusal(scope, output, "_call", prototype.obstacle, "cast entry.function");
     if (ways.launches)
-        map_add(&output->runtime, "launch.h");
+        map_add(&output->runtime, "runtime/table/launch.h");
     template_render(&output->declarations, "launcher.h", scope);
     template_render(&output->definitions, "launcher.c", scope);
 }

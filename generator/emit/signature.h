@@ -3,7 +3,7 @@
 #define INSTGEN_EMIT_SIGNATURE_H
 
 #include "probe/question.h"
-#include "runtime/parameter.h"
+#include "runtime/table/parameter.h"
 
 /* The result at position 0, and the parameters from 1 on. */
 const Parameter *signature_at(const Signature *signature, size_t position);

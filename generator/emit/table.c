@@ -4,7 +4,8 @@
 #include "base/text.h"
 #include "emit/axes.h"
 #include "emit/emit.h"
-#include "runtime/table.h"
+#include "emit/runtime_parts.h"
+#include "runtime/table/table.h"
 #include "spec/instance.h"
 #include "spec/row.h"
 
@@ -126,7 +127,7 @@ static void set_images(Scope *scope, Output *output) {
     bool checks = plan->spec->is_cuda && plan->architectures.count && plan->units.count;
     scope_set_flag(scope, "checks_images", checks);
     if (checks)
-        map_add(&output->runtime, "image.h");
+        map_add(&output->runtime, "runtime/load/image.h");
     for (size_t c = 0; checks && c < plan->contexts.list.count; c++) {
         Archs archs = plan->contexts.list.items[c]->architectures;
         Scope *group = scope_add(scope, "groups");
@@ -140,35 +141,16 @@ static void set_images(Scope *scope, Output *output) {
     }
 }
 
-/* Adds a file of runtime/ to the list, after those that it includes and without those lines. */
-static void add_runtime_part(Strings *parts, Map *seen, const char *file) {
-    static const char include[] = "#include \"runtime/";
-    if (!map_add(seen, file))
-        return;
-    Buffer part = {0};
-    const char *text = template_text(file);
-    for (const char *line; (line = strstr(text, include));) {
-        buffer_add_bytes(&part, text, (size_t)(line - text));
-        const char *name = line + strlen(include);
-        add_runtime_part(parts, seen, arena_copy(name, strcspn(name, "\"")));
-        text = name + strcspn(name, "\n");
-        text += strspn(text, "\n");
-    }
-    buffer_add(&part, text);
-    *LIST_ADD(*parts) = part.text;
-}
-
 static void emit_runtime(Output *output) {
-    Strings parts = {0};
-    Map seen = {0};
-    add_runtime_part(&parts, &seen, "explain.h");
-    add_runtime_part(&parts, &seen, "record.h");
+    RuntimeParts parts = {0};
+    runtime_parts_add(&parts, "runtime/table/explain.h");
+    runtime_parts_add(&parts, "runtime/table/record.h");
     for (size_t i = 0; i < output->runtime.keys.count; i++)
-        add_runtime_part(&parts, &seen, output->runtime.keys.items[i]);
-    if (map_find(&seen, "device.h") != NOT_FOUND)
+        runtime_parts_add(&parts, output->runtime.keys.items[i]);
+    if (map_find(&parts.files, "runtime/load/device.h") != NOT_FOUND)
         map_add(&output->needs, "cudart");
     Scope *scope = scope_new(output->scope);
-    scope_set_strings(scope, "parts", parts);
+    scope_set_strings(scope, "parts", parts.texts);
     output_render(output, output_name(output, "_runtime.h"), "runtime.h", scope);
 }
 

@@ -1,10 +1,10 @@
-/* Writes bundles, and finds them in binaries. runtime/jit_bundle.h has the format and its reader.
+/* Writes bundles, and finds them in binaries. runtime/nvrtc/bundle.h has the format and its reader.
  */
 #ifndef INSTGEN_FORMATS_BUNDLE_H
 #define INSTGEN_FORMATS_BUNDLE_H
 
 #include "base/buffer.h"
-#include "runtime/jit_bundle.h"
+#include "runtime/nvrtc/bundle.h"
 
 /* All that is needed to compile a table's other rows. */
 typedef struct {

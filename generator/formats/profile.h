@@ -1,5 +1,5 @@
 /* A profile: one JSON object a line, each with a spec's name, a row's labels and a count of calls.
- * runtime/record.h appends such lines; lines for the same row add up. */
+ * runtime/table/record.h appends such lines; lines for the same row add up. */
 #ifndef INSTGEN_FORMATS_PROFILE_H
 #define INSTGEN_FORMATS_PROFILE_H
 

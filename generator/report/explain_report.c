@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "report/report.h"
-#include "runtime/explain.h"
+#include "runtime/table/explain.h"
 #include "spec/row.h"
 
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #define INSTGEN_REPORT_EXPLAIN_REPORT_H
 
 #include "plan/plan.h"
-#include "runtime/match.h"
+#include "runtime/table/match.h"
 
 /* Prints what becomes of a request, which has a value for each of `axes`. */
 void explain_report(const Plan *plan, const instgen_axis *axes, const int64_t *request);

@@ -21,4 +21,5 @@ typedef void (*instgen_function)(void);
 extern "C" __device__ const instgen_function {{slot}} =
     reinterpret_cast<instgen_function>({{address}});
 {{/instances}}
+{{>assertions.hpp}}
 #endif

@@ -1,7 +1,7 @@
 #ifndef INSTGEN_{{name}}_H
 #define INSTGEN_{{name}}_H
 
-{{>types.h}}
+{{>runtime/types.h}}
 
 #define {{name}}_API __attribute__((visibility("{{visibility}}")))
 

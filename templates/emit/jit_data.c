@@ -7,7 +7,7 @@
 static const unsigned char bundle[] = {
 {{bytes}}};
 
-static instgen_jit jit = INSTGEN_JIT_INITIALIZER(bundle);
+static instgen_jit jit = INSTGEN_JIT_INITIALIZER(&instgen_nvrtc_maker, bundle);
 
 static instgen_status compile(const instgen_table *owner, uint32_t instance, instgen_code *code) {
     return instgen_jit_load(&jit, instance - owner->built_count, code);

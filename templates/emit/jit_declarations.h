@@ -1,5 +1,5 @@
 
-{{>jit_types.h}}
+{{>runtime/load/jit_types.h}}
 
 /* Compiles rows ahead of their first call, on all cores, into the cache. `keys` is NULL for every
  * row that was not built. `capability` is 0 for the current GPU, or a number such as 90, which needs

@@ -1,7 +1,7 @@
 
 instgen_status {{name}}_precompile(const {{name}}_key *keys, size_t count, int capability) {
     if (!keys)
-        return instgen_precompile(&jit, &table, NULL, capability);
+        return instgen_precompile(&jit, NULL, capability);
     bool *wanted = (bool *)calloc({{order_count}} + 1, sizeof *wanted);
     if (!wanted)
         return INSTGEN_JIT_UNAVAILABLE;
@@ -11,7 +11,7 @@ instgen_status {{name}}_precompile(const {{name}}_key *keys, size_t count, int c
         instgen_status status = instgen_want(&table, request, wanted);
         missed = missed == INSTGEN_OK ? status : missed;
     }
-    instgen_status status = instgen_precompile(&jit, &table, wanted, capability);
+    instgen_status status = instgen_precompile(&jit, wanted, capability);
     free(wanted);
     return status == INSTGEN_OK ? missed : status;
 }

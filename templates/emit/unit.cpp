@@ -20,3 +20,4 @@ extern "C" INSTGEN_HIDDEN const instgen_function {{slot}} =
     reinterpret_cast<instgen_function>({{address}});
 {{/address}}
 {{/instances}}
+{{>assertions.hpp}}

@@ -15,4 +15,3 @@
 {{/first}}
 {{text}}
 {{/aliases}}
-{{>assertions.hpp}}

@@ -1,8 +1,10 @@
 """Recording profiles, and building from them."""
 
 import collections
+import fcntl
 import itertools
 import json
+import os
 import random
 import subprocess
 
@@ -137,6 +139,20 @@ def test_nothing_is_recorded_unless_asked(program, tmp_path):
     assert not list(tmp_path.iterdir())
     said = run(*program, env={"INSTGEN_PROFILE": tmp_path / "no/folder"}).stderr
     assert said.count("cannot write") == 2 and "No such file" in said  # once for each table
+
+
+def test_recording_neither_hangs_nor_kills_the_program(program, tmp_path):
+    with open(tmp_path / "locked", "w") as locked:
+        fcntl.flock(locked, fcntl.LOCK_EX)
+        run(*program, env={"INSTGEN_PROFILE": locked.name}, timeout=60)
+    assert sums(tmp_path / "locked")["int", "4", "false"] == 5
+    full = write(tmp_path / "full", "\n" * 2048)
+    limited = run("sh", "-c", 'ulimit -f 1 && exec "$@"', "sh", *program, env={"INSTGEN_PROFILE": full})
+    assert "File too large" in limited.stderr
+    os.mkfifo(tmp_path / "unread")
+    with open(tmp_path / "unread", "r+b", buffering=0):  # more than a pipe holds
+        for _ in range(3):
+            run(*program, "strays", env={"INSTGEN_PROFILE": tmp_path / "unread"}, timeout=60)
 
 
 def test_processes_threads_children_and_libraries_share_a_file(program, tmp_path):

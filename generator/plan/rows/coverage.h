@@ -4,7 +4,7 @@
 
 #include "formats/profile.h"
 #include "plan/plan.h"
-#include "runtime/match.h"
+#include "runtime/table/match.h"
 
 /* The calls that a profile records, by the spec's rows. */
 typedef struct {

@@ -1,8 +1,8 @@
 /* The shape of a generated table. */
-#ifndef INSTGEN_RUNTIME_TABLE_H
-#define INSTGEN_RUNTIME_TABLE_H
+#ifndef INSTGEN_RUNTIME_TABLE_TABLE_H
+#define INSTGEN_RUNTIME_TABLE_TABLE_H
 
-#include "runtime/match.h"
+#include "runtime/table/match.h"
 
 /* The state of a row. A usable one has the number of its instgen_origin. */
 typedef enum {
@@ -22,14 +22,6 @@ typedef struct {
     uint32_t row;
     uint32_t group; /* instances of one group share headers, flags and architectures */
 } instgen_instance;
-
-/* A request for an instance's code, and the answer. */
-typedef struct {
-    bool peek;           /* load nothing: only report what an earlier attempt found */
-    const void *address; /* of the function or kernel */
-    bool lasting;        /* the address holds on every device and for all later calls */
-    const char *error;   /* after a failure, its cause; it stays valid for this thread */
-} instgen_code;
 
 typedef struct instgen_table instgen_table;
 

@@ -1,8 +1,8 @@
 /* Requests as text: "IdxT=int64_t, PqBits=8". */
-#ifndef INSTGEN_RUNTIME_LABELS_H
-#define INSTGEN_RUNTIME_LABELS_H
+#ifndef INSTGEN_RUNTIME_TABLE_LABELS_H
+#define INSTGEN_RUNTIME_TABLE_LABELS_H
 
-#include "runtime/failure.h"
+#include "runtime/table/failure.h"
 
 #include <errno.h>
 #include <stdlib.h>

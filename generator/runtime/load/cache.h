@@ -1,9 +1,9 @@
 /* Compiled kernels on disk. A file holds a tag, a checksum of the rest, its whole key and the data.
  * No failure here is an error: it only costs a compile. */
-#ifndef INSTGEN_RUNTIME_JIT_CACHE_H
-#define INSTGEN_RUNTIME_JIT_CACHE_H
+#ifndef INSTGEN_RUNTIME_LOAD_CACHE_H
+#define INSTGEN_RUNTIME_LOAD_CACHE_H
 
-#include "runtime/jit_base.h"
+#include "runtime/load/files.h"
 
 #include <dirent.h>
 #include <errno.h>

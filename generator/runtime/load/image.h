@@ -1,8 +1,8 @@
 /* Refuses a row that has no code for the current GPU, before anything is launched. */
-#ifndef INSTGEN_RUNTIME_IMAGE_H
-#define INSTGEN_RUNTIME_IMAGE_H
+#ifndef INSTGEN_RUNTIME_LOAD_IMAGE_H
+#define INSTGEN_RUNTIME_LOAD_IMAGE_H
 
-#include "runtime/device.h"
+#include "runtime/load/device.h"
 
 #include <stdio.h>
 

@@ -1,32 +1,11 @@
 /* Says in words what becomes of a request. */
-#ifndef INSTGEN_RUNTIME_EXPLAIN_H
-#define INSTGEN_RUNTIME_EXPLAIN_H
+#ifndef INSTGEN_RUNTIME_TABLE_EXPLAIN_H
+#define INSTGEN_RUNTIME_TABLE_EXPLAIN_H
 
-#include "runtime/lookup.h"
-
-#include <stdarg.h>
-#include <stdio.h>
+#include "runtime/table/lookup.h"
 
 /* A list in a message stops after this many values. */
 #define INSTGEN_LIST_LIMIT 32
-
-/* Text that is cut off at `size` bytes, as snprintf does. */
-typedef struct {
-    char *text;
-    size_t size;
-    size_t length; /* of the whole text */
-} instgen_text;
-
-__attribute__((format(printf, 2, 3))) INSTGEN_LOCAL void instgen_say(instgen_text *out,
-                                                                     const char *format, ...) {
-    bool room = out->length < out->size;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vsnprintf(room ? out->text + out->length : NULL,
-                           room ? out->size - out->length : 0, format, arguments);
-    va_end(arguments);
-    out->length += length > 0 ? (size_t)length : 0;
-}
 
 INSTGEN_LOCAL void instgen_say_label(instgen_text *out, const instgen_axis *axis, uint32_t index) {
     if (axis->labels)

@@ -6,10 +6,10 @@
  *            count, {targets, source, options (one a line)}, count, {group, address, prologue}
  *   headers  count, {name, text}
  *   rows     count, {a row's key in a profile, instance} */
-#ifndef INSTGEN_RUNTIME_JIT_BUNDLE_H
-#define INSTGEN_RUNTIME_JIT_BUNDLE_H
+#ifndef INSTGEN_RUNTIME_NVRTC_BUNDLE_H
+#define INSTGEN_RUNTIME_NVRTC_BUNDLE_H
 
-#include "runtime/jit_base.h"
+#include "runtime/load/strings.h"
 
 /* The last byte is the version of the format. */
 #define INSTGEN_BUNDLE_MAGIC "\211instgen bundle\001"
@@ -48,11 +48,6 @@ typedef struct {
     uint32_t count;
     const char **names, **values;
 } instgen_pairs;
-
-/* The strings of a part that are not yet read. After the last, each is empty. */
-typedef struct {
-    const char *next, *end;
-} instgen_strings;
 
 /* The size of a part, packed or not. */
 INSTGEN_RARE size_t instgen_part_size(const unsigned char *bundle, int part, bool unpacked) {
@@ -108,23 +103,6 @@ INSTGEN_RARE char *instgen_unpack(const unsigned char *bundle, int part, instgen
     strings->next = text;
     strings->end = text + size;
     return text;
-}
-
-INSTGEN_RARE const char *instgen_next_string(instgen_strings *strings) {
-    const char *string = strings->next;
-    size_t length = strlen(string);
-    strings->next += length + (string + length < strings->end);
-    return string;
-}
-
-INSTGEN_RARE uint32_t instgen_next_number(instgen_strings *strings) {
-    return (uint32_t)strtoul(instgen_next_string(strings), NULL, 10);
-}
-
-/* A count of things that follow, each of which takes at least a byte. */
-INSTGEN_RARE uint32_t instgen_next_count(instgen_strings *strings) {
-    uint32_t count = instgen_next_number(strings);
-    return count <= (size_t)(strings->end - strings->next) ? count : 0;
 }
 
 INSTGEN_RARE void instgen_free_index(instgen_index_part *index) {

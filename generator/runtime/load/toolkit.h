@@ -1,31 +1,42 @@
-/* Finds NVRTC and the toolkit's headers, and tells their versions apart, without loading NVRTC. */
-#ifndef INSTGEN_RUNTIME_JIT_TOOLKIT_H
-#define INSTGEN_RUNTIME_JIT_TOOLKIT_H
+/* Finds a library of the CUDA toolkit and the toolkit's headers, and tells their versions apart,
+ * without loading the library. */
+#ifndef INSTGEN_RUNTIME_LOAD_TOOLKIT_H
+#define INSTGEN_RUNTIME_LOAD_TOOLKIT_H
 
-#include "runtime/jit_base.h"
+#include "runtime/load/files.h"
 
 #include <dlfcn.h>
 
 /* A library's build ID, and the sizes of its segments, lie within this many bytes. */
 #define INSTGEN_LIBRARY_HEAD 65536
 
+/* A library that makes machine code: NVRTC or nvJitLink. */
 typedef struct {
+    const char *name;     /* for messages */
+    const char *stem;     /* its file's name, up to ".so" */
+    const char *variable; /* by which users name its file */
+    const char *symbol;   /* any of its functions */
+} instgen_tool;
+
+typedef struct {
+    const instgen_tool *tool;
     char soname[32];                 /* libnvrtc.so.13 */
-    char nvrtc[INSTGEN_PATH_SIZE];   /* the library; empty if it was not found */
+    char library[INSTGEN_PATH_SIZE]; /* the tool's file; empty if it was not found */
     char include[INSTGEN_PATH_SIZE]; /* the headers; empty if they were not found or not needed */
-    char stamp[48];                  /* differs between versions of the two */
+    bool lacks_headers;              /* they are needed, and were not found */
+    char stamp[48];                  /* differs between versions of the library and the headers */
 } instgen_toolkit;
 
-/* Takes the file as NVRTC, unless that is known already. */
-INSTGEN_RARE void instgen_try_nvrtc(instgen_toolkit *toolkit, const char *path) {
-    if (!*toolkit->nvrtc && (access(path, R_OK) != 0 || !realpath(path, toolkit->nvrtc)))
-        *toolkit->nvrtc = '\0';
+/* Takes the file as the tool's, unless that is known already. */
+INSTGEN_RARE void instgen_try_library(instgen_toolkit *toolkit, const char *path) {
+    if (!*toolkit->library && (access(path, R_OK) != 0 || !realpath(path, toolkit->library)))
+        *toolkit->library = '\0';
 }
 
 INSTGEN_RARE void instgen_try_library_root(instgen_toolkit *toolkit, const char *root) {
     char path[INSTGEN_PATH_SIZE];
-    instgen_try_nvrtc(toolkit, instgen_path(path, "%s/lib64/%s", root, toolkit->soname));
-    instgen_try_nvrtc(toolkit, instgen_path(path, "%s/lib/%s", root, toolkit->soname));
+    instgen_try_library(toolkit, instgen_path(path, "%s/lib64/%s", root, toolkit->soname));
+    instgen_try_library(toolkit, instgen_path(path, "%s/lib/%s", root, toolkit->soname));
 }
 
 INSTGEN_RARE void instgen_try_header_root(instgen_toolkit *toolkit, const char *root) {
@@ -56,8 +67,8 @@ INSTGEN_RARE void instgen_try_roots(instgen_toolkit *toolkit,
 INSTGEN_RARE void instgen_try_loaded(instgen_toolkit *toolkit) {
     void *library = dlopen(toolkit->soname, RTLD_LAZY | RTLD_NOLOAD);
     Dl_info info;
-    if (library && dladdr(dlsym(library, "nvrtcVersion"), &info))
-        instgen_try_nvrtc(toolkit, info.dli_fname);
+    if (library && dladdr(dlsym(library, toolkit->tool->symbol), &info))
+        instgen_try_library(toolkit, info.dli_fname);
     if (library)
         dlclose(library);
 }
@@ -78,7 +89,7 @@ INSTGEN_RARE void instgen_try_loader(instgen_toolkit *toolkit) {
         const Dl_serpath *folders = search->dls_serpath;
         for (unsigned i = 0; i < search->dls_cnt; i++)
             if (!strstr(folders[i].dls_name, "/stubs"))
-                instgen_try_nvrtc(
+                instgen_try_library(
                     toolkit, instgen_path(path, "%s/%s", folders[i].dls_name, toolkit->soname));
     }
     free(search);
@@ -87,13 +98,13 @@ INSTGEN_RARE void instgen_try_loader(instgen_toolkit *toolkit) {
 #endif
     size_t length = 0, whole;
     char *cache =
-        *toolkit->nvrtc ? NULL : instgen_read("/etc/ld.so.cache", 1 << 24, &length, &whole);
+        *toolkit->library ? NULL : instgen_read("/etc/ld.so.cache", 1 << 24, &length, &whole);
     size_t tail = strlen(instgen_path(path, "/%s", toolkit->soname)) + 1;
     const char *found = cache ? (const char *)memmem(cache, length, path, tail) : NULL;
     while (found && found > cache && found[-1])
         found--;
     if (found)
-        instgen_try_nvrtc(toolkit, strchr(found, '/'));
+        instgen_try_library(toolkit, strchr(found, '/'));
     free(cache);
 }
 
@@ -122,12 +133,12 @@ INSTGEN_RARE void instgen_stamp_headers(uint64_t *hash, const char *folder, cons
 
 INSTGEN_RARE void instgen_find_headers(instgen_toolkit *toolkit) {
     char root[INSTGEN_PATH_SIZE];
-    const char *slash = strrchr(toolkit->nvrtc, '/');
-    int folder = slash ? (int)(slash - toolkit->nvrtc) : 0;
+    const char *slash = strrchr(toolkit->library, '/');
+    int folder = slash ? (int)(slash - toolkit->library) : 0;
     if (slash) { /* the second is how pip lays out CUDA 12 */
-        instgen_try_header_root(toolkit, instgen_path(root, "%.*s/..", folder, toolkit->nvrtc));
+        instgen_try_header_root(toolkit, instgen_path(root, "%.*s/..", folder, toolkit->library));
         instgen_try_header_root(
-            toolkit, instgen_path(root, "%.*s/../../cuda_runtime", folder, toolkit->nvrtc));
+            toolkit, instgen_path(root, "%.*s/../../cuda_runtime", folder, toolkit->library));
     }
     instgen_try_roots(toolkit, instgen_try_header_root);
     instgen_try_header_root(toolkit, "/usr");
@@ -135,35 +146,45 @@ INSTGEN_RARE void instgen_find_headers(instgen_toolkit *toolkit) {
 
 /* Fills a zeroed `toolkit`. `headers` names those that are needed, one a line. `root` is the
  * toolkit to prefer, or NULL. */
-INSTGEN_RARE void instgen_find_toolkit(instgen_toolkit *toolkit, int major, const char *headers,
-                                       const char *root) {
-    const char *library = instgen_setting("INSTGEN_NVRTC");
+INSTGEN_RARE void instgen_find_toolkit(instgen_toolkit *toolkit, const instgen_tool *tool,
+                                       int major, const char *headers, const char *root) {
+    const char *library = instgen_setting(tool->variable);
     const char *chosen = instgen_setting("INSTGEN_CUDA_PATH");
-    snprintf(toolkit->soname, sizeof toolkit->soname, "libnvrtc.so.%d", major);
+    toolkit->tool = tool;
+    snprintf(toolkit->soname, sizeof toolkit->soname, "%s.so.%d", tool->stem, major);
     if (library) {
-        instgen_try_nvrtc(toolkit, library);
+        instgen_try_library(toolkit, library);
     } else if (root || chosen) {
         instgen_try_library_root(toolkit, root ? root : chosen);
     }
-    if (!library && (root || !chosen) && !*toolkit->nvrtc) {
+    if (!library && (root || !chosen) && !*toolkit->library) {
         instgen_try_loaded(toolkit);
         instgen_try_loader(toolkit);
-        if (!*toolkit->nvrtc)
+        if (!*toolkit->library)
             instgen_try_roots(toolkit, instgen_try_library_root);
     }
     if (*headers && (root || chosen))
         instgen_try_header_root(toolkit, root ? root : chosen);
     else if (*headers)
         instgen_find_headers(toolkit);
+    toolkit->lacks_headers = *headers && !*toolkit->include;
 
     uint64_t of_library = 0, of_headers = 0;
-    instgen_stamp_file(&of_library, toolkit->nvrtc, INSTGEN_LIBRARY_HEAD);
+    instgen_stamp_file(&of_library, toolkit->library, INSTGEN_LIBRARY_HEAD);
     if (*toolkit->include) {
         instgen_stamp_headers(&of_headers, toolkit->include, headers);
         instgen_stamp_headers(&of_headers, toolkit->include, "cuda/std/__cccl/version.h");
     }
     snprintf(toolkit->stamp, sizeof toolkit->stamp, "%016llx %016llx",
              (unsigned long long)of_library, (unsigned long long)of_headers);
+}
+
+/* Says that the tool was not found, in memory that the caller frees. */
+INSTGEN_RARE char *instgen_say_tool_is_missing(const instgen_toolkit *toolkit) {
+    const instgen_tool *tool = toolkit->tool;
+    const char *chosen = instgen_setting(tool->variable);
+    return instgen_format("%s (%s) was not found; install it, or name its file in %s", tool->name,
+                          chosen ? chosen : toolkit->soname, tool->variable);
 }
 
 #endif

@@ -1,10 +1,13 @@
 /* Opens NVRTC, and runs one compile. Its functions are declared here, so no header is needed. */
-#ifndef INSTGEN_RUNTIME_JIT_NVRTC_H
-#define INSTGEN_RUNTIME_JIT_NVRTC_H
+#ifndef INSTGEN_RUNTIME_NVRTC_COMPILE_H
+#define INSTGEN_RUNTIME_NVRTC_COMPILE_H
 
-#include "runtime/jit_bundle.h"
-#include "runtime/jit_mend.h"
-#include "runtime/jit_toolkit.h"
+#include "runtime/load/supply.h"
+#include "runtime/nvrtc/bundle.h"
+#include "runtime/nvrtc/mend.h"
+
+INSTGEN_LOCAL const instgen_tool instgen_nvrtc_tool = {"NVRTC", "libnvrtc", "INSTGEN_NVRTC",
+                                                       "nvrtcVersion"};
 
 /* Each function returns 0 for success. */
 typedef struct {
@@ -31,12 +34,6 @@ typedef struct {
     bool has_cache; /* it would start the driver, to keep a second copy of each kernel */
     bool has_pch;   /* it can precompile headers */
 } instgen_nvrtc;
-
-/* A compiled kernel: its symbol, a NUL, and then its code. */
-typedef struct {
-    char *bytes; /* the owner frees them */
-    size_t size;
-} instgen_binary;
 
 /* One compile. */
 typedef struct {
@@ -157,8 +154,8 @@ INSTGEN_RARE bool instgen_take_binary(const instgen_nvrtc *nvrtc, const instgen_
     return true;
 }
 
-/* Sets `*binary`, if that is not NULL, to the first kernel. After a failure `*log` is NULL or holds
- * NVRTC's messages, which the caller frees. */
+/* Sets `*binary`, if that is not NULL, to the first kernel: its symbol, a NUL, and then its code.
+ * After a failure `*log` is NULL or holds NVRTC's messages, which the caller frees. */
 INSTGEN_RARE bool instgen_compile(const instgen_nvrtc *nvrtc, const instgen_compilation *job,
                                   instgen_binary *binary, char **log) {
     const instgen_nvrtc_calls *call = &nvrtc->call;

@@ -1,8 +1,8 @@
 /* Why the calling thread's last call failed. */
-#ifndef INSTGEN_RUNTIME_FAILURE_H
-#define INSTGEN_RUNTIME_FAILURE_H
+#ifndef INSTGEN_RUNTIME_TABLE_FAILURE_H
+#define INSTGEN_RUNTIME_TABLE_FAILURE_H
 
-#include "runtime/explain.h"
+#include "runtime/table/explain.h"
 
 /* For code that runs seldom: it is compiled for size, which is also quicker to compile. */
 #define INSTGEN_SELDOM __attribute__((cold, noinline))

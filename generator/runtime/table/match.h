@@ -1,12 +1,8 @@
 /* Matches a request against the values of the axes. */
-#ifndef INSTGEN_RUNTIME_MATCH_H
-#define INSTGEN_RUNTIME_MATCH_H
+#ifndef INSTGEN_RUNTIME_TABLE_MATCH_H
+#define INSTGEN_RUNTIME_TABLE_MATCH_H
 
-#include "runtime/types.h"
-
-/* Inlined where the table is a constant, so that only the code for its axes is left. */
-#define INSTGEN_INLINE static inline __attribute__((always_inline, unused))
-#define INSTGEN_LOCAL static __attribute__((unused))
+#include "runtime/common.h"
 
 #define INSTGEN_MAX_AXES 32
 /* No value, or no row. */

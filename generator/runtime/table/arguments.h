@@ -1,10 +1,10 @@
 /* Checks a caller's arguments against the parameters of the row that will run. */
-#ifndef INSTGEN_RUNTIME_ARGUMENTS_H
-#define INSTGEN_RUNTIME_ARGUMENTS_H
+#ifndef INSTGEN_RUNTIME_TABLE_ARGUMENTS_H
+#define INSTGEN_RUNTIME_TABLE_ARGUMENTS_H
 
-#include "runtime/call_types.h"
-#include "runtime/failure.h"
-#include "runtime/parameter.h"
+#include "runtime/table/call_types.h"
+#include "runtime/table/failure.h"
+#include "runtime/table/parameter.h"
 
 #include <float.h>
 

@@ -1,6 +1,6 @@
 /* What the object of a unit of device mode defines for each of its kernels. */
-#ifndef INSTGEN_RUNTIME_SLOT_H
-#define INSTGEN_RUNTIME_SLOT_H
+#ifndef INSTGEN_RUNTIME_LOAD_SLOT_H
+#define INSTGEN_RUNTIME_LOAD_SLOT_H
 
 #include <stdint.h>
 

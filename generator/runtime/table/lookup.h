@@ -1,8 +1,8 @@
 /* From a request to an entry. */
-#ifndef INSTGEN_RUNTIME_LOOKUP_H
-#define INSTGEN_RUNTIME_LOOKUP_H
+#ifndef INSTGEN_RUNTIME_TABLE_LOOKUP_H
+#define INSTGEN_RUNTIME_TABLE_LOOKUP_H
 
-#include "runtime/table.h"
+#include "runtime/table/table.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* NVRTC's precompiled headers, for a process that compiles several rows alike. The first compile
  * makes none, since it may be the only one; the second makes one, and the later ones use it. */
-#ifndef INSTGEN_RUNTIME_JIT_PCH_H
-#define INSTGEN_RUNTIME_JIT_PCH_H
+#ifndef INSTGEN_RUNTIME_NVRTC_PCH_H
+#define INSTGEN_RUNTIME_NVRTC_PCH_H
 
-#include "runtime/jit_nvrtc.h"
+#include "runtime/nvrtc/compile.h"
 
 /* That of one recipe on one GPU. */
 typedef struct instgen_pch {

@@ -1,6 +1,6 @@
 /* A parameter, as far as passing it goes. */
-#ifndef INSTGEN_RUNTIME_PARAMETER_H
-#define INSTGEN_RUNTIME_PARAMETER_H
+#ifndef INSTGEN_RUNTIME_TABLE_PARAMETER_H
+#define INSTGEN_RUNTIME_TABLE_PARAMETER_H
 
 #include <stdint.h>
 

@@ -1,11 +1,11 @@
 /* The loader of device mode: gives a unit's fatbin to the CUDA runtime when one of its kernels is
  * first asked for. A CUDA library belongs to no context, so its kernels hold on every device and
  * outlast cudaDeviceReset. It is never unloaded, since callers keep entries. */
-#ifndef INSTGEN_RUNTIME_MODULE_H
-#define INSTGEN_RUNTIME_MODULE_H
+#ifndef INSTGEN_RUNTIME_LOAD_MODULE_H
+#define INSTGEN_RUNTIME_LOAD_MODULE_H
 
-#include "runtime/device.h"
-#include "runtime/slot.h"
+#include "runtime/load/device.h"
+#include "runtime/load/slot.h"
 
 #include <pthread.h>
 #include <stdio.h>

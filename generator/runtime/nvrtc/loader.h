@@ -1,23 +1,15 @@
 /* Joins run-time compilation to a table and to the GPU in use. */
-#ifndef INSTGEN_RUNTIME_JIT_LOADER_H
-#define INSTGEN_RUNTIME_JIT_LOADER_H
+#ifndef INSTGEN_RUNTIME_NVRTC_LOADER_H
+#define INSTGEN_RUNTIME_NVRTC_LOADER_H
 
-#include "runtime/jit_batch.h"
-#include "runtime/jit_timing.h"
-#include "runtime/module.h"
-
-/* The stricter of what the program and INSTGEN_JIT allow. A word that is not known forbids all. */
-INSTGEN_RARE instgen_jit_mode instgen_allowed(instgen_jit *jit) {
-    instgen_jit_mode own = __atomic_load_n(&jit->limit, __ATOMIC_RELAXED), set = INSTGEN_JIT_OFF;
-    if (!instgen_setting("INSTGEN_JIT") || instgen_setting_is("INSTGEN_JIT", INSTGEN_YES))
-        set = INSTGEN_JIT_ON;
-    else if (instgen_setting_is("INSTGEN_JIT", " cache "))
-        set = INSTGEN_JIT_CACHE;
-    return own > set ? own : set;
-}
+#include "runtime/load/batch.h"
+#include "runtime/load/module.h"
+#include "runtime/load/timing.h"
+#include "runtime/nvrtc/maker.h"
+#include "runtime/table/lookup.h"
 
 /* The library is never unloaded, since callers keep entries. */
-INSTGEN_RARE void instgen_load_task(instgen_workshop *shop, instgen_task *task) {
+INSTGEN_RARE void instgen_load_task(instgen_jit_state *state, instgen_task *task) {
     uint64_t start = instgen_now();
     /* The code follows the symbol, and the driver needs it aligned. */
     const char *symbol = task->binary.bytes;
@@ -44,15 +36,16 @@ INSTGEN_RARE void instgen_load_task(instgen_workshop *shop, instgen_task *task) 
     for (int device = instgen_device_count(); device-- > 0;)
         task->lasting = task->lasting && instgen_capability(device) == task->capability;
     instgen_drop_binary(task);
-    instgen_count(&shop->stats.load, start);
+    instgen_count(&state->stats.load, start);
 }
 
 INSTGEN_RARE void instgen_attempt(instgen_jit *jit, instgen_task *task, instgen_jit_mode mode) {
     if (task->capability) {
         if (instgen_supply(jit, task, mode == INSTGEN_JIT_ON))
-            instgen_load_task(jit->workshop, task);
-    } else if (!*jit->workshop->toolkit.nvrtc) {
-        instgen_blame_missing_nvrtc(jit->workshop, task);
+            instgen_load_task(jit->state, task);
+    } else if (!*jit->state->toolkit.library) {
+        instgen_conclude(task, INSTGEN_JIT_UNAVAILABLE,
+                         instgen_say_tool_is_missing(&jit->state->toolkit));
     } else {
         instgen_conclude(task, INSTGEN_LOAD_FAILED,
                          instgen_format("there is no GPU to compile it for"));
@@ -63,7 +56,10 @@ INSTGEN_RARE void instgen_attempt(instgen_jit *jit, instgen_task *task, instgen_
 INSTGEN_LOCAL instgen_status instgen_jit_load(instgen_jit *jit, uint32_t order,
                                               instgen_code *code) {
     INSTGEN_THREAD_LOCAL char error[4096];
-    instgen_task *task = instgen_claim(jit, order, instgen_current_capability());
+    const instgen_jit_state *state = instgen_open_jit(jit);
+    instgen_task *task = state ? instgen_claim(jit, &instgen_bundle_of(state)->items[order],
+                                               instgen_current_capability())
+                               : NULL;
     code->error = "there is not enough memory to compile it";
     if (!task)
         return INSTGEN_JIT_UNAVAILABLE;
@@ -74,7 +70,7 @@ INSTGEN_LOCAL instgen_status instgen_jit_load(instgen_jit *jit, uint32_t order,
     code->address = task->kernel;
     code->lasting = task->lasting;
     if (mode == INSTGEN_JIT_OFF) {
-        code->error = "run-time compilation is forbidden, by INSTGEN_JIT or by the program";
+        code->error = INSTGEN_FORBIDDEN;
     } else if (task->error) {
         snprintf(error, sizeof error, "%.4095s", task->error);
         code->error = error;
@@ -97,29 +93,35 @@ INSTGEN_RARE instgen_status instgen_want(const instgen_table *table, const int64
     return INSTGEN_OK;
 }
 
-INSTGEN_RARE instgen_status instgen_precompile(instgen_jit *jit, const instgen_table *table,
-                                               const bool *wanted, int capability) {
+/* `wanted` has a flag for each instance that is not built; NULL wants all that the GPU can run. */
+INSTGEN_RARE instgen_status instgen_precompile(instgen_jit *jit, const bool *wanted,
+                                               int capability) {
     instgen_jit_mode mode = instgen_allowed(jit);
     instgen_batch batch = {jit,
-                           wanted,
-                           table->instance_count - table->built_count,
+                           NULL,
+                           0,
                            capability ? capability : instgen_current_capability(),
                            mode == INSTGEN_JIT_ON,
+                           wanted != NULL,
                            0,
                            INSTGEN_OK};
     if (mode == INSTGEN_JIT_OFF)
         return INSTGEN_JIT_UNAVAILABLE;
-    return batch.capability > 0 ? instgen_run_batch(&batch, 0) : INSTGEN_LOAD_FAILED;
-}
-
-/* At exit: prints the timing table if INSTGEN_JIT_TIMING asks for it. */
-INSTGEN_RARE void instgen_print_timing(instgen_jit *jit, const char *name) {
-    char text[3 * INSTGEN_PATH_SIZE];
-    if (!instgen_setting("INSTGEN_JIT_TIMING") ||
-        instgen_setting_is("INSTGEN_JIT_TIMING", INSTGEN_NO))
-        return;
-    instgen_report_timing(jit, name, text, sizeof text);
-    fputs(text, stderr);
+    if (batch.capability <= 0)
+        return INSTGEN_LOAD_FAILED;
+    const instgen_jit_state *state = instgen_open_jit(jit);
+    const instgen_open_bundle *bundle = state ? instgen_bundle_of(state) : NULL;
+    instgen_item **items =
+        bundle ? (instgen_item **)calloc(bundle->index.order_count + 1, sizeof *items) : NULL;
+    if (!items)
+        return INSTGEN_JIT_UNAVAILABLE;
+    for (uint32_t order = 0; order < bundle->index.order_count; order++)
+        if (!wanted || wanted[order])
+            items[batch.count++] = &bundle->items[order];
+    batch.items = items;
+    instgen_status status = instgen_run_batch(&batch, 0);
+    free((void *)items);
+    return status;
 }
 
 #endif

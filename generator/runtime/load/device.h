@@ -1,15 +1,9 @@
 /* Asks the CUDA runtime about the GPUs. Its functions are declared under other names, so that a
  * table needs no toolkit header and clashes with none. */
-#ifndef INSTGEN_RUNTIME_DEVICE_H
-#define INSTGEN_RUNTIME_DEVICE_H
+#ifndef INSTGEN_RUNTIME_LOAD_DEVICE_H
+#define INSTGEN_RUNTIME_LOAD_DEVICE_H
 
-#include "runtime/table.h"
-
-#ifdef __cplusplus
-#define INSTGEN_THREAD_LOCAL static thread_local
-#else
-#define INSTGEN_THREAD_LOCAL static __thread
-#endif
+#include "runtime/common.h"
 
 #define INSTGEN_CUDA(name) __asm__(#name) __attribute__((visibility("default")))
 

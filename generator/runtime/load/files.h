@@ -1,16 +1,15 @@
-/* What the parts of run-time compilation share: paths, settings, files and a hash. */
-#ifndef INSTGEN_RUNTIME_JIT_BASE_H
-#define INSTGEN_RUNTIME_JIT_BASE_H
+/* Paths, settings, files and a hash. */
+#ifndef INSTGEN_RUNTIME_LOAD_FILES_H
+#define INSTGEN_RUNTIME_LOAD_FILES_H
 
-#include "runtime/explain.h"
+#include "runtime/common.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Code that runs once a row is compiled for size. */
-#define INSTGEN_RARE static __attribute__((unused, cold))
 #define INSTGEN_PATH_SIZE 4096
 
 /* Formats into INSTGEN_PATH_SIZE bytes. A path that does not fit is left empty. */

@@ -1,10 +1,10 @@
 /* Under NVRTC a few of the toolkit's headers declare int64_t and its kin themselves, as long long.
  * That clashes with <stdint.h>, and differs from what nvcc compiles, so they are read without those
  * lines. */
-#ifndef INSTGEN_RUNTIME_JIT_MEND_H
-#define INSTGEN_RUNTIME_JIT_MEND_H
+#ifndef INSTGEN_RUNTIME_NVRTC_MEND_H
+#define INSTGEN_RUNTIME_NVRTC_MEND_H
 
-#include "runtime/jit_base.h"
+#include "runtime/load/files.h"
 
 /* In a bundle, the text of such a header starts with this. If no more follows, it is on disk. */
 #define INSTGEN_MEND_MARK '\001'

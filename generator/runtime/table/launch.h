@@ -1,10 +1,10 @@
 /* Launches a kernel. The CUDA runtime's functions are declared under other names, so that a table
  * needs no toolkit header, and weakly, so that it links wherever its units do. */
-#ifndef INSTGEN_RUNTIME_LAUNCH_H
-#define INSTGEN_RUNTIME_LAUNCH_H
+#ifndef INSTGEN_RUNTIME_TABLE_LAUNCH_H
+#define INSTGEN_RUNTIME_TABLE_LAUNCH_H
 
-#include "runtime/call_types.h"
-#include "runtime/failure.h"
+#include "runtime/table/call_types.h"
+#include "runtime/table/failure.h"
 
 /* Passed as dim3 is. */
 typedef struct {

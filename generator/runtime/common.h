@@ -1,0 +1,48 @@
+/* What every part of the runtime uses. */
+#ifndef INSTGEN_RUNTIME_COMMON_H
+#define INSTGEN_RUNTIME_COMMON_H
+
+#include "runtime/types.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+/* Inlined where the table is a constant, so that only the code for its axes is left. */
+#define INSTGEN_INLINE static inline __attribute__((always_inline, unused))
+#define INSTGEN_LOCAL static __attribute__((unused))
+/* Code that runs once for a kernel is compiled for size. */
+#define INSTGEN_RARE static __attribute__((unused, cold))
+
+#ifdef __cplusplus
+#define INSTGEN_THREAD_LOCAL static thread_local
+#else
+#define INSTGEN_THREAD_LOCAL static __thread
+#endif
+
+/* A request for an instance's code, and the answer. */
+typedef struct {
+    bool peek;           /* load nothing: only report what an earlier attempt found */
+    const void *address; /* of the function or kernel */
+    bool lasting;        /* the address holds on every device and for all later calls */
+    const char *error;   /* after a failure, its cause; it stays valid for this thread */
+} instgen_code;
+
+/* Text that is cut off at `size` bytes, as snprintf does. */
+typedef struct {
+    char *text;
+    size_t size;
+    size_t length; /* of the whole text */
+} instgen_text;
+
+__attribute__((format(printf, 2, 3))) INSTGEN_LOCAL void instgen_say(instgen_text *out,
+                                                                     const char *format, ...) {
+    bool room = out->length < out->size;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(room ? out->text + out->length : NULL,
+                           room ? out->size - out->length : 0, format, arguments);
+    va_end(arguments);
+    out->length += length > 0 ? (size_t)length : 0;
+}
+
+#endif
