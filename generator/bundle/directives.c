@@ -2,7 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
-#include "spec/tokens.h"
+#include "base/tokens.h"
 
 #include <string.h>
 

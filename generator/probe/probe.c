@@ -2,9 +2,9 @@
 
 #include "base/process.h"
 #include "base/text.h"
+#include "base/tokens.h"
 #include "probe/clang/answer.h"
 #include "probe/session.h"
-#include "spec/tokens.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "spec/tokens.h"
+#include "base/tokens.h"
 
 #include "base/text.h"
 

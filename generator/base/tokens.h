@@ -1,6 +1,6 @@
 /* Steps through C++ text, so that what is inside a literal or a comment is not taken for code. */
-#ifndef INSTGEN_SPEC_TOKENS_H
-#define INSTGEN_SPEC_TOKENS_H
+#ifndef INSTGEN_BASE_TOKENS_H
+#define INSTGEN_BASE_TOKENS_H
 
 #include <stdbool.h>
 
