@@ -91,10 +91,6 @@ int file_make_folder(const char *folder) {
     return error == EEXIST ? 0 : error;
 }
 
-const char *file_make_scratch(void) {
-    return os_make_scratch();
-}
-
 /* Writes the content to `temporary`. Returns 0 or an errno. */
 static int stage(const File *file, const char *temporary) {
     OsKind kind = os_stat(file->path).kind;

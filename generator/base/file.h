@@ -33,8 +33,6 @@ int file_read(const char *path, size_t limit, Buffer *content);
 bool file_is_current(const File *file);
 /* Creates a folder and its parents. Not fatal: returns 0 or an errno. */
 int file_make_folder(const char *folder);
-/* Creates a private folder in TMPDIR. Not fatal: returns NULL and sets errno. */
-const char *file_make_scratch(void);
 /* Writes the files that changed, creating folders, and returns their number. All are written to
  * temporary files before the first is renamed, so a full disk leaves every old file whole. */
 size_t file_write_all(const File *files, size_t count);

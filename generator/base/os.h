@@ -42,6 +42,7 @@ typedef struct {
     OsKind kind;
     int error;               /* why it is OS_ABSENT; otherwise 0 */
     uint64_t device, number; /* together, the same for every name of one file */
+    bool executable;         /* its owner may run it */
     uint64_t size;           /* in bytes */
     OsTime modified;         /* when it was written; programs can set this */
     OsTime changed;          /* when its content or attributes changed; programs cannot */
@@ -53,8 +54,6 @@ OsStatus os_stat(const char *path);
 OsStatus os_stat_link(const char *path);
 /* The present, on the clock of OsStatus. */
 OsTime os_now(void);
-/* Sleeps until a change to any file would give it a later time than it has. */
-void os_wait_for_file_clock(void);
 /* The absolute path with links resolved, or NULL if there is no such file. */
 const char *os_resolve(const char *path);
 /* Whether a name fits a pattern with the shell's `*`, `?` and `[a-z]`. `*` matches slashes too. */

@@ -99,6 +99,7 @@ static OsStatus read_status(const char *path, int flags) {
                                                         : OS_DEVICE_OR_PIPE,
                       .device = status.st_dev,
                       .number = status.st_ino,
+                      .executable = status.st_mode & S_IXUSR,
                       .size = (uint64_t)status.st_size,
                       .modified = time_of(status.st_mtim),
                       .changed = time_of(status.st_ctim)};
@@ -116,12 +117,6 @@ OsTime os_now(void) {
     struct timespec now = {0};
     clock_gettime(CLOCK_REALTIME, &now);
     return time_of(now);
-}
-
-void os_wait_for_file_clock(void) {
-    struct timespec tick;
-    if (clock_getres(CLOCK_REALTIME_COARSE, &tick) == 0)
-        nanosleep(&tick, NULL);
 }
 
 const char *os_resolve(const char *path) {

@@ -36,18 +36,6 @@ const char *process_ask(const char *program, Strings arguments) {
     return process_run(command, &output) == 0 ? buffer_text(&output) : NULL;
 }
 
-double process_clock(void) {
-    return os_clock();
-}
-
-double process_children_usage(double *peak_mib) {
-    return os_children_usage(peak_mib);
-}
-
-size_t process_cores(void) {
-    return os_cores();
-}
-
 /* The task that a fork is started for. */
 typedef struct {
     const Tasks *tasks;

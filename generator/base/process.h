@@ -13,12 +13,6 @@ const char *process_find(const char *program);
 int process_run(Strings command, Buffer *output);
 /* What a program prints; NULL if it fails. */
 const char *process_ask(const char *program, Strings arguments);
-/* Seconds on a clock that never steps back, and is the same in every process. */
-double process_clock(void);
-/* The CPU seconds of all children that have ended, and the peak MiB of the largest. */
-double process_children_usage(double *peak_mib);
-/* How many processors this process may use. */
-size_t process_cores(void);
 
 /* Work in numbered, independent tasks. */
 typedef struct {

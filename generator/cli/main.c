@@ -1,9 +1,9 @@
 /* Picks the command. */
+#include "base/os.h"
 #include "base/text.h"
 #include "cli/command.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -67,7 +67,7 @@ static int run(int count, char **words) {
 }
 
 int main(int argc, char **argv) {
-    signal(SIGXFSZ, SIG_IGN); /* a file size limit then fails a write, as a full disk does */
+    os_init();
     int status = run(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout))
         diag_fatal(NOWHERE, "cannot write to standard output: %s", strerror(errno));

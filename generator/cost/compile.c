@@ -1,5 +1,6 @@
 #include "cost/compile.h"
 
+#include "base/os.h"
 #include "base/process.h"
 #include "base/source.h"
 #include "base/text.h"
@@ -13,7 +14,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define LARGEST_FILE ((size_t)1 << 30)
 /* How much of a failed compile's output is shown. */
@@ -97,14 +97,14 @@ static Strings command_of(const Round *round, size_t unit) {
 
 static void run_compiler(void *context, size_t unit, Buffer *result) {
     const Round *round = context;
-    Measurement measured = {.status = -1, .start = process_clock()};
+    Measurement measured = {.status = -1, .start = os_clock()};
     Buffer output = {0};
     /* A compiler cache, which may stand in for the compiler on PATH, would hide the cost. */
-    setenv("CCACHE_DISABLE", "1", 1);
+    os_set_variable("CCACHE_DISABLE", "1");
     if (!round->failure)
         measured.status = process_run(command_of(round, unit), &output);
-    measured.end = process_clock();
-    measured.cpu = process_children_usage(&measured.mib);
+    measured.end = os_clock();
+    measured.cpu = os_children_usage(&measured.mib);
     buffer_add_bytes(result, &measured, sizeof measured);
     buffer_add(result, buffer_text(&output));
 }
@@ -113,8 +113,8 @@ static void run_compiler(void *context, size_t unit, Buffer *result) {
 static void remove_folder(const char *folder) {
     Strings names = file_list(folder);
     for (size_t i = 0; i < names.count; i++)
-        unlink(file_join(folder, names.items[i]));
-    rmdir(folder);
+        os_remove(file_join(folder, names.items[i]));
+    os_remove_folder(folder);
 }
 
 /* Whether a phase of nvcc belongs to the pass of an architecture, such as sm_90. Some of the host's
@@ -203,7 +203,7 @@ static void collect(void *context, size_t unit, const Buffer *result) {
     else if (!round->failure)
         round->failure = describe_failure(round, unit, whole ? result->text + sizeof measured : "");
     remove_folder(folder_of(round, unit));
-    if (isatty(STDERR_FILENO))
+    if (os_is_terminal(stderr))
         fprintf(stderr, "\r\033[K%s",
                 ++round->ended < round->count
                     ? arena_format("compiled %zu of %zu samples", round->ended, round->count)
@@ -211,7 +211,7 @@ static void collect(void *context, size_t unit, const Buffer *result) {
 }
 
 static const char *make_scratch(void) {
-    const char *scratch = file_make_scratch();
+    const char *scratch = os_make_scratch();
     if (!scratch)
         diag_fatal(NOWHERE, "cannot create a folder in TMPDIR or /tmp: %s", strerror(errno));
     return scratch;
@@ -224,7 +224,7 @@ void compile_units(const SampleBuild *build, Observation *units, size_t count, s
         files.items[u].path = source_of(&round, u);
     file_write_all(files.items, count);
     process_run_some_tasks(&(Tasks){count, run_compiler, collect, &round}, width);
-    rmdir(round.scratch);
+    os_remove_folder(round.scratch);
     if (round.failure)
         diag_fatal(NOWHERE, "%s", round.failure);
 }

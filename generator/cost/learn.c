@@ -1,13 +1,13 @@
 #include "cost/learn.h"
 
 #include "base/file.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "pack/cost_table.h"
 #include "spec/row.h"
 
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* A unit that took less than this share of its headers' cost came from a compiler cache. */
 #define CACHED_BELOW 0.5
@@ -15,8 +15,7 @@
 #define HOST_ROW_SHARE 0.15
 
 static bool is_real_folder(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return os_stat_link(path).kind == OS_FOLDER;
 }
 
 static Strings find_folders_with(const char *top, const char *file) {
@@ -132,12 +131,8 @@ static Maker *find_makers(const FinishedBuild *build) {
 }
 
 static bool is_up_to_date(const char *object, const char *source) {
-    struct stat made, from;
-    if (stat(object, &made) != 0 || stat(source, &from) != 0)
-        return false;
-    return made.st_mtim.tv_sec != from.st_mtim.tv_sec
-               ? made.st_mtim.tv_sec > from.st_mtim.tv_sec
-               : made.st_mtim.tv_nsec >= from.st_mtim.tv_nsec;
+    OsStatus made = os_stat(object), from = os_stat(source);
+    return !made.error && !from.error && made.modified >= from.modified;
 }
 
 /* Each of the manifest's units with its rows; its context is NONE if the plan builds them

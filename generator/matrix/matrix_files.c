@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/os.h"
 #include "base/relative.h"
 #include "base/source.h"
 #include "base/text.h"
@@ -9,8 +10,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* Every file is in memory before the first is written. */
 #define MAX_FILES (UINT32_C(1) << 20)
@@ -120,10 +119,13 @@ static void remove_if_stale(const Batch *batch, RecordedFile old) {
     if (map_find(&batch->names, old.path) != NOT_FOUND ||
         file_read(path, MAX_TOTAL_BYTES, &content) != 0)
         return;
-    if (!text_equal(hash_hex(content.text, content.length), old.hash))
+    if (!text_equal(hash_hex(content.text, content.length), old.hash)) {
         diag_warn(NOWHERE, "no row writes %s any more, but it was edited, so it stays", path);
-    else if (unlink(path) != 0)
-        diag_fatal(NOWHERE, "cannot remove %s: %s", path, strerror(errno));
+        return;
+    }
+    int error = os_remove(path);
+    if (error)
+        diag_fatal(NOWHERE, "cannot remove %s: %s", path, strerror(error));
 }
 
 /* The record changes last, so that the next run finishes the work of one that was stopped. */
@@ -146,13 +148,14 @@ static void write_with_record(const Batch *batch) {
 
 /* As with configure_file, what is made from a script can be run. */
 static void keep_executable(const Batch *batch) {
-    struct stat input;
-    if (stat(batch->options->input, &input) != 0 || !(input.st_mode & S_IXUSR))
+    if (!os_stat(batch->options->input).executable)
         return;
-    for (size_t i = 0; i < batch->files.count; i++)
-        if (chmod(batch->files.items[i].path, input.st_mode & ACCESSPERMS) != 0)
-            diag_fatal(NOWHERE, "cannot make %s executable: %s", batch->files.items[i].path,
-                       strerror(errno));
+    for (size_t i = 0; i < batch->files.count; i++) {
+        const char *path = batch->files.items[i].path;
+        int error = os_copy_permissions(batch->options->input, path);
+        if (error)
+            diag_fatal(NOWHERE, "cannot make %s executable: %s", path, strerror(error));
+    }
 }
 
 Strings matrix_files_write(const Matrix *matrix, const MatrixDefaults *defaults,

@@ -4,9 +4,9 @@
 #include "base/text.h"
 #include "spec/spec.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <string.h>
-#include <strings.h>
 
 #define BLANK " \t"
 #define DIRECTIVE "cmakedefine"
@@ -147,8 +147,11 @@ static bool is_off(const char *value) {
     static const char *const words[] = {"", "0", "N", "NO", "OFF", "FALSE", "IGNORE"};
     if (!value)
         return true;
+    char *upper = arena_copy(value, strlen(value));
+    for (char *c = upper; *c; c++)
+        *c = (char)toupper((unsigned char)*c);
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (strcasecmp(value, words[i]) == 0)
+        if (text_equal(upper, words[i]))
             return true;
     return text_equal(value, "NOTFOUND") || text_ends_with(value, "-NOTFOUND");
 }

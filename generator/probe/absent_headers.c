@@ -1,11 +1,11 @@
 #include "probe/absent_headers.h"
 
 #include "base/file.h"
+#include "base/os.h"
 #include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define LARGEST_HEADER ((size_t)256 << 20)
 
@@ -34,11 +34,11 @@ Strings absent_headers_folders(Flags flags) {
  * path that is missing: one entry then covers many headers, and the cache opens faster. */
 static bool look_in(Cache *cache, const char *folder, const char *name, Lookup lookup) {
     const char *path = file_join(folder, name);
-    struct stat status;
-    if (stat(path, &status) == 0) {
-        if (lookup == PRESENCE && S_ISREG(status.st_mode))
+    OsKind kind = os_stat(path).kind;
+    if (kind != OS_ABSENT) {
+        if (lookup == PRESENCE && kind == OS_FILE)
             cache_depend(cache, path);
-        return S_ISREG(status.st_mode);
+        return kind == OS_FILE;
     }
     for (const char *above; !file_exists(above = file_folder(path)) && !text_equal(above, path);)
         path = above;

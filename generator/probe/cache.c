@@ -2,12 +2,11 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/os.h"
 #include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <time.h>
 
 /* The file is a checksum and then records, each a letter and strings that end in NUL:
  *   F path stamp     A answer     Q question-hash answer-number */
@@ -33,7 +32,7 @@ typedef struct {
 /* The caches of one command depend on much the same files, so each is looked at once. Two
  * sessions with one key share a cache, or the second to save would drop the first's answers. */
 static struct {
-    struct timespec start;
+    OsTime start;
     Map paths;
     LIST(Stamp) stamps; /* per path */
     Map keys;
@@ -41,15 +40,12 @@ static struct {
 } seen;
 
 static Stamp read_stamp(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0)
+    OsStatus status = os_stat(path);
+    if (status.error)
         return (Stamp){"absent", false};
-    struct timespec changed = status.st_ctim;
-    const int64_t state[] = {(int64_t)status.st_ino, status.st_size, status.st_mtim.tv_sec,
-                             status.st_mtim.tv_nsec, changed.tv_sec, changed.tv_nsec};
-    return (Stamp){hash_hex(state, sizeof state), changed.tv_sec == seen.start.tv_sec
-                                                      ? changed.tv_nsec > seen.start.tv_nsec
-                                                      : changed.tv_sec > seen.start.tv_sec};
+    const int64_t state[] = {(int64_t)status.number, (int64_t)status.size, status.modified,
+                             status.changed};
+    return (Stamp){hash_hex(state, sizeof state), status.changed > seen.start};
 }
 
 static const char *stamp(Cache *cache, const char *path) {
@@ -105,20 +101,12 @@ Cache *cache_open(const char *folder, const char *key) {
     key = arena_format("instgen " INSTGEN_VERSION " facts 3\n%s", key);
     if (folder)
         empty.path = file_join(folder, arena_format("%s.facts", hash_hex(key, strlen(key))));
-    if (!seen.start.tv_sec)
-        clock_gettime(CLOCK_REALTIME, &seen.start);
+    if (!seen.start)
+        seen.start = os_now();
     *cache = empty;
     if (folder && !load(cache))
         *cache = empty;
     return cache;
-}
-
-void cache_restart(void) {
-    /* File times advance in ticks. After this one, any edit gives a file another stamp. */
-    struct timespec tick;
-    if (clock_getres(CLOCK_REALTIME_COARSE, &tick) == 0)
-        nanosleep(&tick, NULL);
-    memset(&seen, 0, sizeof seen);
 }
 
 const char *cache_get(const Cache *cache, const char *question) {

@@ -9,8 +9,6 @@ typedef struct Cache Cache;
 
 /* Opens the cache whose context is described by `key`. `folder` may be NULL. */
 Cache *cache_open(const char *folder, const char *key);
-/* Looks at files afresh from here on, so that those which this process wrote count as settled. */
-void cache_restart(void);
 /* The answer to a question, or NULL. */
 const char *cache_get(const Cache *cache, const char *question);
 /* Remembers an answer. */

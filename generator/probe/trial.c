@@ -3,13 +3,12 @@
 #include "probe/trial.h"
 
 #include "base/file.h"
+#include "base/os.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "probe/clang/instantiate.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Rows in a chunk: enough to hide the start of a parse, few enough to keep every core busy. */
 #define SMALLEST_CHUNK 8
@@ -24,7 +23,7 @@ typedef struct {
     uint64_t architecture; /* its bit; 0 for the host side */
     Map missing_keys;
     LIST(const Trial *) missing;
-    int precompiled; /* an open file with no name, or -1 */
+    OsTemporary precompiled; /* its headers; none if they could not be saved */
 } Lane;
 
 typedef struct {
@@ -56,8 +55,7 @@ static const char *key_of(const Trial *trial) {
 static Lane *open_lane(const Run *run, const Context *context, Arch arch, uint64_t bit) {
     Lane *lane = NEW(Lane, 1);
     *lane = (Lane){.session = session_open(run->options, context, arch, !bit, "trials"),
-                   .architecture = bit,
-                   .precompiled = -1};
+                   .architecture = bit};
     return lane;
 }
 
@@ -114,9 +112,8 @@ static void store_headers(void *context, size_t task, const Buffer *result) {
     }
     const char *saved = errors + 1;
     if (*saved) {
-        lane->precompiled = open(saved, O_RDONLY | O_CLOEXEC);
-        unlink(saved);
-        rmdir(file_folder(saved));
+        lane->precompiled = os_temporary_adopt(saved);
+        os_remove_folder(file_folder(saved));
     }
     store_files(lane, saved + strlen(saved) + 1, result);
 }
@@ -124,9 +121,8 @@ static void store_headers(void *context, size_t task, const Buffer *result) {
 static void try_chunk(void *context, size_t task, Buffer *result) {
     const Chunk *chunk = &((const Run *)context)->chunks.items[task];
     const Lane *lane = chunk->lane;
-    const char *precompiled = arena_format("/proc/self/fd/%d", lane->precompiled);
-    instantiate_rows(lane->session, file_exists(precompiled) ? precompiled : NULL,
-                     lane->missing.items + chunk->first, chunk->count, result);
+    instantiate_rows(lane->session, lane->precompiled.path, lane->missing.items + chunk->first,
+                     chunk->count, result);
 }
 
 static void store_chunk(void *context, size_t task, const Buffer *result) {
@@ -155,7 +151,7 @@ static Chunks cut_chunks(Lane *const *lanes, size_t count) {
     size_t rows = 0;
     for (size_t l = 0; l < count; l++)
         rows += lanes[l]->missing.count;
-    size_t size = rows / (process_cores() * CHUNKS_PER_CORE) + 1;
+    size_t size = rows / (os_cores() * CHUNKS_PER_CORE) + 1;
     size = size < SMALLEST_CHUNK ? SMALLEST_CHUNK : size > LARGEST_CHUNK ? LARGEST_CHUNK : size;
     Chunks chunks = {0};
     for (size_t l = 0; l < count; l++)
@@ -178,8 +174,7 @@ static void run_wave(Run *run, size_t first, size_t count) {
         run->chunks = run->crashed;
     }
     for (size_t l = 0; l < count; l++)
-        if (run->wave[l]->precompiled >= 0)
-            close(run->wave[l]->precompiled);
+        os_temporary_close(run->wave[l]->precompiled);
 }
 
 static void add_fault(Trial *trial, const Lane *lane, const char *line) {
@@ -214,7 +209,7 @@ const char *trial_run(const ProbeOptions *options, Trials *trials) {
         keys[i] = key_of(&trials->list.items[i]);
         note_if_missing(&run, &trials->list.items[i], keys[i]);
     }
-    size_t width = 2 * process_cores();
+    size_t width = 2 * os_cores();
     for (size_t first = 0; first < run.busy.count && !run.header_errors; first += width)
         run_wave(&run, first, run.busy.count - first < width ? run.busy.count - first : width);
     if (run.done < run.total)

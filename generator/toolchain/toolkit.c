@@ -1,10 +1,10 @@
 #include "toolchain/toolkit.h"
 
 #include "base/file.h"
+#include "base/os.h"
 #include "base/process.h"
 #include "base/text.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,7 +62,7 @@ static bool is_named_as_toolkits(const char *name) {
         "library_types.h surface_types.h texture_types.h vector_types.h",
         " ");
     for (size_t i = 0; i < patterns.count; i++)
-        if (fnmatch(patterns.items[i], name, 0) == 0)
+        if (os_name_matches(patterns.items[i], name))
             return true;
     return false;
 }

@@ -1,5 +1,6 @@
 /* The table of flags. The expected results are those of `nvcc --dryrun` and `gcc -###`. */
 #include "base/file.h"
+#include "base/os.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "toolchain/flags.h"
@@ -159,7 +160,7 @@ static void read_files(void *command) {
 }
 
 Test(flags, files_of_flags_are_read_in_place) {
-    const char *folder = file_make_scratch();
+    const char *folder = os_make_scratch();
     const char *inner = write_flags(file_join(folder, "inner"), "-UA\r\n-I\"a b\"");
     const char *outer =
         write_flags(file_join(folder, "outer"), arena_format("-DA -optf \"%s\"\n", inner));

@@ -16,6 +16,7 @@ static int run(const Arguments *arguments) {
 #include "audit/report/timing.h"
 #include "audit/show/formats.h"
 #include "base/file.h"
+#include "base/os.h"
 #include "base/source.h"
 #include "base/text.h"
 #include "toolchain/arch.h"
@@ -23,7 +24,6 @@ static int run(const Arguments *arguments) {
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define LARGEST_BASELINE ((size_t)256 << 20)
 #define DEFAULT_ROWS 10
@@ -100,9 +100,8 @@ static Audit read_audit(const Arguments *arguments) {
 }
 
 static bool is_same_file(const char *path, const char *other) {
-    struct stat a, b;
-    return other && stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
+    OsStatus a = os_stat(path), b = os_stat(other ? other : "");
+    return !a.error && !b.error && a.device == b.device && a.number == b.number;
 }
 
 /* Refuses outputs that would run into each other, or replace an input. */
@@ -126,8 +125,8 @@ static void check_outputs(const Arguments *arguments) {
 
 /* A pipe or a device cannot be replaced by a rename, so it is written in place. */
 static void write_file(const File *file) {
-    struct stat status;
-    if (lstat(file->path, &status) != 0 || S_ISREG(status.st_mode)) {
+    OsKind kind = os_stat_link(file->path).kind;
+    if (kind == OS_ABSENT || kind == OS_FILE) {
         file_write_all(file, 1);
         return;
     }

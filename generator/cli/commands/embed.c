@@ -1,16 +1,11 @@
 /* instgen embed */
 #include "binary/embed.h"
 #include "base/file.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "cli/command.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <spawn.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static const Option options[] = {
     {"-o", "FILE", "the object to write; without it, the operands are a compile command"},
@@ -25,34 +20,29 @@ static const char *output_of(Strings command) {
     diag_fatal(NOWHERE, "embed needs -o FILE, as its own option or in the command after --");
 }
 
-/* The command for exec. Of -fatbin and -c, newer releases of sccache keep only the later one, and
+/* The command to run. Of -fatbin and -c, newer releases of sccache keep only the later one, and
  * CMake puts -c after all flags. So the two change places. */
-static char **command_words(Strings command) {
-    const char **words = NEW(const char *, command.count + 1);
-    memcpy((void *)words, (const void *)command.items, command.count * sizeof *words);
+static Strings command_words(Strings command) {
+    Strings words = {0};
+    text_append(&words, command);
     size_t fatbin = text_index(command, "-fatbin");
     for (size_t i = command.count; i-- > 0 && i > fatbin;) {
-        if (text_equal(words[i], "-c")) {
-            words[fatbin] = "-c";
-            words[i] = "-fatbin";
+        if (text_equal(words.items[i], "-c")) {
+            words.items[fatbin] = "-c";
+            words.items[i] = "-fatbin";
             break;
         }
     }
-    return (char **)words;
+    return words;
 }
 
 /* Runs the compiler with this program's own input and outputs, and gives its status as a shell
  * would. */
 static int compile(Strings command) {
-    enum { KILLED = 128 };
-    char **words = command_words(command);
-    pid_t child;
-    int status = 0, error = posix_spawnp(&child, command.items[0], NULL, NULL, words, environ);
-    while (!error && waitpid(child, &status, 0) < 0)
-        error = errno == EINTR ? 0 : errno;
-    if (error)
-        diag_fatal(NOWHERE, "cannot run %s: %s", command.items[0], strerror(error));
-    return WIFEXITED(status) ? WEXITSTATUS(status) : KILLED + WTERMSIG(status);
+    OsExit ended = os_spawn(&(OsCommand){.words = command_words(command)});
+    if (ended.error)
+        diag_fatal(NOWHERE, "cannot run %s: %s", command.items[0], strerror(ended.error));
+    return ended.status;
 }
 
 static void write_object(const Arguments *arguments, const ElfMachine *machine, Region fatbin,
@@ -68,7 +58,7 @@ static void write_object(const Arguments *arguments, const ElfMachine *machine, 
     File object = {path, embed_object(machine, fatbin, &slots)};
     /* Make goes by the time, so even an unchanged object must be newer than its fatbin. */
     if (!file_write_all(&object, 1))
-        utimensat(AT_FDCWD, path, NULL, 0);
+        os_touch(path);
 }
 
 static int run(const Arguments *arguments) {
@@ -85,7 +75,7 @@ static int run(const Arguments *arguments) {
     if (status)
         return status;
     Region fatbin = region_map(path);
-    unlink(path); /* after a failure, no build may take the fatbin for a finished object */
+    os_remove(path); /* after a failure, no build may take the fatbin for a finished object */
     write_object(arguments, machine, fatbin, path);
     return EXIT_DONE;
 }

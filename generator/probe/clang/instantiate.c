@@ -4,13 +4,13 @@
 #include "probe/clang/instantiate.h"
 
 #include "base/file.h"
+#include "base/os.h"
 #include "base/template.h"
 #include "base/text.h"
 #include "probe/clang/fault.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The most parameters of a function whose substitution failure is recognised. */
 #define MOST_PARAMETERS 64
@@ -39,13 +39,13 @@ static const char *write_headers(const Session *session, const Trial *const *tri
 }
 
 static const char *save(CXTranslationUnit unit) {
-    const char *folder = file_make_scratch();
+    const char *folder = os_make_scratch();
     if (!folder)
         return "";
     const char *path = file_join(folder, "headers.pch");
     if (CLANG(saveTranslationUnit)(unit, path, 0) == CXSaveError_None)
         return path;
-    rmdir(folder);
+    os_remove_folder(folder);
     return "";
 }
 
@@ -71,7 +71,7 @@ static void parse(Parser *parser, const char *text) {
     parser->unit = parser->unit ? unit_reparse(&parser->session, parser->unit, text)
                                 : unit_parse(&parser->session, text, parser->options);
     if (!parser->unit)
-        _exit(EXIT_FAILURE);
+        _Exit(EXIT_FAILURE);
     Strings files = strstr(text, "include") ? unit_files(parser->unit) : (Strings){0};
     for (size_t i = 0; i < files.count; i++)
         map_add(&parser->files, files.items[i]);

@@ -4,7 +4,6 @@
 #include "base/text.h"
 
 #include <clang-c/Index.h>
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,15 +13,11 @@
     "install one (Debian: libclang-22-dev), name it in INSTGEN_LIBCLANG, or do without facts "     \
     "with --no-clang"
 
-static void *handle;
+static OsLibrary *handle;
 
-LibraryFunction library_function(const char *name, LibraryFunction *slot) {
-    if (!*slot) {
-        void *symbol = dlsym(handle, name);
-        if (!symbol)
-            diag_fatal(NOWHERE, "this library is no libclang: it has no %s", name);
-        memcpy((void *)slot, (const void *)&symbol, sizeof *slot);
-    }
+OsFunction library_function(const char *name, OsFunction *slot) {
+    if (!*slot && !(*slot = os_symbol(handle, name)))
+        diag_fatal(NOWHERE, "this library is no libclang: it has no %s", name);
     return *slot;
 }
 
@@ -65,17 +60,15 @@ static const char *resource_folder(const char *library, int major) {
 
 const char *library_open(void) {
     const char *chosen = getenv("INSTGEN_LIBCLANG");
-    if (!handle && chosen && *chosen && !(handle = dlopen(chosen, RTLD_LAZY | RTLD_LOCAL)))
-        diag_fatal(NOWHERE, "INSTGEN_LIBCLANG: %s", dlerror());
+    if (!handle && chosen && *chosen && !(handle = os_library_open(chosen)))
+        diag_fatal(NOWHERE, "INSTGEN_LIBCLANG: %s", os_library_error());
     Strings names = candidates();
     for (size_t i = 0; i < names.count && !handle; i++)
-        handle = dlopen(names.items[i], RTLD_LAZY | RTLD_LOCAL);
+        handle = os_library_open(names.items[i]);
     if (!handle)
         diag_fatal(NOWHERE, "no libclang %d to %d was found; " WAY_OUT, OLDEST, NEWEST);
     int major = major_version();
-    Dl_info info = {0};
-    dladdr(dlsym(handle, "clang_getClangVersion"), &info);
-    const char *library = file_resolve(info.dli_fname);
+    const char *library = os_library_path(os_symbol(handle, "clang_getClangVersion"));
     if (major < OLDEST || major > NEWEST)
         diag_fatal(NOWHERE, "%s is libclang %d, but instgen supports %d to %d; " WAY_OUT, library,
                    major, OLDEST, NEWEST);

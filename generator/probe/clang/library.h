@@ -2,18 +2,18 @@
 #ifndef INSTGEN_PROBE_CLANG_LIBRARY_H
 #define INSTGEN_PROBE_CLANG_LIBRARY_H
 
-typedef void (*LibraryFunction)(void);
+#include "base/os.h"
 
 /* Loads a supported libclang, once, and returns its resource folder. INSTGEN_LIBCLANG names the
  * library; otherwise the newest is taken. Fatal if there is none. */
 const char *library_open(void);
 /* Finds a function of the open library, and keeps it in `*slot`. */
-LibraryFunction library_function(const char *name, LibraryFunction *slot);
+OsFunction library_function(const char *name, OsFunction *slot);
 
 /* CLANG(getCString)(string) calls clang_getCString(string). Needs <clang-c/Index.h>. */
 #define CLANG(name)                                                                                \
     ((__typeof__(&clang_##name))__extension__({                                                    \
-        static LibraryFunction slot;                                                               \
+        static OsFunction slot;                                                                    \
         library_function("clang_" #name, &slot);                                                   \
     }))
 

@@ -1,13 +1,12 @@
 #include "probe/clang/unit.h"
 
 #include "base/file.h"
+#include "base/os.h"
 #include "base/template.h"
 #include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 /* In a folder that has no headers of its own, so that only the include path is searched. */
 #define MAIN_FILE "/dev/instgen-probe"
@@ -41,7 +40,7 @@ static Unsaved unsaved_of(const Session *session, const char *name, const char *
 static CXIndex the_index(void) {
     static CXIndex index;
     if (!index) {
-        setenv("LIBCLANG_NOTHREADS", "1", 1); /* callbacks use this thread's arena */
+        os_set_variable("LIBCLANG_NOTHREADS", "1"); /* callbacks use this thread's arena */
         index = CLANG(createIndex)(0, 0);
     }
     return index;
@@ -83,15 +82,15 @@ bool unit_index(const Session *session, const char *text, IndexerCallbacks *call
                 void *context) {
     Unsaved unsaved = unsaved_of(session, MAIN_FILE, text);
     Strings arguments = session->arguments;
-    int *descriptors = NEW(int, unsaved.count);
+    OsTemporary *copies = NEW(OsTemporary, unsaved.count);
     bool ready = true;
-    for (unsigned i = 0; i < unsaved.count; i++) {
+    for (unsigned i = 0; i < unsaved.count && ready; i++) {
         const struct CXUnsavedFile *file = &unsaved.files[i];
-        descriptors[i] = memfd_create("instgen", MFD_CLOEXEC);
-        ready &= write(descriptors[i], file->Contents, file->Length) == (ssize_t)file->Length;
+        copies[i] = os_temporary_new(file->Contents, file->Length);
+        ready = copies[i].path != NULL;
         unit_add_inner_option(&arguments, "-remap-file");
         unit_add_inner_option(&arguments,
-                              arena_format("%s;/proc/self/fd/%d", file->Filename, descriptors[i]));
+                              arena_format("%s;%s", file->Filename, ready ? copies[i].path : ""));
     }
     CXIndexAction action = CLANG(IndexAction_create)(the_index());
     bool done = ready && CLANG(indexSourceFile)(action, context, callbacks, sizeof *callbacks,
@@ -100,7 +99,7 @@ bool unit_index(const Session *session, const char *text, IndexerCallbacks *call
                                                 NULL, 0, NULL, 0) == 0;
     CLANG(IndexAction_dispose)(action);
     for (unsigned i = 0; i < unsaved.count; i++)
-        close(descriptors[i]);
+        os_temporary_close(copies[i]);
     return done;
 }
 

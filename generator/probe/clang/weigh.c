@@ -3,10 +3,9 @@
 #include "probe/weigh.h"
 
 #include "base/file.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "probe/clang/unit.h"
-
-#include <time.h>
 
 typedef struct {
     IncludeGraph graph;
@@ -15,12 +14,6 @@ typedef struct {
     size_t last_number; /* of that file */
     double last_time;
 } Scale;
-
-static double processor_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 static size_t add_file(Scale *scale, const char *key, const char *path) {
     size_t number = map_intern(&scale->paths, key);
@@ -43,7 +36,7 @@ static size_t number_of(Scale *scale, CXFile file) {
 
 /* Returns the file that was charged. */
 static size_t charge(Scale *scale, CXIdxLoc location) {
-    double now = processor_seconds();
+    double now = os_cpu_seconds();
     CXFile file = NULL;
     CLANG(indexLoc_getFileLocation)(location, NULL, &file, NULL, NULL, NULL);
     size_t number = number_of(scale, file);
@@ -65,7 +58,7 @@ static CXIdxClientFile on_include(CXClientData data, const CXIdxIncludedFileInfo
     if (!file->places.count)
         file->name = arena_format(include->isAngled ? "<%s>" : "\"%s\"", include->filename);
     *LIST_ADD(file->places) = unit_place(location);
-    scale->last_time = processor_seconds();
+    scale->last_time = os_cpu_seconds();
     return NULL;
 }
 
@@ -87,7 +80,7 @@ IncludeGraph weigh_headers(const ProbeOptions *options, const Context *context) 
     IndexerCallbacks callbacks = {.diagnostic = on_diagnostics,
                                   .ppIncludedFile = on_include,
                                   .indexDeclaration = on_declaration};
-    scale.last_time = processor_seconds();
+    scale.last_time = os_cpu_seconds();
     if (!unit_index(session, unit_write_headers(session, false), &callbacks, &scale) &&
         !scale.graph.errors)
         scale.graph.errors = unit_errors(session, NULL);
