@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks format and style: clang-format, clang-tidy, shellcheck, flake8 and mypy.
+# Checks format and style: clang-format, clang-tidy, the layers, shellcheck, flake8 and mypy.
 # usage: lint.sh [FILE...]   (from the root; by default, every file that git does not ignore)
 set -euo pipefail
 # shellcheck source=scripts/common.sh
@@ -77,12 +77,18 @@ typecheck() {
     ((${#typed[@]} == 0)) || $python -m mypy "${typed[@]}"
 }
 
+# A change to one header, or to the table, can put any other file in the wrong.
+layers() {
+    $python scripts/layers.py
+}
+
 for file in "$@"; do
     [[ -f $file ]] || fail "there is no file $file"
 done
 mapfile -t files < <(list_files "$@")
 check clang-format '\.(c|h|cpp|hpp|cu|cuh)$' clang-format --dry-run --Werror
 check clang-tidy '\.c$' tidy
+check layers '^(generator/.*\.[ch]|docs/architecture\.md)$' layers
 check shellcheck '(\.sh|^\.ci/run)$' shellcheck --external-sources
 check flake8 '\.py$' $python -m flake8
 check mypy '\.py$' typecheck
