@@ -34,17 +34,18 @@ check() {
 }
 
 # Prints the include options for C that calls a generated table: the checked-in output, and that of
-# every spec beside one of the given files.
+# each spec that lies beside one of the given files, if that file includes its header.
 generated_includes() {
-    local file spec
+    local file spec name
     for file in "$@"; do
         for spec in "$(dirname "$file")"/*.json; do
-            if [[ -f $spec ]] && grep -q '"axes"' "$spec"; then
+            name=$(grep -soPm 1 '"name": *"\K\w+' "$spec") || continue
+            if grep -qF "#include \"$name.h\"" "$file"; then
                 if [[ -z ${INSTGEN:-} ]]; then
                     cmake --build $build --target instgen >&2 || return
                 fi
                 "${INSTGEN:-$build/generator/instgen}" generate "$spec" -o $build/headers \
-                    --cache $build/cache >/dev/null || return
+                    --arch 90 --cache $build/cache >/dev/null || return
             fi
         done
     done
