@@ -31,15 +31,19 @@ typedef struct {
     Gatherer *gatherer;
     Bundle bundle;
     Map recipe_keys;
+    Map flag_files;        /* that the recipes' flags were read from */
     LIST(Family) families; /* per recipe */
 } Bundling;
 
-static instgen_recipe make_recipe(const Bundling *bundling, const Context *context,
-                                  const char *targets) {
+static instgen_recipe make_recipe(Bundling *bundling, const Context *context, const char *targets) {
     Strings words = {0};
     text_append(&words, bundling->jit->flags);
     text_append(&words, context->flags);
     RtcFlags flags = recipes_flags(bundling->probe, words, toolkit_version(bundling->toolkit));
+    for (size_t i = 0; i < flags.files.count; i++) {
+        map_add(&bundling->flag_files, flags.files.items[i]);
+        map_add(bundling->probe->inputs, flags.files.items[i]);
+    }
     Buffer source = {0};
     for (size_t i = 0; i < flags.preludes.count; i++)
         buffer_format(&source, "#include \"%s\"\n", flags.preludes.items[i]);
@@ -182,6 +186,7 @@ Bundle bundling_run(const Plan *plan, const ProbeOptions *probe, const JitOption
     bundling.bundle.header_texts = gathered.texts;
     bundling.bundle.toolkit_headers = gathered.toolkit_headers;
     *files = gathered.files;
+    text_append(files, bundling.flag_files.keys);
     try_on_nvrtc(&bundling);
     return bundling.bundle;
 }

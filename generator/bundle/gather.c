@@ -87,7 +87,7 @@ static const char *plain_name(const char *name) {
     return text_join(kept, "/");
 }
 
-/* The toolkit's headers include each other thousands of times, and an answer follows many links. */
+/* toolkit_header_name, remembered: it follows many links, and is asked thousands of times. */
 static const char *toolkit_name(Gatherer *gatherer, const char *path) {
     size_t index = map_intern(&gatherer->asked, path);
     if (index == gatherer->toolkit_names.count)
@@ -95,7 +95,7 @@ static const char *toolkit_name(Gatherer *gatherer, const char *path) {
     return gatherer->toolkit_names.items[index];
 }
 
-/* These are very many, so one header with their version stands for them in the cache's key. */
+/* CCCL has very many headers, so the cache's key names only the one that holds its version. */
 static bool is_of_cccl(const char *name) {
     return text_starts_with(name, "cuda/") || text_starts_with(name, "cub/") ||
            text_starts_with(name, "thrust/");
@@ -139,7 +139,7 @@ static Header *reach_standard(Gatherer *gatherer, const char *name) {
     return header;
 }
 
-/* A project's own copy of libcu++ needs it as much as the toolkit's. */
+/* Whether NVRTC needs a header changed. That holds for a project's own copy of libcu++ too. */
 static bool needs_mending(const char *file) {
     Strings names = text_split(TO_MEND, " ");
     for (size_t i = 0; i < names.count; i++)
@@ -273,7 +273,8 @@ static void note_target(Gatherer *gatherer, const Header *from, const Directive 
         map_add(&gatherer->toolkit_headers, target->name);
 }
 
-/* A name that a macro gives cannot be rewritten, so a header of that name passes NVRTC on. */
+/* An #include MACRO cannot be rewritten, so the bundle gets a header of the name that the macro
+ * gives, which includes the gathered one. */
 static void follow_computed(Gatherer *gatherer, const Header *from, Directive directive,
                             const Inclusion *inclusion) {
     directive.name = inclusion->name;
@@ -291,7 +292,7 @@ static void follow(Gatherer *gatherer, Header *header) {
     bool has_computed = false;
     for (size_t d = 0; d < header->directives.count; d++) {
         const Directive *directive = &header->directives.items[d];
-        /* A stand-in would tell the toolkit's headers that there is a host library. */
+        /* If __has_include found a stand-in, the toolkit's headers would assume a host library. */
         if (directive->is_wrapped &&
             (header->kind == HEADER_TOOLKIT || standard_header(directive->name)))
             continue;
@@ -354,7 +355,7 @@ static void index_inclusions(Gatherer *gatherer, Map *folders) {
             *LIST_ADD(gatherer->first) = 0;
         *LIST_ADD(gatherer->others) = gatherer->first.items[place];
         gatherer->first.items[place] = i + 1;
-        /* The folders that clang searches serve the branches that it did not take, too. */
+        /* Where clang found a header, others may lie that only an untaken #if branch includes. */
         if (!file_exists(file_join(file_folder(inclusion->from), inclusion->name)))
             map_add(folders, found_in(inclusion->path, inclusion->name));
     }

@@ -1,5 +1,6 @@
 #include "bundle/recipes.h"
 
+#include "base/file.h"
 #include "base/text.h"
 #include "probe/build_flags.h"
 #include "spec/row.h"
@@ -12,6 +13,8 @@
 #define ONLY_ON_REQUEST                                                                            \
     (FLAG_IS_UNKNOWN | FLAG_IS_OPERAND | FLAG_NEEDS_DEVICE_LINK | FLAG_SETS_ARCHITECTURE |         \
      FLAG_OF_NVRTC)
+/* The preprocessor searches in this order, whatever the order of the flags. */
+#define SEARCH_ORDER "-I -isystem -idirafter"
 /* The first toolkit whose NVRTC has C++23. */
 #define TOOLKIT_WITH_CXX23 13030
 
@@ -27,27 +30,35 @@ static const char *standard_option(const char *standard, int toolkit_version) {
     return arena_format("-std=c++%s", year);
 }
 
-/* In the order of the search, whatever the order of the flags. */
-static void add_folders(Strings *folders, Flags flags) {
-    text_append(folders, flags_values(flags, "-I"));
-    text_append(folders, flags_values(flags, "-isystem"));
-    text_append(folders, flags_values(flags, "-idirafter"));
+/* The folders of each of the flags in `names`, which have spaces between them, as absolute paths.
+ */
+static Strings folders_of(Flags flags, const char *names) {
+    Strings kinds = text_split(names, " "), folders = {0};
+    for (size_t i = 0; i < kinds.count; i++)
+        text_append(&folders, flags_values(flags, kinds.items[i]));
+    const char *here = file_resolve(".");
+    for (size_t i = 0; here && i < folders.count; i++)
+        folders.items[i] = file_join(here, folders.items[i]);
+    return folders;
 }
 
 RtcFlags recipes_flags(const ProbeOptions *options, Strings requested, int toolkit_version) {
-    Flags all = flags_read_files(build_flags_of_unit(options, DRIVER_NVCC, requested));
+    Flags given = build_flags_of_unit(options, DRIVER_NVCC, requested),
+          all = flags_read_files(given);
     Flags own = flags_read_files(flags_parse(DRIVER_NVCC, requested));
     const Flag *unread = flags_find(flags_with(all, FLAG_READS_FILE), FLAG_READS_FILE);
     if (unread)
         diag_fatal(NOWHERE, "cannot read the file of flags %s, which NVRTC needs", unread->value);
 
-    RtcFlags out = {.quote_folders = flags_values(all, "-iquote"),
+    RtcFlags out = {.files = flags_files(given),
+                    .quote_folders = folders_of(all, "-iquote"),
                     .preludes = flags_values(all, "-imacros")};
     text_append(&out.preludes, flags_values(all, "-include"));
-    add_folders(&out.folders, all);
+    out.folders = folders_of(all, SEARCH_ORDER);
     /* libclang's folders show where headers are. Its macros would make a row differ from its twin.
      */
-    add_folders(&out.folders, flags_parse(DRIVER_GCC, options->clang_arguments));
+    text_append(&out.folders,
+                folders_of(flags_parse(DRIVER_GCC, options->clang_arguments), SEARCH_ORDER));
     const char *standard = flags_value(all, "-std");
     *LIST_ADD(out.options) =
         standard_option(standard ? standard : options->standard, toolkit_version);

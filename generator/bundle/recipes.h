@@ -11,6 +11,7 @@ typedef struct {
     Strings quote_folders; /* of -iquote */
     Strings folders;       /* the rest of the include path */
     Strings preludes;      /* of -include */
+    Strings files;         /* that flags were read from */
 } RtcFlags;
 
 /* Translates the target's flags and then `requested`, which are nvcc's too. Flags for the host are

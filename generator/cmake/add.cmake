@@ -201,6 +201,7 @@ function(_instgen_add_generate call)
   _instgen_genex_evaluate(includes "${arg_INCLUDE_DIRS}" INCLUDE_DIRS)
   _instgen_genex_evaluate(definitions "${arg_DEFINITIONS}" DEFINITIONS)
   _instgen_toolchain_options(options "${includes}" "${definitions}")
+  _instgen_toolchain_working_folder(_instgen_working_folder)
   _instgen_launcher_check("${options}")
   list(LENGTH arg_INCLUDE_DIRS include_count)
   if(include_count GREATER 1 OR arg_DEFINITIONS) # the user has followed the advice

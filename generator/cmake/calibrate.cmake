@@ -20,9 +20,9 @@ function(_instgen_calibrate_add options)
     "execute_process(COMMAND \"\${PROGRAM}\" ${code} \${from} COMMAND_ERROR_IS_FATAL ANY)\n")
   set(command "${CMAKE_COMMAND}" "-DPROGRAM=${program}")
   add_custom_target(${target}.${name}.calibrate COMMAND ${command} -P "${script}"
-    USES_TERMINAL VERBATIM)
+    WORKING_DIRECTORY "${_instgen_working_folder}" USES_TERMINAL VERBATIM)
   add_custom_target(${target}.${name}.learn COMMAND ${command} "-DFROM=${output_dir}" -P "${script}"
-    USES_TERMINAL VERBATIM)
+    WORKING_DIRECTORY "${_instgen_working_folder}" USES_TERMINAL VERBATIM)
   add_dependencies(${target}.${name}.learn ${target})
   set_target_properties(${target}.${name}.calibrate ${target}.${name}.learn PROPERTIES FOLDER instgen)
 endfunction()

@@ -82,6 +82,7 @@ endfunction()
 
 # Runs the generator with a packed list of arguments and gives its standard output, without the white
 # space at its end unless VERBATIM follows. Its errors and warnings become CMake's, under `title`.
+# It runs in the caller's `_instgen_working_folder`, if there is one.
 function(_instgen_generator_run out title arguments)
   _instgen_generator(program)
   _instgen_text_arguments(code "${arguments}")
@@ -90,6 +91,9 @@ function(_instgen_generator_run out title arguments)
   message(VERBOSE "instgen: ${program} ${shown}")
   if(NOT "VERBATIM" IN_LIST ARGN)
     string(APPEND code " OUTPUT_STRIP_TRAILING_WHITESPACE")
+  endif()
+  if(_instgen_working_folder)
+    string(APPEND code " WORKING_DIRECTORY \"\${_instgen_working_folder}\"")
   endif()
   cmake_language(EVAL CODE "execute_process(COMMAND \"\${program}\" ${code}
     RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE problems)")

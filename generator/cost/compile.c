@@ -51,7 +51,7 @@ static void add_mode_flags(Mode mode, Strings *command) {
         break;
     case MODE_DEVICE:
         *LIST_ADD(*command) = "-fatbin";
-        /* As in cmake/device.cmake, this spares the host's pass for -MD the runtime's header. */
+        /* As in cmake/device.cmake: the host's pass for -MD then skips cuda_runtime.h. */
         if (!flags_find(flags_parse(DRIVER_NVCC, flags_add_environment(*command)),
                         FLAG_FORCES_INCLUDE | FLAG_READS_FILE))
             *LIST_ADD(*command) = "-D__CUDA_RUNTIME_H__";
@@ -187,7 +187,7 @@ static const char *describe_failure(const Round *round, size_t unit, const char 
                            : arena_format("%s, from %s", text_plural(rows.count, "row"),
                                           row_name(round->build->plan->spec, rows.items[0]));
     return arena_format("a sample does not compile (%s); give calibrate the build's -I, -D and "
-                        "--flag options\n%s\n%.*s",
+                        "--target-flag options\n%s\n%.*s",
                         what, text_join(command_of(round, unit), " "), OUTPUT_SHOWN,
                         *output ? text_trim(output) : "the compiler did not run, or was killed");
 }

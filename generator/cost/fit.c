@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-/* Each factor is drawn towards 1 as if this share of an average row had said so. */
+/* The prior that draws each factor towards 1 weighs this share of an average row. */
 #define PRIOR 0.1
 #define MOST_ROUNDS 200
 #define FEWEST_ROUNDS 20
@@ -112,7 +112,7 @@ static void iterate(Fit *fit, double total) {
     scale_all(fit, total);
 }
 
-/* Stores an axis's factors with a mean of 1, which is then fair to a value that was not seen. */
+/* Stores an axis's factors scaled to a mean of 1, so that a value with no factor is average. */
 static void store_axis(Fit *fit, uint32_t a, CostTable *table) {
     const Axis *axis = &fit->spec->axes[a];
     double sum = 0, count = 0;

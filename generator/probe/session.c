@@ -200,11 +200,9 @@ const char *session_where(const Session *session) {
 
 void session_close(const Session *session) {
     cache_save(session->cache);
-    Strings paths = cache_dependencies(session->cache);
+    Strings paths = flags_files(flags_of(session));
+    text_append(&paths, cache_dependencies(session->cache));
+    const char *here = file_resolve(".");
     for (size_t i = 0; i < paths.count; i++)
-        map_add(session->options->inputs, paths.items[i]);
-    Flags files = flags_with(flags_resolve(flags_of(session)), FLAG_READS_FILE);
-    for (size_t i = 0; i < files.count; i++)
-        if (file_exists(files.items[i].value))
-            map_add(session->options->inputs, file_resolve(files.items[i].value));
+        map_add(session->options->inputs, file_join(here ? here : "", paths.items[i]));
 }

@@ -85,7 +85,8 @@ static void note_if_missing(Run *run, const Trial *trial, const char *key) {
     }
 }
 
-/* Task 0 is empty: its end frees this process for Trials.meanwhile. The others are the lanes. */
+/* Task 0 does nothing, so that its `done` runs Trials.meanwhile in the parent at once. Each other
+ * task is a lane. */
 static void precompile(void *context, size_t task, Buffer *result) {
     const Lane *lane = task ? ((const Run *)context)->wave[task - 1] : NULL;
     if (lane)

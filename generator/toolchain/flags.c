@@ -267,3 +267,12 @@ const char *flags_value(Flags flags, const char *name) {
     Strings values = flags_values(flags, name);
     return values.count ? values.items[values.count - 1] : NULL;
 }
+
+Strings flags_files(Flags flags) {
+    Flags files = flags_with(flags_resolve(flags), FLAG_READS_FILE);
+    Strings paths = {0};
+    for (size_t i = 0; i < files.count; i++)
+        if (file_exists(files.items[i].value))
+            *LIST_ADD(paths) = file_resolve(files.items[i].value);
+    return paths;
+}

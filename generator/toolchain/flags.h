@@ -95,6 +95,8 @@ const Flag *flags_find(Flags flags, unsigned traits);
 Strings flags_values(Flags flags, const char *name);
 /* The last of those, or NULL. */
 const char *flags_value(Flags flags, const char *name);
+/* The files of flags that exist, by their absolute paths. */
+Strings flags_files(Flags flags);
 
 /* Who else needs a compile's flags. */
 typedef enum {

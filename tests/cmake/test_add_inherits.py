@@ -1,8 +1,11 @@
 """The generator sees the headers as the target's compiler does."""
 
+import re
+
 import pytest
 
 from project import APP, HEADER, spec_with
+from support import needs_nvcc
 
 INVALID = -2
 
@@ -119,3 +122,41 @@ def test_other_spellings_of_flags_and_precompiled_headers_reach_libclang(project
         target_precompile_headers(app PRIVATE first.hpp "$<$<COMPILE_LANGUAGE:CXX>:<new$<ANGLE-R>>")
         instgen_add(app SPEC demo.json UNITS 1)""")
     assert project.ask(1) == 401
+
+
+@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
+def test_flags_keep_the_order_of_the_real_command(project, generator):
+    project.write({
+        "value.hpp": "#include <pick.hpp>\n" + expect("AGAIN PASSED NEAR", "DEFINED FROM_FOLDER") +
+        'static_assert(TWICE == 2 && OWN == 1, "");\n',
+        "demo.json": spec_with(rules=[{"name": "last", "flags": ["-DBY_RULE"]},
+                                      {"name": "seen", "require": "defined(BY_RULE)"}]),
+        "system/pick.hpp": "#error a system folder comes after every -I\n"})
+    project.configure(APP + """
+        file(WRITE "${CMAKE_BINARY_DIR}/near/pick.hpp" "#define NEAR")
+        string(APPEND CMAKE_CXX_FLAGS " -DFROM_FOLDER -Wp,-DPASSED")
+        target_include_directories(app SYSTEM PUBLIC ${CMAKE_SOURCE_DIR}/system)
+        target_compile_definitions(app PRIVATE DEFINED TWICE=2 TWICE=1 OWN=2)
+        target_compile_options(app PRIVATE -UAGAIN -DAGAIN -UBY_RULE -UDEFINED -UFROM_FOLDER -UPASSED -Inear)
+        instgen_add(app SPEC demo.json UNITS 1 DEFINITIONS OWN=1)""", generator=generator)
+    assert project.ask(1) == 401
+
+
+@pytest.mark.parametrize("language", ["CXX", pytest.param("CUDA", marks=needs_nvcc)])
+@pytest.mark.parametrize("policy", ["OLD", "NEW"])
+def test_the_generator_gets_the_standard_flags_that_cmake_gives_the_compiler(project, language, policy):
+    settings = ["FOLDER none", "CXX_STANDARD 17", "CXX_STANDARD 23", "CXX_EXTENSIONS OFF", "CUDA_STANDARD 17",
+                "CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON", "COMPILE_FEATURES cxx_std_20",
+                "COMPILE_FEATURES cxx_std_11", "CXX_STANDARD 20 COMPILE_OPTIONS -std=c++14"]
+    project.write({f"s{i}.json": spec_with(name=f"s{i}", language="cuda" if language == "CUDA" else "c++")
+                   for i in range(len(settings))})
+    project.configure(f"cmake_policy(SET CMP0128 {policy})\n" + "".join(
+        f"add_library(t{i} STATIC)\nset_target_properties(t{i} PROPERTIES {setting})\n"
+        f"instgen_add(t{i} SPEC s{i}.json NO_CLANG UNITS 1)\n" for i, setting in enumerate(settings)),
+        languages="C CXX" + " CUDA" * (language == "CUDA"))
+    commands = project.commands()
+    for i, setting in enumerate(settings):
+        given = (project.binary / f"t{i}.instgen/s{i}.calibrate.cmake").read_text()
+        real = commands[project.units(f"t{i}", f"s{i}")[0]]
+        assert re.findall(r"-std=[\w+]+", given) == re.findall(r"-std=[\w+]+", real), setting
+        assert "gnu++" in given.split("--std]")[1]

@@ -253,3 +253,22 @@ def test_the_build_warns_of_what_it_cannot_check(instgen, tmp_path):
                           "--no-clang", env={"INSTGEN_NVRTC": "/nowhere"})
     assert "warning: NVRTC was not found" in result.stderr
     assert "kernel.cuh:2: a macro gives the name in this __has_include" in result.stderr
+
+
+def test_nvrtc_gets_the_targets_flags_in_order_and_none_of_libclangs(instgen, tmp_path):
+    header = kernel('#include "pick.h"\n#include <pick.h>\n'
+                    "#if defined(GONE) || defined(PARSING) && defined(__CUDACC_RTC__)\n#error\n#endif\n"
+                    "static_assert(__cplusplus == 202002L);", "QUOTED + ANGLED + KEPT + FILED + LAST")
+    flags = ["-UKEPT", "-DKEPT=300,GONE", "-Xcompiler=-UKEPT,-iquote,quote", "-isystem", "system", "-Iown",
+             "-optf", "flags.txt", "--std", "c++20", "-Xptxas=-O3,-warn-spills", "-fhosts-own", "-rdc=true"]
+    for name, text in {"demo.json": {**SPEC, "rules": [{"name": "undefine", "flags": ["-UGONE"]}]},
+                       "kernel.cuh": header, "flags.txt": "-DFILED=4000", "system/pick.h": "#error",
+                       "quote/pick.h": "#define QUOTED 1", "own/pick.h": "#define ANGLED 20"}.items():
+        write(tmp_path / name, text)
+    for options in [], ["--no-clang"]:
+        instgen("generate", "demo.json", "-o", "out", "--jit", "--only", "false", "--clang-arg=-DPARSING",
+                "--bundle-list", "list", *options, *[f"--target-flag={flag}" for flag in flags],
+                cwd=tmp_path, env={"NVCC_APPEND_FLAGS": "-DLAST=50000"})
+        assert str(tmp_path / "flags.txt") in (tmp_path / "list").read_text().splitlines()
+    compile_all(instgen, tmp_path)
+    assert ", 54321;" in jit.code(tmp_path / "cache")
