@@ -22,7 +22,8 @@ ISO_C = """assert complex ctype errno fenv float inttypes iso646 limits locale m
 LIBRARIES = {"jansson.h": "", "xxhash.h": "base/", "elf.h": "", "gelf.h": "audit/", "demangle.h": "audit/",
              "clang-c/Index.h": "probe/clang/", "commands.inc": "cli/"}
 # What a part of a folder must not include, even by way of other headers.
-APART = {"runtime/load/": ("runtime/table/", "runtime/nvrtc/")}
+APART = {"runtime/load/": ("runtime/table/", "runtime/nvrtc/", "runtime/link/"),
+         "runtime/link/": ("runtime/table/", "runtime/nvrtc/")}
 
 
 def folder_of(name: str) -> str:

@@ -2,9 +2,11 @@
 #include "base/os.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "link/defer.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define COMMAND(name) extern const Command command_##name;
@@ -48,6 +50,8 @@ static int run(int count, char **words) {
         print_usage(stderr);
         return EXIT_BAD_INPUT;
     }
+    if (getenv(DEFER_UNDER_CCACHE))
+        return defer_run(&(DeferOptions){.command = {(const char **)words, (size_t)count, 0}});
     if (text_equal(words[0], "--version")) {
         puts("instgen " INSTGEN_VERSION);
         return EXIT_DONE;

@@ -16,7 +16,8 @@ const Option pipeline_options[] = {
     {"--jit", NULL, "compile the other valid rows at run time, with NVRTC"},
     {"--jit-flag", "FLAG", "an nvcc flag that NVRTC must have too: --jit-flag=--use_fast_math"},
     {"--bundle-toolkit", NULL, "embed the CUDA toolkit's headers too, if your licence allows"},
-    {"--mode", "objects|device", "compile units whole (default), or only their device code"},
+    {"--mode", "objects|device|deferred",
+     "compile units whole (default), only their device code, or for instgen defer"},
     {"--export", NULL, "make the generated symbols visible outside a shared library"},
     {"--no-clang", NULL, "do without libclang: only equal spellings merge"},
     {0}};
@@ -101,7 +102,7 @@ static double read_coverage(const Arguments *arguments) {
     return share;
 }
 
-static SelectOptions read_select(const Arguments *arguments) {
+SelectOptions options_read_select(const Arguments *arguments) {
     SelectOptions options = {.only = option_text(arguments, "--only"),
                              .profiles = option_list(arguments, "--profile"),
                              .share = read_coverage(arguments)};
@@ -141,7 +142,7 @@ PipelineOptions options_read(const Arguments *arguments) {
     options.probe = read_probe(arguments);
     options.mode = read_mode(option_text(arguments, "--mode"));
     options.architectures = architectures_parse(text_join(option_list(arguments, "--arch"), ";"));
-    options.select = read_select(arguments);
+    options.select = options_read_select(arguments);
     options.pack = read_packing(arguments);
     options.jit = read_jit(arguments);
     return options;

@@ -13,5 +13,7 @@ extern const Option pipeline_options[], packing_options[], compiler_options[];
 /* Reads and checks all of them, whether or not the command will need them. A bad value is fatal.
  * Options that the command does not take get their defaults. */
 PipelineOptions options_read(const Arguments *arguments);
+/* Just --only, --profile and --coverage. */
+SelectOptions options_read_select(const Arguments *arguments);
 
 #endif

@@ -48,6 +48,7 @@ static const Context *context_of(const Round *round, size_t unit) {
 static void add_mode_flags(Mode mode, Strings *command) {
     switch (mode) {
     case MODE_OBJECTS:
+    case MODE_DEFERRED:
         break;
     case MODE_DEVICE:
         *LIST_ADD(*command) = "-fatbin";

@@ -7,6 +7,9 @@ void emit_mode(Output *output) {
     case MODE_DEVICE:
         emit_device(output);
         break;
+    case MODE_DEFERRED:
+        emit_deferred(output);
+        break;
     }
 }
 

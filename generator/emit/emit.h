@@ -11,6 +11,7 @@ void emit_mode(Output *output);
 
 /* The parts of emit_core, one to a file. */
 void emit_device(Output *output);
+void emit_deferred(Output *output);
 void emit_typed(Output *output);
 void emit_units(Output *output);
 void emit_table(Output *output);

@@ -41,6 +41,7 @@ static const char *unit_template(Mode mode) {
     case MODE_DEVICE:
         return "device_unit.cu";
     case MODE_OBJECTS:
+    case MODE_DEFERRED:
         break;
     }
     return "unit.cpp";

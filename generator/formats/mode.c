@@ -3,7 +3,8 @@
 #include "base/buffer.h"
 #include "base/text.h"
 
-static const char *const names[] = {[MODE_OBJECTS] = "objects", [MODE_DEVICE] = "device"};
+static const char *const names[] = {
+    [MODE_OBJECTS] = "objects", [MODE_DEVICE] = "device", [MODE_DEFERRED] = "deferred"};
 
 const char *mode_name(Mode mode) {
     return names[mode];
@@ -29,6 +30,7 @@ const char *mode_choices(void) {
 bool mode_compiles_host_code(Mode mode) {
     switch (mode) {
     case MODE_OBJECTS:
+    case MODE_DEFERRED:
         return true;
     case MODE_DEVICE:
         break;

@@ -4,6 +4,7 @@
 #include "bundle/bundling.h"
 #include "emit/emit.h"
 #include "emit/jit.h"
+#include "formats/depfile.h"
 
 #include <string.h>
 
@@ -19,14 +20,6 @@ static Files emit_files(const Pipeline *pipeline, const char *folder, Strings *b
     for (size_t i = 0; i < output->files.count; i++)
         output->files.items[i].path = file_join(folder, output->files.items[i].path);
     return output->files;
-}
-
-static void add_make_path(Buffer *rule, const char *path) {
-    for (const char *c = path; *c; c++) {
-        if (strchr(" #:$", *c))
-            buffer_add_char(rule, *c == '$' ? '$' : '\\');
-        buffer_add_char(rule, *c);
-    }
 }
 
 /* The paths that the output depends on, some of them by their absence. */
@@ -45,14 +38,14 @@ static Strings inputs_of(const Pipeline *pipeline) {
 static File depfile(const Spec *spec, Strings inputs, const char *folder, const char *path) {
     File file = {.path = path};
     Buffer empty_rules = {0};
-    add_make_path(&file.content, file_join(folder, arena_format("%s.sources", spec->name)));
+    depfile_add_path(&file.content, file_join(folder, arena_format("%s.sources", spec->name)));
     buffer_add_char(&file.content, ':');
     for (size_t i = 0; i < inputs.count; i++) {
         if (!file_exists(inputs.items[i]))
             continue;
         buffer_add(&file.content, " \\\n  ");
-        add_make_path(&file.content, inputs.items[i]);
-        add_make_path(&empty_rules, inputs.items[i]);
+        depfile_add_path(&file.content, inputs.items[i]);
+        depfile_add_path(&empty_rules, inputs.items[i]);
         buffer_add(&empty_rules, ":\n");
     }
     buffer_format(&file.content, "\n\n%s", buffer_text(&empty_rules));

@@ -30,6 +30,9 @@ void pipeline_search_first(ProbeOptions *probe, const char *folder) {
 }
 
 static void check_kind(const PipelineOptions *options, const Spec *spec) {
+    if (options->mode == MODE_DEFERRED && !spec->is_cuda)
+        diag_fatal(spec->at, "--mode deferred puts off the compiling of CUDA kernels, and this "
+                             "spec's language is C++");
     if (spec->kind == KIND_KERNEL)
         return;
     if (!mode_compiles_host_code(options->mode))
@@ -103,7 +106,11 @@ Pipeline *pipeline_decide(const PipelineOptions *given, Spec *spec, Depth depth)
     Archs architectures = spec->is_cuda ? resolve_architectures(options) : (Archs){0};
     Selection selection = parse_selection(options, spec);
     pipeline->packing = packing_new(options, spec);
-    pipeline->coverage = profiles_read(options->select.profiles, spec);
+    if (options->mode != MODE_DEFERRED)
+        pipeline->coverage = profiles_read(options->select.profiles, spec);
+    else if (options->select.profiles.count)
+        diag_warn(NOWHERE, "in deferred mode a profile omits no row; give it to instgen defer, "
+                           "which links its kernels while building");
     pipeline->plan = plan_new(spec, probe_values(options, spec, architectures), architectures);
     decide(pipeline, &selection);
     if (depth == PROBE_ALL)

@@ -5,15 +5,20 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "formats/bundle.h"
+#include "formats/deferred_unit.h"
+#include "link/prelink.h"
+#include "runtime/link/maker.h"
 #include "runtime/load/batch.h"
 #include "runtime/load/timing.h"
 #include "runtime/nvrtc/maker.h"
+
+typedef LIST(instgen_item *) Items;
 
 /* The kernels of one maker. As in a program, they live until the process ends. */
 typedef struct KernelSet {
     instgen_jit jit;
     const char *name;
-    LIST(instgen_item *) wanted;
+    Items wanted;
     struct KernelSet *next;
 } KernelSet;
 
@@ -75,6 +80,35 @@ static KernelSet *open_bundle(const unsigned char *start, const Profile *profile
     return set;
 }
 
+static KernelSet *open_deferred(DeferredRecords records, const char *path, const Profile *profile) {
+    Map chosen = profile ? prelink_choose(profile, 1) : (Map){0};
+    instgen_link_source *source = NEW(instgen_link_source, 1);
+    Items wanted = {0};
+    for (size_t i = 0; i < records.count; i++) {
+        instgen_unit *unit = deferred_unit_read(records.items[i].head);
+        source->major = unit->major;
+        for (uint32_t k = 0; !instgen_is_stripped(unit) && k < unit->kernel_count; k++)
+            if (!profile || map_find(&chosen, unit->kernels[k].name) != NOT_FOUND)
+                *LIST_ADD(wanted) = &unit->kernels[k].item;
+    }
+    if (profile && !wanted.count)
+        diag_warn(NOWHERE, "the profile has no kernel that %s links at run time", path);
+    KernelSet *set = open_set(&instgen_linker_maker, source);
+    set->name = file_name(path);
+    set->wanted = wanted;
+    return set;
+}
+
+/* Those of a set's kernels that a GPU does not find in the binary. */
+static Items items_to_make(const KernelSet *set, int capability) {
+    Items items = {0};
+    for (size_t i = 0; i < set->wanted.count; i++)
+        if (set->jit.maker != &instgen_linker_maker ||
+            !instgen_is_prelinked(instgen_kernel_of(set->wanted.items[i]), capability))
+            *LIST_ADD(items) = set->wanted.items[i];
+    return items;
+}
+
 static void note_task(const instgen_jit *jit, const instgen_task *task, PrecompileResult *result) {
     const char *error = task && task->error ? task->error : "out of memory";
     if (!task || task->status == INSTGEN_JIT_UNAVAILABLE)
@@ -94,13 +128,14 @@ static void note_task(const instgen_jit *jit, const instgen_task *task, Precompi
 
 static PrecompileResult fill_cache(KernelSet *set, int capability, uint32_t jobs) {
     const instgen_jit_stats *stats = &set->jit.state->stats, before = *stats;
-    instgen_batch batch = {&set->jit, set->wanted.items, set->wanted.count, capability,
-                           .may_compile = true};
+    Items items = items_to_make(set, capability);
+    instgen_batch batch = {&set->jit, items.items, items.count, capability, .may_compile = true};
     instgen_run_batch(&batch, jobs);
     PrecompileResult result = {set->name, capability, stats->compile.count - before.compile.count,
                                .cached = stats->hits.count - before.hits.count};
-    for (size_t i = 0; i < set->wanted.count; i++) {
-        const instgen_task *task = set->wanted.items[i]->tasks;
+    result.prelinked = set->wanted.count - items.count;
+    for (size_t i = 0; i < items.count; i++) {
+        const instgen_task *task = items.items[i]->tasks;
         while (task && task->capability != capability)
             task = task->next;
         note_task(&set->jit, task, &result);
@@ -142,13 +177,17 @@ static void precompile_binary(const PrecompileOptions *options, const char *path
     if (error && error != ENODEV)
         diag_fatal(NOWHERE, "cannot read %s: %s", path, strerror(error));
     BundleStarts starts = size ? bundle_find(bytes, size) : (BundleStarts){0};
-    if (!starts.count)
+    DeferredRecords records = deferred_unit_find(bytes, size);
+    if (!starts.count && !records.count)
         diag_fatal(NOWHERE,
-                   "%s holds no bundle that this instgen can read; name a program, library or "
-                   "object that was built with --jit",
+                   "%s holds no bundle or deferred kernel that this instgen can read; name a "
+                   "program, library or "
+                   "object that was built with --jit or instgen defer",
                    path);
     for (size_t i = 0; i < starts.count; i++)
         precompile_set(open_bundle(starts.items[i], options->profile), gpus, options->jobs, done);
+    if (records.count)
+        precompile_set(open_deferred(records, path, options->profile), gpus, options->jobs, done);
 }
 
 Precompiled precompile_run(const PrecompileOptions *options) {

@@ -15,11 +15,11 @@ typedef struct {
     uint32_t jobs;          /* 0 for one a core */
 } PrecompileOptions;
 
-/* What became of one table's kernels on one kind of GPU. */
+/* What became of one table's rows, or one binary's deferred kernels, on one kind of GPU. */
 typedef struct {
     const char *name;
     int capability;
-    uint64_t compiled, cached, ruled_out;
+    uint64_t compiled, cached, prelinked, ruled_out;
     Strings failures;   /* "KERNEL: cause" */
     const char *timing; /* the timing table, with a table's last GPU; otherwise NULL */
 } PrecompileResult;

@@ -14,9 +14,10 @@ bool precompile_report(const Precompiled *done, bool timing) {
         const PrecompileResult *result = &done->results.items[r];
         for (size_t i = 0; i < result->failures.count; i++)
             fprintf(stderr, "%s\n", result->failures.items[i]);
-        printf("%s: sm_%d: %s compiled, %s cached already%s%s\n", result->name, result->capability,
-               text_count(result->compiled), text_count(result->cached),
-               some(result->ruled_out, "ruled out"), some(result->failures.count, "failed"));
+        printf("%s: sm_%d: %s compiled, %s cached already%s%s%s\n", result->name,
+               result->capability, text_count(result->compiled), text_count(result->cached),
+               some(result->prelinked, "prelinked"), some(result->ruled_out, "ruled out"),
+               some(result->failures.count, "failed"));
         if (timing && result->timing)
             fputs(result->timing, stdout);
         failed += result->failures.count;

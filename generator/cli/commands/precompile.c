@@ -5,8 +5,8 @@
 
 static const Option options[] = {
     {"--arch", "LIST", "the GPUs to compile for, such as 80,90 (default: this machine's)"},
-    {"--profile", "FILE", "just the rows that were recorded here; may be repeated"},
-    {"--jobs", "N", "how many rows to compile at once (default: one a core)"},
+    {"--profile", "FILE", "just the rows and kernels that were recorded here; may be repeated"},
+    {"--jobs", "N", "how many kernels to compile at once (default: one a core)"},
     {"--timing", NULL, "print where the time went"},
     {0}};
 
@@ -35,7 +35,7 @@ static int run(const Arguments *arguments) {
 const Command command_precompile = {
     .name = "precompile",
     .usage = "BINARY... [--arch LIST] [--profile FILE]",
-    .summary = "Fill the kernel cache with the rows that a binary would compile at run time",
+    .summary = "Fill the kernel cache with what a binary would compile or link at run time",
     .examples = "instgen precompile build/libann.so\n"
                 "instgen precompile build/libann.so --arch 80,90 --profile run.profile\n",
     .least = 1,

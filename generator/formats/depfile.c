@@ -1,0 +1,25 @@
+#include "formats/depfile.h"
+
+#include <string.h>
+
+void depfile_add_path(Buffer *rule, const char *path) {
+    for (const char *c = path; *c; c++) {
+        if (strchr(" #:$", *c))
+            buffer_add_char(rule, *c == '$' ? '$' : '\\');
+        buffer_add_char(rule, *c);
+    }
+}
+
+Buffer depfile_with_inputs(const char *text, Strings inputs) {
+    const char *end = text;
+    while (*end && (*end != '\n' || (end > text && end[-1] == '\\')))
+        end++;
+    Buffer file = {0};
+    buffer_add_bytes(&file, text, (size_t)(end - text));
+    for (size_t i = 0; i < inputs.count; i++) {
+        buffer_add(&file, " \\\n  ");
+        depfile_add_path(&file, inputs.items[i]);
+    }
+    buffer_add(&file, end);
+    return file;
+}

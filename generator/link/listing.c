@@ -1,0 +1,217 @@
+#include "link/listing.h"
+
+#include "base/text.h"
+#include "link/function_pointers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define STATIC_PREFIX "__nv_static_"
+
+typedef struct {
+    DeviceCode *code;
+    FunctionPointers flow;
+    Map builtins; /* the functions that the toolkit supplies */
+    Item item;
+    const char *start; /* of the item, in the text */
+    Buffer scratch;
+} Listing;
+
+/* The symbol of something `static` is "__nv_static_N_", a module ID of N bytes, "_" and its own. */
+static const char *own_symbol(const char *symbol) {
+    if (!text_starts_with(symbol, STATIC_PREFIX))
+        return symbol;
+    char *rest;
+    size_t length = strtoul(symbol + strlen(STATIC_PREFIX), &rest, 10) + 2;
+    return length < strlen(rest) ? rest + length : symbol;
+}
+
+static const char *replace_all(const char *text, const char *old, const char *new) {
+    Buffer result = {0};
+    for (const char *found; (found = strstr(text, old)); text = found + strlen(old)) {
+        buffer_add_bytes(&result, text, (size_t)(found - text));
+        buffer_add(&result, new);
+    }
+    buffer_add(&result, text);
+    return buffer_text(&result);
+}
+
+const char *listing_stable_name(const char *symbol, const char *module) {
+    static const char *const spaces[][2] = {{"_GLOBAL__N_", "12_GLOBAL__N_1"},
+                                            {"_INTERNAL", "9_INTERNAL"}};
+    const char *name = own_symbol(symbol);
+    for (size_t i = 0; i < COUNT_OF(spaces) && strstr(name, module); i++)
+        name = replace_all(
+            name,
+            arena_format("%zu%s%s", strlen(spaces[i][0]) + strlen(module), spaces[i][0], module),
+            spaces[i][1]);
+    return name;
+}
+
+static bool has_word(const Item *item, size_t first, size_t end, const char *word) {
+    for (size_t i = first; i < end; i++)
+        if (listing_is(item, i, word))
+            return true;
+    return false;
+}
+
+/* __attribute__(...), __launch_bounds__(...) and their kin. */
+static bool is_attribute(const Item *item, size_t index) {
+    Token token = listing_token(item, index);
+    return listing_is(item, index + 1, "(") && !listing_is(item, index + 2, "*") &&
+           token.length > 4 && !memcmp(token.start, "__", 2) &&
+           !memcmp(token.start + token.length - 2, "__", 2);
+}
+
+/* The index of the name that the declaration at `first` declares: the last word before a parameter
+ * list, a bound, a value or the end. */
+static size_t declared_name(const Item *item, size_t first) {
+    size_t name = NOT_FOUND;
+    for (size_t i = first; i < item->tokens.count && !listing_is_one_of(item, i, "[=;){"); i++) {
+        if (is_attribute(item, i))
+            i = listing_closing(item, i + 1);
+        else if (listing_is(item, i, "(") && !listing_is(item, i + 1, "*"))
+            break;
+        else if (listing_is_word(item, i))
+            name = i;
+    }
+    return name;
+}
+
+/* Whether the variable itself is const, and not just what it points to. nvcc drops the const of a
+ * type with a mutable member. */
+static bool is_constant(const Item *item, size_t first, size_t name) {
+    for (size_t i = first; i < name; i++)
+        if (listing_is(item, i, "*"))
+            first = i;
+    return has_word(item, first, name, "const") && !has_word(item, first, name, "volatile");
+}
+
+static const char *say_variable(Listing *listing, size_t name, const char *kind) {
+    const char *symbol = listing_text(&listing->item, name, &listing->scratch);
+    return arena_format("its kernels share the %s %s%s", kind, own_symbol(symbol),
+                        listing_place(listing->item.marker));
+}
+
+static const char *say_escape(const Listing *listing, size_t function) {
+    if (function == NOT_FOUND)
+        return NULL;
+    const char *name = own_symbol(listing->flow.names.keys.items[function]);
+    return arena_format("the address of the function %s%s may pass between kernels, as a function "
+                        "pointer or a virtual call does",
+                        name, listing_place(listing->flow.functions.items[function].marker));
+}
+
+static const char *read_variable(Listing *listing, size_t name) {
+    const Item *item = &listing->item;
+    map_add(&listing->code->variables, listing_text(item, name, &listing->scratch));
+    if (has_word(item, 0, name, "__managed__"))
+        return say_variable(listing, name, "managed variable");
+    if (!has_word(item, 0, name, "__shared__") && !is_constant(item, 0, name))
+        return say_variable(listing, name, "writable variable");
+    return say_escape(listing, function_pointers_scan(&listing->flow, item, name + 1, NOT_FOUND));
+}
+
+/* Whether inline PTX declares storage or a function of its own: ".global .u32 n;". */
+static bool declares_in_ptx(const char *literal) {
+    static const char *const spaces[] = {".global", ".const", ".extern"};
+    for (size_t i = 0; i < COUNT_OF(spaces); i++)
+        for (const char *at = literal; (at = strstr(at, spaces[i]));) {
+            bool is_escape = at - literal >= 2 && at[-2] == '\\';
+            bool starts = is_escape || !text_is_word_char(at[-1]);
+            at += strlen(spaces[i]);
+            if (starts && *at && strchr(" \t\\", *at))
+                return true;
+        }
+    return false;
+}
+
+/* nvcc moves a function's static variables to file scope. What is left should be its own
+ * temporaries, which it names __T1, __T2... and only reads. */
+static const char *read_statements(Listing *listing, size_t first) {
+    const Item *item = &listing->item;
+    for (size_t i = first; i < item->tokens.count; i++) {
+        char initial = *listing_token(item, i).start;
+        if (initial == '"' && listing_is(item, i - 1, "(") &&
+            declares_in_ptx(listing_text(item, i, &listing->scratch)))
+            return arena_format("its inline PTX%s declares a variable or function",
+                                listing_place(item->marker));
+        if (initial != 's' || !listing_is(item, i, "static"))
+            continue;
+        size_t name = declared_name(item, i);
+        if (name != NOT_FOUND && !is_constant(item, i, name) &&
+            !has_word(item, i, name, "__shared__") &&
+            !text_starts_with(listing_text(item, name, &listing->scratch), "__T"))
+            return say_variable(listing, name, "writable variable");
+    }
+    return NULL;
+}
+
+static const char *read_function(Listing *listing, size_t name) {
+    const Item *item = &listing->item;
+    const char *symbol = listing_text(item, name, &listing->scratch);
+    size_t number = function_pointers_declare(&listing->flow, symbol);
+    DeviceFunction *function = &listing->flow.functions.items[number];
+    function->marker = item->marker;
+    if (has_word(item, 0, name, "__device_builtin__"))
+        map_add(&listing->builtins, symbol);
+    if (item->body == item->tokens.count)
+        return NULL;
+    function->definition = listing->start;
+    function->parameters = name + 1;
+    if (has_word(item, 0, name, "__global__"))
+        map_add(&listing->code->kernels, symbol);
+    const char *fault = read_statements(listing, item->body);
+    return fault ? fault
+                 : say_escape(listing,
+                              function_pointers_scan(&listing->flow, item, item->body, number));
+}
+
+static const char *read_item(Listing *listing) {
+    const Item *item = &listing->item;
+    if (listing_is(item, 0, "__asm__") || listing_is(item, 0, "asm"))
+        return read_statements(listing, 0);
+    size_t name = declared_name(item, 0);
+    if (name == NOT_FOUND || has_word(item, 0, name, "typedef"))
+        return item->body < item->tokens.count
+                   ? "instgen cannot read nvcc's listing of its device code"
+                   : NULL;
+    if (listing_is(item, name + 1, "(") && !is_attribute(item, name + 1))
+        return read_function(listing, name);
+    static const char *const tags[] = {"struct", "union", "enum"};
+    size_t keyword = name;
+    for (size_t i = 0; i < name;
+         i = is_attribute(item, i) ? listing_closing(item, i + 1) + 1 : i + 1)
+        keyword = i;
+    for (size_t i = 0; i < COUNT_OF(tags); i++)
+        if (listing_is(item, name, tags[i]) || listing_is(item, keyword, tags[i]))
+            return NULL;
+    return read_variable(listing, name);
+}
+
+/* An ordinary build reports such a function at once, and a deferred one only at the first launch.
+ */
+static const char *find_undefined(const Listing *listing) {
+    for (size_t i = 0; i < listing->flow.functions.count; i++) {
+        const DeviceFunction *function = &listing->flow.functions.items[i];
+        const char *name = listing->flow.names.keys.items[i];
+        bool is_supplied = map_find(&listing->builtins, name) != NOT_FOUND ||
+                           (text_starts_with_any(name, "__ _Znw _Zna _Zdl _Zda") &&
+                            !text_starts_with_any(name, "__cuda " STATIC_PREFIX));
+        if (function->is_used && !function->definition && !is_supplied)
+            return arena_format("it calls the device function %s%s, which it does not define",
+                                own_symbol(name), listing_place(function->marker));
+    }
+    return NULL;
+}
+
+const char *listing_read(DeviceCode *code, const char *text) {
+    Listing listing = {.code = code, .start = text};
+    for (const char *at = text; listing_next_item(&at, &listing.item); listing.start = at) {
+        const char *fault = read_item(&listing);
+        if (fault)
+            return fault;
+    }
+    const char *fault = say_escape(&listing, function_pointers_follow(&listing.flow));
+    return fault ? fault : find_undefined(&listing);
+}

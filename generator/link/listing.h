@@ -1,0 +1,19 @@
+/* Decides whether a unit's kernels can be linked one by one. LTO-IR cannot be read, but nvcc also
+ * lists the device code as C, in NAME.cudafe1.gpu, after templates and before any optimization. */
+#ifndef INSTGEN_LINK_LISTING_H
+#define INSTGEN_LINK_LISTING_H
+
+#include "base/map.h"
+
+/* What a unit's listings hold. Empty when zeroed. */
+typedef struct {
+    Map kernels, variables; /* by their symbols */
+} DeviceCode;
+
+/* Adds one architecture's listing. Returns why its kernels must stay in one program, or NULL. */
+const char *listing_read(DeviceCode *code, const char *text);
+/* A symbol without what nvcc adds to make it unique, which changes with the path and may change
+ * with each compile. `module` is the unit's module ID. */
+const char *listing_stable_name(const char *symbol, const char *module);
+
+#endif

@@ -1,0 +1,21 @@
+/* Points an object at the runtime of runtime/link/, in place of the CUDA runtime. */
+#ifndef INSTGEN_LINK_REWRITE_H
+#define INSTGEN_LINK_REWRITE_H
+
+#include "binary/host_object.h"
+#include "link/listing.h"
+#include "link/nvcc_steps.h"
+
+/* The section in which nvcc leaves relocatable device code, and so the IR. */
+#define IR_SECTION "__nv_relfatbin"
+
+/* Redirects the calls that take a kernel, so that any object can be handed a deferred one. Returns
+ * whether there were any. */
+bool rewrite_calls(HostObject *object);
+/* Why the host code of an object that was compiled to IR forbids deferring it, or NULL. */
+const char *rewrite_obstacle(const HostObject *object, const NvccSteps *steps);
+/* Makes that object a deferred one: it holds `record`, and registers with instgen's runtime. */
+void rewrite_as_deferred(HostObject *object, const DeviceCode *code, Buffer record,
+                         const char *path);
+
+#endif

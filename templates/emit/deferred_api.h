@@ -1,0 +1,4 @@
+
+{{>runtime/load/jit_types.h}}
+
+{{>runtime/link/api.h}}
