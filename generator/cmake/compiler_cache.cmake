@@ -19,6 +19,19 @@ function(_instgen_launcher_rule out owner)
   set(${out} "${words}" PARENT_SCOPE)
 endfunction()
 
+# Puts instgen, with the arguments in ARGN, outside every launcher of `owner` for these languages.
+function(_instgen_launcher_wrap owner languages)
+  _instgen_generator(program)
+  _instgen_launcher_rule(rule ${owner}) # CTest's launcher stays outside
+  if(rule)
+    set_property(TARGET ${owner} PROPERTY RULE_LAUNCH_COMPILE " ")
+  endif()
+  foreach(language IN LISTS languages)
+    get_property(own TARGET ${owner} PROPERTY ${language}_COMPILER_LAUNCHER)
+    set_property(TARGET ${owner} PROPERTY ${language}_COMPILER_LAUNCHER "${program}" ${ARGN} ${rule} ${own})
+  endforeach()
+endfunction()
+
 # Gives advice if the launcher is a cache that trusts `nvcc -E`, which shows only one architecture.
 function(_instgen_launcher_advice out)
   set(${out} "" PARENT_SCOPE)

@@ -14,8 +14,7 @@ endfunction()
 
 # Puts `instgen embed` outside every launcher of the helper, so that a cache stores the fatbin.
 function(_instgen_device_wrap)
-  _instgen_generator(program)
-  set(launcher "${program}" embed)
+  set(launcher embed)
   _instgen_variable(machine CMAKE_SYSTEM_PROCESSOR)
   if(machine)
     list(APPEND launcher "--machine=${machine}")
@@ -23,15 +22,7 @@ function(_instgen_device_wrap)
   if(arg_PRIVATE_VARIABLES)
     list(APPEND launcher --private-variables)
   endif()
-  list(APPEND launcher --)
-
-  _instgen_launcher_rule(rule ${helper}) # CTest's launcher stays outside
-  if(rule)
-    list(APPEND launcher ${rule})
-    set_property(TARGET ${helper} PROPERTY RULE_LAUNCH_COMPILE " ")
-  endif()
-  get_property(own TARGET ${helper} PROPERTY CUDA_COMPILER_LAUNCHER)
-  set_property(TARGET ${helper} PROPERTY CUDA_COMPILER_LAUNCHER ${launcher} ${own})
+  _instgen_launcher_wrap(${helper} CUDA ${launcher} --)
 endfunction()
 
 # Makes the helper compile device code only, and gives the flags that its units need for that.

@@ -9,6 +9,7 @@
 #   units.cmake      the generator's output, added to a target
 #   helper.cmake     the object library for units with their own architectures or job pool
 #   device.cmake     units that compile only their device code
+#   defer.cmake      instgen_defer(), and units whose kernels are linked at their first launch
 #   compiler_cache.cmake  compiler caches that would hand out a stale kernel
 #   calibrate.cmake  the target that measures costs
 #   watch.cmake      configuring again when a header edit may change the rows unnoticed
@@ -38,4 +39,5 @@ include("${CMAKE_CURRENT_LIST_DIR}/watch.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/jit.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/audit.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/add.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/defer.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/matrix.cmake")

@@ -158,7 +158,7 @@ static void depend_on(Strings profiles, Flags flags, const char *object) {
         file_write_all(&(File){path, depfile_with_inputs(buffer_text(&text), profiles)}, 1);
 }
 
-static Profile read_profile(const DeferOptions *options) {
+Profile defer_read_profile(const DeferOptions *options) {
     Profile profile = profile_read(options->profiles);
     if (options->strip && !prelink_choose(&profile, 1).keys.count)
         diag_fatal(NOWHERE,
@@ -173,7 +173,7 @@ int defer_run(const DeferOptions *options) {
     const char *path = flags_value(compile.flags, "-o");
     if (!is_wanted(&compile, options->marked))
         return compile_whole(&compile, path);
-    Profile profile = read_profile(options);
+    Profile profile = defer_read_profile(options);
     bool is_cached = path && !getenv(DEFER_UNDER_CCACHE) && uses_ccache(&compile);
     int status = is_cached ? compile_through_ccache(&compile, path) : -1;
     if (status > 0 || (!status && !options->profiles.count))

@@ -197,7 +197,7 @@ static const char *find_undefined(const Listing *listing) {
         const char *name = listing->flow.names.keys.items[i];
         bool is_supplied = map_find(&listing->builtins, name) != NOT_FOUND ||
                            (text_starts_with_any(name, "__ _Znw _Zna _Zdl _Zda") &&
-                            !text_starts_with_any(name, "__cuda " STATIC_PREFIX));
+                            !text_starts_with(name, STATIC_PREFIX));
         if (function->is_used && !function->definition && !is_supplied)
             return arena_format("it calls the device function %s%s, which it does not define",
                                 own_symbol(name), listing_place(function->marker));

@@ -20,6 +20,8 @@ static int run(const Arguments *arguments) {
         diag_fatal(NOWHERE, "--strip needs --profile FILE");
     if (!folder && !wanted.command.count)
         diag_fatal(NOWHERE, "defer needs a compile command after --, or --runtime DIR");
+    if (!wanted.command.count)
+        defer_read_profile(&wanted);
     if (folder) {
         Files files = deferred_runtime_files(folder);
         file_write_all(files.items, files.count);

@@ -98,7 +98,7 @@ INSTGEN_REDIRECTED instgen_status instgen_defer1_load_row(instgen_code *code) {
 }
 
 /* Makes sure that the CUDA runtime knows a kernel. Returns its stub if that failed. */
-INSTGEN_INLINE instgen_stub *instgen_before_call(const void *kernel) {
+static __attribute__((noinline)) instgen_stub *instgen_before_call(const void *kernel) {
     instgen_stub *stub = instgen_find_stub(&instgen_own, kernel);
     if (!stub || __builtin_expect(__atomic_load_n(&stub->ready, __ATOMIC_ACQUIRE), 1))
         return NULL;
@@ -107,7 +107,7 @@ INSTGEN_INLINE instgen_stub *instgen_before_call(const void *kernel) {
 
 /* The CUDA runtime refuses a kernel that it does not know, which gives the caller an error by the
  * usual ways. It accepts one whose stub a whole unit shares, and then nothing is wrong. */
-INSTGEN_INLINE int instgen_after_call(instgen_stub *failed, int error) {
+static __attribute__((noinline)) int instgen_after_call(instgen_stub *failed, int error) {
     if (failed && error && !__atomic_exchange_n(&failed->has_complained, true, __ATOMIC_RELAXED))
         fprintf(stderr, "instgen: %s\n", instgen_defer1_failure);
     return error;
