@@ -10,8 +10,7 @@
 
 typedef struct {
     DeviceCode *code;
-    FunctionPointers flow;
-    Map builtins; /* the functions that the toolkit supplies */
+    ListingSymbols symbols;
     Item item;
     const char *start; /* of the item, in the text */
     Buffer scratch;
@@ -93,23 +92,44 @@ static const char *say_variable(Listing *listing, size_t name, const char *kind)
                         listing_place(listing->item.marker));
 }
 
-static const char *say_escape(const Listing *listing, size_t function) {
-    if (function == NOT_FOUND)
-        return NULL;
-    const char *name = own_symbol(listing->flow.names.keys.items[function]);
-    return arena_format("the address of the function %s%s may pass between kernels, as a function "
-                        "pointer or a virtual call does",
-                        name, listing_place(listing->flow.functions.items[function].marker));
+/* Notes a function or variable of the item, and what its definition, from `first` on, names. */
+static ListingSymbol *note_symbol(Listing *listing, size_t name, bool is_function, size_t first) {
+    const Item *item = &listing->item;
+    size_t number = listing_symbols_declare(&listing->symbols, item, name);
+    ListingSymbol *symbol = &listing->symbols.list.items[number];
+    symbol->is_function = is_function;
+    symbol->marker = item->marker;
+    if (first < item->tokens.count) {
+        symbol->definition = listing->start;
+        symbol->name_index = name;
+        listing_symbols_scan(&listing->symbols, number, item, first);
+    }
+    return symbol;
 }
 
+/* The host can reach a variable at namespace scope by its symbol, from any file, so one that can be
+ * written is a fault by itself. It cannot name a function's own, and only it writes __constant__
+ * memory. A static variable that has kept its bare name is none of the user's: nvcc lists some
+ * parameter packs so. */
 static const char *read_variable(Listing *listing, size_t name) {
     const Item *item = &listing->item;
-    map_add(&listing->code->variables, listing_text(item, name, &listing->scratch));
+    bool is_pack = listing_is(item, 0, "static") &&
+                   text_starts_with(listing_text(item, name - 1, &listing->scratch), "__T");
+    const char *text = listing_text(item, name, &listing->scratch);
+    if (is_pack && !text_starts_with_any(text, "_Z " STATIC_PREFIX))
+        return NULL;
+    map_add(&listing->code->variables, text);
+    ListingSymbol *symbol = note_symbol(
+        listing, name, false, has_word(item, name, item->tokens.count, "=") ? name + 1 : SIZE_MAX);
     if (has_word(item, 0, name, "__managed__"))
         return say_variable(listing, name, "managed variable");
-    if (!has_word(item, 0, name, "__shared__") && !is_constant(item, 0, name))
+    if (has_word(item, 0, name, "__shared__") || is_constant(item, 0, name))
+        return NULL;
+    if (!text_starts_with(own_symbol(text), "_ZZ"))
         return say_variable(listing, name, "writable variable");
-    return say_escape(listing, function_pointers_scan(&listing->flow, item, name + 1, NOT_FOUND));
+    if (!has_word(item, 0, name, "__constant__"))
+        symbol->fault = say_variable(listing, name, "writable variable");
+    return NULL;
 }
 
 /* Whether inline PTX declares storage or a function of its own: ".global .u32 n;". */
@@ -147,24 +167,16 @@ static const char *read_statements(Listing *listing, size_t first) {
     return NULL;
 }
 
-static const char *read_function(Listing *listing, size_t name) {
+static void read_function(Listing *listing, size_t name) {
     const Item *item = &listing->item;
-    const char *symbol = listing_text(item, name, &listing->scratch);
-    size_t number = function_pointers_declare(&listing->flow, symbol);
-    DeviceFunction *function = &listing->flow.functions.items[number];
-    function->marker = item->marker;
-    if (has_word(item, 0, name, "__device_builtin__"))
-        map_add(&listing->builtins, symbol);
+    ListingSymbol *symbol = note_symbol(listing, name, true, item->body);
+    symbol->is_builtin |= has_word(item, 0, name, "__device_builtin__");
     if (item->body == item->tokens.count)
-        return NULL;
-    function->definition = listing->start;
-    function->parameters = name + 1;
-    if (has_word(item, 0, name, "__global__"))
-        map_add(&listing->code->kernels, symbol);
-    const char *fault = read_statements(listing, item->body);
-    return fault ? fault
-                 : say_escape(listing,
-                              function_pointers_scan(&listing->flow, item, item->body, number));
+        return;
+    symbol->is_kernel = has_word(item, 0, name, "__global__");
+    if (symbol->is_kernel)
+        map_add(&listing->code->kernels, listing_text(item, name, &listing->scratch));
+    symbol->fault = read_statements(listing, item->body);
 }
 
 static const char *read_item(Listing *listing) {
@@ -176,8 +188,10 @@ static const char *read_item(Listing *listing) {
         return item->body < item->tokens.count
                    ? "instgen cannot read nvcc's listing of its device code"
                    : NULL;
-    if (listing_is(item, name + 1, "(") && !is_attribute(item, name + 1))
-        return read_function(listing, name);
+    if (listing_is(item, name + 1, "(") && !is_attribute(item, name + 1)) {
+        read_function(listing, name);
+        return NULL;
+    }
     static const char *const tags[] = {"struct", "union", "enum"};
     size_t keyword = name;
     for (size_t i = 0; i < name;
@@ -189,29 +203,32 @@ static const char *read_item(Listing *listing) {
     return read_variable(listing, name);
 }
 
-/* An ordinary build reports such a function at once, and a deferred one only at the first launch.
- */
-static const char *find_undefined(const Listing *listing) {
-    for (size_t i = 0; i < listing->flow.functions.count; i++) {
-        const DeviceFunction *function = &listing->flow.functions.items[i];
-        const char *name = listing->flow.names.keys.items[i];
-        bool is_supplied = map_find(&listing->builtins, name) != NOT_FOUND ||
-                           (text_starts_with_any(name, "__ _Znw _Zna _Zdl _Zda") &&
-                            !text_starts_with(name, STATIC_PREFIX));
-        if (function->is_used && !function->definition && !is_supplied)
-            return arena_format("it calls the device function %s%s, which it does not define",
-                                own_symbol(name), listing_place(function->marker));
-    }
-    return NULL;
+/* An ordinary build reports an undefined function at once; a deferred one would at a launch. */
+static const char *fault_of(const ListingSymbol *symbol, const char *name) {
+    bool is_supplied =
+        symbol->is_builtin || (text_starts_with_any(name, "__ _Znw _Zna _Zdl _Zda") &&
+                               !text_starts_with_any(name, "__cudaCDP " STATIC_PREFIX));
+    if (symbol->is_function && !symbol->definition && !is_supplied)
+        return arena_format("it calls the device function %s%s, which it does not define",
+                            own_symbol(name), listing_place(symbol->marker));
+    return symbol->fault;
 }
 
 const char *listing_read(DeviceCode *code, const char *text) {
     Listing listing = {.code = code, .start = text};
-    for (const char *at = text; listing_next_item(&at, &listing.item); listing.start = at) {
-        const char *fault = read_item(&listing);
-        if (fault)
-            return fault;
-    }
-    const char *fault = say_escape(&listing, function_pointers_follow(&listing.flow));
-    return fault ? fault : find_undefined(&listing);
+    ListingSymbols *symbols = &listing.symbols;
+    const char *fault = NULL;
+    for (const char *at = text; !fault && listing_next_item(&at, &listing.item); listing.start = at)
+        fault = read_item(&listing);
+    listing_symbols_reach(symbols);
+    for (size_t i = 0; !fault && i < symbols->list.count; i++)
+        if (symbols->list.items[i].is_reached)
+            fault = fault_of(&symbols->list.items[i], symbols->names.keys.items[i]);
+    size_t escape = fault ? NOT_FOUND : function_pointers_find_escape(symbols);
+    if (escape == NOT_FOUND)
+        return fault;
+    return arena_format("the address of the function %s%s may pass between kernels, as a function "
+                        "pointer or a virtual call does",
+                        own_symbol(symbols->names.keys.items[escape]),
+                        listing_place(symbols->list.items[escape].marker));
 }

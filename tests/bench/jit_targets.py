@@ -43,19 +43,24 @@ def write_profile(path: Path) -> None:
                             + "\n" for row in rows))
 
 
-def build(arguments: argparse.Namespace, folder: Path, options: str) -> tuple[float, int]:
+def build_library(arguments: argparse.Namespace, project: Path, folder: Path, option: str,
+                  library: str) -> tuple[float, int]:
     """CPU seconds to generate, compile and link, once CMake knows the compilers; and the size."""
-    run("cmake", "-S", PROJECT, "-B", folder, "-G", "Ninja", "-DCMAKE_BUILD_TYPE=Release",
+    run("cmake", "-S", project, "-B", folder, "-G", "Ninja", "-DCMAKE_BUILD_TYPE=Release",
         f"-DCMAKE_CUDA_ARCHITECTURES={arguments.arch}", f"-DINSTGEN_EXECUTABLE={arguments.instgen}",
         f"-DINSTGEN_NO_CLANG={arguments.no_clang}")
     cpu, wall = cpu_seconds(), time.monotonic()
-    run("cmake", folder, f"-DSCAN_OPTIONS={options}")
+    run("cmake", folder, option)
     run("cmake", "--build", folder, "--parallel", len(os.sched_getaffinity(0)))
     cpu, wall = cpu_seconds() - cpu, time.monotonic() - wall
-    size = (folder / "libscan.so").stat().st_size
-    units = len(list(folder.glob("scan.instgen/*/*.cu")))
+    size = (folder / f"lib{library}.so").stat().st_size
+    units = len(list(folder.glob(f"{library}.instgen/*/*.cu")))
     print(f"{folder.name:16} {units:3} units {cpu:7.1f} CPU s {wall:6.1f} s {size:10,} bytes")
     return cpu, size
+
+
+def build(arguments: argparse.Namespace, folder: Path, options: str) -> tuple[float, int]:
+    return build_library(arguments, PROJECT, folder, f"-DSCAN_OPTIONS={options}", "scan")
 
 
 def timed_rows(output: str) -> list[tuple[float, str]]:

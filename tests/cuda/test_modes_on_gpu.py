@@ -1,13 +1,13 @@
-"""A real GPU runs the kernels of both modes alike. modes/main.cpp holds the checks."""
+"""A real GPU runs the kernels of all modes alike. modes/main.cpp holds the checks."""
 
 from support import ROOT, needs_gpu, needs_nvcc, run
 
 
 @needs_nvcc
 @needs_gpu
-def test_both_modes_launch_from_threads_in_graphs_and_after_a_reset(instgen_path, tmp_path):
+def test_all_modes_launch_from_threads_in_graphs_and_after_a_reset(instgen_path, tmp_path):
     run("cmake", "-S", ROOT / "tests/cuda/modes", "-B", tmp_path, "-G", "Ninja",
         f"-DINSTGEN_EXECUTABLE={instgen_path}")
     run("cmake", "--build", tmp_path)
-    for mode in ("objects", "device"):
+    for mode in ("objects", "device", "deferred"):
         assert run(tmp_path / mode).stdout == "every row ran its own kernel\n"

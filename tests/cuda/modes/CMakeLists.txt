@@ -4,7 +4,7 @@ project(modes LANGUAGES CXX CUDA)
 add_subdirectory(../../.. instgen)
 find_package(CUDAToolkit REQUIRED)
 
-foreach(mode objects device)
+foreach(mode objects device deferred)
   add_executable(${mode} main.cpp)
   target_link_libraries(${mode} PRIVATE CUDA::cudart_static)
   set_property(TARGET ${mode} PROPERTY CUDA_ARCHITECTURES 75-virtual 80-real 87-real 90-real 100-real 120)

@@ -1,0 +1,51 @@
+# Programs that are each built twice, as they are and deferred. test_deferred_on_gpu.py compares what
+# the two print.
+cmake_minimum_required(VERSION 3.25)
+project(deferred LANGUAGES C CXX CUDA)
+add_subdirectory(../../.. instgen)
+find_package(CUDAToolkit REQUIRED)
+set(CMAKE_CUDA_STANDARD 17)
+set(PROFILE "" CACHE FILEPATH "A recording of paths_deferred, for two more builds of it")
+
+set_source_files_properties(fast.cu PROPERTIES COMPILE_OPTIONS
+  "--use_fast_math;--default-stream=per-thread;--maxrregcount=32")
+
+function(add_paths name architectures)
+  add_executable(${name} paths.cu fast.cu state.cu host.cpp)
+  target_link_libraries(${name} PRIVATE CUDA::cudart_static)
+  set_property(TARGET ${name} PROPERTY CUDA_ARCHITECTURES ${architectures})
+endfunction()
+
+foreach(way stock deferred)
+  add_paths(paths_${way} native)
+  add_paths(older_${way} 75-virtual)
+  add_executable(cccl_${way} cccl.cu)
+  set_property(TARGET cccl_${way} PROPERTY CUDA_ARCHITECTURES 75-virtual)
+  target_compile_options(cccl_${way} PRIVATE --extended-lambda)
+endforeach()
+foreach(program paths older cccl)
+  instgen_defer(${program}_deferred)
+endforeach()
+
+if(PROFILE)
+  add_paths(paths_prelinked native)
+  instgen_defer(paths_prelinked PROFILE "${PROFILE}")
+  add_paths(older_stripped 75-virtual)
+  instgen_defer(older_stripped PROFILE "${PROFILE}" STRIP)
+  add_paths(paths_stripped native)
+  instgen_defer(paths_stripped PROFILE "${PROFILE}" STRIP)
+endif()
+
+# Four libraries whose kernels have one name, and do different things.
+set(factor 1)
+foreach(runtime Static Shared)
+  foreach(copy a b)
+    math(EXPR factor "${factor} + 1")
+    add_library(plugin_${factor} MODULE plugin.cu)
+    target_compile_definitions(plugin_${factor} PRIVATE FACTOR=${factor})
+    set_target_properties(plugin_${factor} PROPERTIES CUDA_RUNTIME_LIBRARY ${runtime} CUDA_ARCHITECTURES native)
+    instgen_defer(plugin_${factor})
+  endforeach()
+endforeach()
+add_executable(reload reload.c)
+target_link_libraries(reload PRIVATE ${CMAKE_DL_LIBS})
