@@ -1,13 +1,17 @@
 #include "base/file.h"
 
+#include "base/map.h"
 #include "base/os.h"
 #include "base/text.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
+/* A temporary file's name goes on with the ID of its process. */
 #define TEMPORARY_PREFIX ".instgen-tmp-"
+#define MOST_LINKS 40
 
 const char *file_join(const char *folder, const char *name) {
     if (name[0] == '/' || text_equal(folder, "."))
@@ -27,11 +31,6 @@ const char *file_name(const char *path) {
 
 const char *file_resolve(const char *path) {
     return os_resolve(path);
-}
-
-const char *file_behind(const char *path) {
-    const char *file = os_stat_link(path).kind == OS_LINK ? file_resolve(path) : NULL;
-    return file ? file : path;
 }
 
 bool file_exists(const char *path) {
@@ -91,75 +90,138 @@ int file_make_folder(const char *folder) {
     return error == EEXIST ? 0 : error;
 }
 
-/* Writes the content to `temporary`. Returns 0 or an errno. */
-static int stage(const File *file, const char *temporary) {
-    OsKind kind = os_stat(file->path).kind;
-    if (kind != OS_ABSENT && kind != OS_FILE)
-        return kind == OS_FOLDER ? EISDIR : ENOTSUP; /* a rename must not replace a device */
-    int error = file_make_folder(file_folder(temporary));
+/* The replacing of one file. */
+typedef struct {
+    const File *file;
+    const char *path;   /* behind any links */
+    const char *staged; /* a temporary file with the new content */
+    const char *kept;   /* another with the old content; NULL if none is needed */
+} Change;
+
+typedef LIST(Change) Changes;
+
+/* Where a write must go for the links at `path` to stay. That file need not exist. */
+static const char *behind_links(const char *path) {
+    const char *target;
+    for (int links = 0; links < MOST_LINKS && (target = os_read_link(path)); links++)
+        path = file_join(file_folder(path), target);
+    return path;
+}
+
+/* Removes the temporary files of writers that were killed. */
+static void remove_abandoned(const char *folder) {
+    Strings names = {0};
+    os_list(folder, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        if (!text_starts_with(names.items[i], TEMPORARY_PREFIX))
+            continue;
+        long writer = strtol(names.items[i] + strlen(TEMPORARY_PREFIX), NULL, 10);
+        if (writer == os_process_id() || !os_process_exists(writer))
+            os_remove(file_join(folder, names.items[i]));
+    }
+}
+
+static Changes changes_of(const File *files, size_t count) {
+    Changes changes = {0};
+    Map folders = {0};
+    for (size_t i = 0; i < count; i++) {
+        const char *path = behind_links(files[i].path), *folder = file_folder(path);
+        if (map_add(&folders, folder))
+            remove_abandoned(folder);
+        if (!file_is_current(&files[i]))
+            *LIST_ADD(changes) =
+                (Change){&files[i], path,
+                         .staged = file_join(
+                             folder, arena_format(TEMPORARY_PREFIX "%ld-%zu", os_process_id(), i))};
+    }
+    return changes;
+}
+
+/* Writes the temporary file. Returns 0 or an errno. */
+static int stage(const Change *change) {
+    OsStatus old = os_stat(change->file->path);
+    if (old.error == ELOOP)
+        return ELOOP;
+    if (old.kind != OS_ABSENT && old.kind != OS_FILE) /* a rename must not replace a device */
+        return old.kind == OS_FOLDER ? EISDIR : ENOTSUP;
+    int error = file_make_folder(file_folder(change->staged));
     if (error)
         return error;
-    FILE *stream = fopen(temporary, "wb");
+    FILE *stream = fopen(change->staged, "wb");
     if (!stream)
         return errno;
-    size_t length = file->content.length;
-    if (fwrite(buffer_text(&file->content), 1, length, stream) != length)
+    const Buffer *content = &change->file->content;
+    if (fwrite(buffer_text(content), 1, content->length, stream) != content->length)
         error = errno;
     if (fclose(stream) != 0 && !error)
         error = errno;
     return error;
 }
 
-/* Counts the changed files in `*written`. Returns 0, or an errno and the file in `*failed`. */
-static int write_all(const File *files, size_t count, size_t *written, size_t *failed) {
-    const char **temporaries = NEW(const char *, count);
-    int error = 0;
-    for (size_t i = 0; i < count && !error; i++) {
-        if (file_is_current(&files[i]))
-            continue;
-        temporaries[i] = file_join(file_folder(files[i].path),
-                                   arena_format(TEMPORARY_PREFIX "%ld-%zu", os_process_id(), i));
-        error = stage(&files[i], temporaries[i]);
-        *failed = i;
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (!temporaries[i])
-            continue;
-        if (!error) {
-            error = os_rename(temporaries[i], files[i].path);
-            *failed = i;
-        }
+/* Renames the temporary file into place. The old one is kept if a later change may fail: under a
+ * second name, or where the file system has no hard links, moved aside. Returns 0 or an errno. */
+static int commit(Change *change, bool is_last) {
+    if (!is_last && file_exists(change->path)) {
+        const char *kept = arena_format("%s-old", change->staged);
+        int error = os_link(change->path, kept) ? os_rename(change->path, kept) : 0;
         if (error)
-            os_remove(temporaries[i]);
-        else
-            ++*written;
+            return error;
+        change->kept = kept;
     }
-    return error;
+    return os_rename(change->staged, change->path);
+}
+
+/* Puts back the old file, or the absence of one. False if it cannot. */
+static bool revert(const Change *change, bool is_committed) {
+    if (!is_committed && file_exists(change->path))
+        return true;
+    return change->kept ? !os_rename(change->kept, change->path)
+                        : !is_committed || !os_remove(change->path);
+}
+
+/* Makes all the changes or none. Returns NULL, or the message for a failure. */
+static const char *apply(Changes changes) {
+    size_t staged = 0, committed = 0;
+    int error = 0;
+    while (staged < changes.count && !(error = stage(&changes.items[staged])))
+        staged++;
+    while (!error && committed < changes.count &&
+           !(error = commit(&changes.items[committed], committed + 1 == changes.count)))
+        committed++;
+    bool is_whole = true;
+    for (size_t i = changes.count; i-- > 0;) {
+        const Change *change = &changes.items[i];
+        if (error) {
+            os_remove(change->staged);
+            is_whole &= revert(change, i < committed);
+        }
+        if (change->kept)
+            os_remove(change->kept);
+    }
+    if (!error)
+        return NULL;
+    return arena_format(
+        "cannot write %s: %s%s",
+        changes.items[staged < changes.count ? staged : committed].file->path, strerror(error),
+        is_whole ? "" : ". The old files could not all be put back; run the command again");
 }
 
 size_t file_write_all(const File *files, size_t count) {
-    size_t written = 0, failed = 0;
-    int error = write_all(files, count, &written, &failed);
-    if (error)
-        diag_fatal(NOWHERE, "cannot write %s: %s", files[failed].path, strerror(error));
-    return written;
+    Changes changes = changes_of(files, count);
+    const char *failure = apply(changes);
+    if (failure)
+        diag_fatal(NOWHERE, "%s", failure);
+    return changes.count;
 }
 
 bool file_try_write(const File *file) {
-    size_t written = 0, failed = 0;
-    return write_all(file, 1, &written, &failed) == 0;
+    return !apply(changes_of(file, 1));
 }
 
 void file_lock_folder(const char *folder) {
     int error = file_make_folder(folder);
     if (!error)
         error = os_lock_folder(folder);
-    if (error == ENOLCK) /* renames still keep each file whole */
-        return;
-    if (error)
+    if (error && error != ENOLCK) /* without locks, renames still keep each file whole */
         diag_fatal(NOWHERE, "cannot use the folder %s: %s", folder, strerror(error));
-    Strings names = file_list(folder);
-    for (size_t i = 0; i < names.count; i++)
-        if (text_starts_with(names.items[i], TEMPORARY_PREFIX))
-            os_remove(file_join(folder, names.items[i]));
 }

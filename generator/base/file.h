@@ -21,8 +21,6 @@ const char *file_folder(const char *path);
 const char *file_name(const char *path);
 /* The absolute path with links resolved, or NULL if there is no such file. */
 const char *file_resolve(const char *path);
-/* `path`, or if it is a link to a file, that file: where a write must go for the link to stay. */
-const char *file_behind(const char *path);
 /* Whether something exists at `path`. */
 bool file_exists(const char *path);
 /* The names in a folder, in byte order; none if it cannot be read. */
@@ -33,13 +31,14 @@ int file_read(const char *path, size_t limit, Buffer *content);
 bool file_is_current(const File *file);
 /* Creates a folder and its parents. Not fatal: returns 0 or an errno. */
 int file_make_folder(const char *folder);
-/* Writes the files that changed, creating folders, and returns their number. All are written to
- * temporary files before the first is renamed, so a full disk leaves every old file whole. */
+/* Writes the files that changed, creating folders, and returns their number. A link stays, and the
+ * file behind it is written. After a failure the old files are back, with their times. Removes
+ * the temporary files that a killed run left in those folders. */
 size_t file_write_all(const File *files, size_t count);
 /* As file_write_all for one file. Not fatal: for caches. */
 bool file_try_write(const File *file);
-/* Waits until no other instgen writes to `folder`, and removes the temporary files of one that
- * died. Creates the folder. The lock lasts until the process ends. */
+/* Creates `folder`, and waits until no other instgen has locked it. The lock lasts until the
+ * process ends. */
 void file_lock_folder(const char *folder);
 
 #endif

@@ -17,6 +17,8 @@ void os_init(void);
 const char *os_self_path(void);
 /* A number that no other running process has. */
 long os_process_id(void);
+/* Whether a process has this number. */
+bool os_process_exists(long id);
 /* Sets an environment variable, for this process and those that it starts. */
 void os_set_variable(const char *name, const char *value);
 /* Whether a stream is a terminal. */
@@ -56,6 +58,8 @@ OsStatus os_stat_link(const char *path);
 OsTime os_now(void);
 /* The absolute path with links resolved, or NULL if there is no such file. */
 const char *os_resolve(const char *path);
+/* The text of a symbolic link, or NULL if the path is none. */
+const char *os_read_link(const char *path);
 /* Whether a name fits a pattern with the shell's `*`, `?` and `[a-z]`. `*` matches slashes too. */
 bool os_name_matches(const char *pattern, const char *name);
 /* Appends the names in a folder, in any order and without "." and "..". */
@@ -69,6 +73,8 @@ const char *os_make_scratch(void);
 int os_lock_folder(const char *folder);
 /* Renames a file, and in the same step replaces any that has the new name. */
 int os_rename(const char *from, const char *to);
+/* Gives a file a second name. */
+int os_link(const char *from, const char *to);
 /* Removes a file or a link. */
 int os_remove(const char *path);
 /* Removes an empty folder. */

@@ -45,6 +45,10 @@ long os_process_id(void) {
     return (long)getpid();
 }
 
+bool os_process_exists(long id) {
+    return id > 0 && id <= INT_MAX && (kill((pid_t)id, 0) == 0 || errno != ESRCH);
+}
+
 void os_set_variable(const char *name, const char *value) {
     setenv(name, value, 1);
 }
@@ -124,6 +128,12 @@ const char *os_resolve(const char *path) {
     return realpath(path, resolved) ? arena_copy(resolved, strlen(resolved)) : NULL;
 }
 
+const char *os_read_link(const char *path) {
+    char target[PATH_MAX];
+    ssize_t length = readlink(path, target, sizeof target);
+    return length > 0 ? arena_copy(target, (size_t)length) : NULL;
+}
+
 bool os_name_matches(const char *pattern, const char *name) {
     return fnmatch(pattern, name, 0) == 0;
 }
@@ -157,6 +167,10 @@ int os_lock_folder(const char *folder) {
 
 int os_rename(const char *from, const char *to) {
     return error_of(rename(from, to));
+}
+
+int os_link(const char *from, const char *to) {
+    return error_of(link(from, to));
 }
 
 int os_remove(const char *path) {

@@ -12,7 +12,7 @@ static const struct {
     const char *encoding;
 } encodings[] = {
     {"\xFF\xFE\0\0", 4, "UTF-32LE"}, {"\0\0\xFE\xFF", 4, "UTF-32BE"}, {"\xFF\xFE", 2, "UTF-16LE"},
-    {"\xFE\xFF", 2, "UTF-16BE"},     {"\xEF\xBB\xBF", 3, "UTF-8"},    {"", 0, "UTF-8"},
+    {"\xFE\xFF", 2, "UTF-16BE"},     {SOURCE_UTF8_MARK, 3, "UTF-8"},  {"", 0, "UTF-8"},
 };
 
 /* Turns CRLF and a lone CR into LF, in place, and returns the new length. */
@@ -25,11 +25,20 @@ static size_t unify_line_ends(char *text, size_t length) {
     return kept;
 }
 
-const Source *source_decode(const char *name, const char *bytes, size_t length) {
+static size_t encoding_of(const char *bytes, size_t length) {
     size_t e = 0;
     while (length < encodings[e].length ||
            memcmp(bytes, encodings[e].mark, encodings[e].length) != 0)
         e++;
+    return e;
+}
+
+bool source_is_utf8(const char *bytes, size_t length) {
+    return strcmp(encodings[encoding_of(bytes, length)].encoding, "UTF-8") == 0;
+}
+
+const Source *source_decode(const char *name, const char *bytes, size_t length) {
+    size_t e = encoding_of(bytes, length);
     bytes += encodings[e].length;
     length -= encodings[e].length;
     Buffer decoded = {0};

@@ -4,6 +4,10 @@
 
 #include "base/diag.h"
 
+#define SOURCE_UTF8_MARK "\xEF\xBB\xBF"
+
+/* False if the bytes start with the byte-order mark of another encoding. */
+bool source_is_utf8(const char *bytes, size_t length);
 /* Turns bytes into UTF-8 with LF line ends. A byte-order mark selects UTF-16 or UTF-32. */
 const Source *source_decode(const char *name, const char *bytes, size_t length);
 /* Reads and decodes a file of at most `limit` bytes. `from` is the place that names the file. */

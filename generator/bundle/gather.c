@@ -1,6 +1,7 @@
 #include "bundle/gather.h"
 
 #include "base/file.h"
+#include "base/source.h"
 #include "base/text.h"
 #include "bundle/directives.h"
 #include "bundle/inclusions.h"
@@ -15,7 +16,6 @@
 #define PREFIX "bundle/"
 #define LARGEST_HEADER ((size_t)256 << 20)
 #define TO_MEND "cuda/std/cstdint cuda_pipeline_helpers.h cuda_awbarrier_helpers.h"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 typedef enum {
     HEADER_GATHERED, /* a file that goes into the bundle */
@@ -114,7 +114,7 @@ static const char *read_header(const char *path) {
     if (error || strlen(text) != content.length)
         diag_fatal(NOWHERE, "cannot bundle %s: %s", path,
                    error ? strerror(error) : "it holds a NUL byte");
-    return text + (text_starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+    return text + (text_starts_with(text, SOURCE_UTF8_MARK) ? strlen(SOURCE_UTF8_MARK) : 0);
 }
 
 /* The header with this key; a new one has no text yet. It is visited once for each source. */

@@ -1,6 +1,7 @@
 #include "formats/profile.h"
 
 #include "base/file.h"
+#include "base/source.h"
 #include "base/text.h"
 
 #include <inttypes.h>
@@ -97,9 +98,11 @@ static void add_row(Profile *profile, ProfileRow row) {
 }
 
 /* Whether the text is the start of a line that the recorder wrote, and no more. */
-static bool is_cut_short(const char *text, size_t length) {
+static bool is_cut_short(const char *text, size_t length, const json_error_t *error) {
     size_t common = length < strlen(OPENING) ? length : strlen(OPENING);
-    return memcmp(text, OPENING, common) == 0 &&
+    enum json_error_code code = json_error_code(error);
+    return memcmp(text, OPENING, common) == 0 && code != json_error_end_of_input_expected &&
+           (text[length - 1] != '}' || code == json_error_premature_end_of_input) &&
            (length < 2 || memcmp(text + length - 2, "}}", 2) != 0);
 }
 
@@ -107,7 +110,7 @@ static void parse_line(Profile *profile, Position at, size_t length) {
     const char *text = at.source->text + at.offset;
     json_error_t error;
     json_t *line = json_loadb(text, length, JSON_REJECT_DUPLICATES, &error);
-    if (!line && is_cut_short(text, length)) {
+    if (!line && is_cut_short(text, length, &error)) {
         diag_warn(NOWHERE, "%s: the line at byte %zu was cut short, and is skipped",
                   at.source->name, at.offset);
         return;
@@ -128,6 +131,11 @@ void profile_parse(Profile *profile, const Source *source) {
             line++;
             continue;
         }
+        /* After `cat`, an editor's mark may start any line. */
+        if (text_starts_with(line, SOURCE_UTF8_MARK)) {
+            line += strlen(SOURCE_UTF8_MARK);
+            continue;
+        }
         size_t length = strcspn(line, "\r\n");
         /* `cat` joins a line that was cut short to the first of the next file. */
         const char *next = memmem(line + 1, length - 1, OPENING, strlen(OPENING));
@@ -144,7 +152,11 @@ Profile profile_read(Strings paths) {
         int error = file_read(paths.items[i], LARGEST_FILE, &content);
         if (error)
             diag_fatal(NOWHERE, "cannot read the profile %s: %s", paths.items[i], strerror(error));
-        profile_parse(&profile, &(Source){paths.items[i], buffer_text(&content), content.length});
+        /* What the recorder wrote is not decoded, since a crash may tear a character. */
+        Source raw = {paths.items[i], buffer_text(&content), content.length};
+        profile_parse(&profile, source_is_utf8(raw.text, raw.length)
+                                    ? &raw
+                                    : source_decode(raw.name, raw.text, raw.length));
     }
     return profile;
 }

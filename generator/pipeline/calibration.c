@@ -118,7 +118,7 @@ const Calibration *calibration_run(const CalibrationOptions *options, PipelineOp
     if (!calibration->pipeline->plan->units.count)
         diag_fatal(NOWHERE, "no row of %s is built, so there is nothing to measure", spec->name);
     Costs costs = from ? learn(calibration, old, &build) : sample(calibration, old);
-    File file = {.path = file_behind(path)};
+    File file = {.path = path};
     costs_write(&costs, &file.content);
     calibration->changed = file_write_all(&file, 1);
     calibration->wall = os_clock() - start;

@@ -73,7 +73,7 @@ bool packing_should_rebalance(const Packing *packing) {
 
 File packing_layout_file(const Packing *packing, const Plan *plan) {
     Layout layout = pack_layout(plan, &packing->options);
-    File file = {.path = file_behind(packing->layout_path)};
+    File file = {.path = packing->layout_path};
     layout_write(&layout, &file.content);
     return file;
 }

@@ -1,5 +1,6 @@
 """What `generate` does to a folder: only what changed, only its own files, and never half a file."""
 
+import itertools
 import json
 import os
 import resource
@@ -10,7 +11,7 @@ import time
 import pytest
 
 from driver import host_spec
-from support import write
+from support import run, write
 
 HEADER = "template <class T, int N> long size() { return sizeof(T) * N; }\n"
 SPEC = host_spec(function="size<@T@, @N@>", axes=[
@@ -217,3 +218,65 @@ def test_rebalancing_does_not_replace_a_file_that_it_cannot_read(instgen, spec, 
     os.truncate(huge, 1 << 30)
     instgen("generate", spec, "-o", out, "--layout", huge, "--rebalance", status=2)
     assert huge.stat().st_size == 1 << 30
+
+
+def test_every_file_is_written_through_links_that_may_lead_to_nothing_yet(instgen, spec, out, tmp_path):
+    out.mkdir()
+    (out / "demo.h").symlink_to("../between.h")
+    (tmp_path / "between.h").symlink_to("include/demo.h")
+    (tmp_path / "demo.d").symlink_to(write(tmp_path / "rules/old.d", "old"))
+    instgen("generate", spec, "-o", out, "--no-clang", "--depfile", tmp_path / "demo.d")
+    assert "demo_find" in (tmp_path / "include/demo.h").read_text()
+    assert "demo.json" in (tmp_path / "rules/old.d").read_text()
+    assert all(link.is_symlink() for link in (out / "demo.h", tmp_path / "between.h", tmp_path / "demo.d"))
+    (tmp_path / "loop").symlink_to("loop")
+    result = instgen("generate", spec, "-o", out, "--no-clang", "--depfile", tmp_path / "loop", status=2)
+    assert "Too many levels of symbolic links" in result.stderr
+
+
+@pytest.fixture(scope="module")
+def failing_renames(tmp_path_factory):
+    """The environment in which the renames from `first` to `last` fail, or the first kills."""
+    source = write(tmp_path_factory.mktemp("renames") / "renames.c", """
+        #include <errno.h>
+        #include <fcntl.h>
+        #include <signal.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        #include <unistd.h>
+        int link(const char *from, const char *to) {
+            return getenv("NO_LINKS") ? (errno = EPERM, -1) : linkat(AT_FDCWD, from, AT_FDCWD, to, 0);
+        }
+        int rename(const char *from, const char *to) {
+            static int count;
+            if (++count < atoi(getenv("FIRST")) || count > atoi(getenv("LAST")))
+                return renameat(AT_FDCWD, from, AT_FDCWD, to);
+            return getenv("KILL") ? raise(SIGKILL) : (errno = EIO, -1);
+        }""")
+    run("cc", "-shared", "-fPIC", source, "-o", source.with_suffix(".so"))
+    return lambda first, last: {"LD_PRELOAD": source.with_suffix(".so"), "FIRST": first, "LAST": last,
+                                "ASAN_OPTIONS": "verify_asan_link_order=0:detect_leaks=0"}
+
+
+@pytest.mark.parametrize("file_system", [{}, {"NO_LINKS": 1}])
+def test_whichever_rename_fails_the_old_files_come_back(instgen, spec, out, failing_renames, file_system):
+    command = ["generate", spec, "-o", out, "--no-clang", "--units"]
+    instgen(*command, 2)
+    before = stamps(out)
+    for number in itertools.count(1):
+        result = instgen(*command, 4, status=None, env={**failing_renames(number, number), **file_system})
+        if result.returncode == 0:
+            break
+        assert result.stderr.endswith(": Input/output error\n") and stamps(out) == before
+    assert number > 5 and not list(out.glob(".*"))
+    assert "could not all be put back" in instgen(*command, 2, status=2, env=failing_renames(2, 99)).stderr
+
+
+def test_the_next_run_removes_what_a_killed_one_left_in_any_folder(instgen, spec, out, failing_renames):
+    before = set(contents(spec.parent))
+    command = ["generate", spec, "-o", out, "--no-clang", "--layout", spec.with_name("layout.json")]
+    instgen(*command, status=-9, env={**failing_renames(1, 1), "KILL": 1})
+    assert list(spec.parent.glob(".*")) and list(out.glob(".*"))
+    in_use = write(spec.with_name(f".instgen-tmp-{os.getpid()}-0"), "")
+    instgen(*command)
+    assert set(contents(spec.parent)) - before == {"layout.json", in_use.name} and not list(out.glob(".*"))

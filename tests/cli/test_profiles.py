@@ -253,3 +253,20 @@ def test_files_merge_in_any_order(instgen, tmp_path):
 ])
 def test_bad_input(plan, text, options, message):
     assert message in plan(line(1) + text, *options, status=2).stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
+def test_a_profile_may_be_saved_with_a_byte_order_mark(instgen, tmp_path, encoding):
+    text = line(3, t="é").replace("\\u00e9", "é") + line(4, n=8)
+    instgen("profile", write(tmp_path / "plain", text * 2), "-o", tmp_path / "expected")
+    saved = text.replace("\n", "\r\n")
+    joined = saved.encode(encoding) + saved.encode(encoding)
+    instgen("profile", write(tmp_path / "saved", joined), "-o", tmp_path / "merged")
+    assert (tmp_path / "merged").read_text() == (tmp_path / "expected").read_text()
+    assert sorted(sums(tmp_path / "merged").values()) == [6, 8]
+
+
+@pytest.mark.parametrize("ending", ["}},", "},}"])
+def test_a_mistyped_line_is_not_taken_for_a_torn_one(instgen, tmp_path, ending):
+    typed = write(tmp_path / "typed", line(3).replace("}}", ending))
+    assert "no line of a profile" in instgen("profile", typed, status=2).stderr

@@ -125,8 +125,7 @@ static void check_outputs(const Arguments *arguments) {
 
 /* A pipe or a device cannot be replaced by a rename, so it is written in place. */
 static void write_file(const File *file) {
-    OsKind kind = os_stat_link(file->path).kind;
-    if (kind == OS_ABSENT || kind == OS_FILE) {
+    if (os_stat(file->path).kind != OS_DEVICE_OR_PIPE && !text_starts_with(file->path, "/dev/")) {
         file_write_all(file, 1);
         return;
     }

@@ -13,7 +13,6 @@ static int run(const Arguments *arguments) {
     Profile profile = profile_read(arguments->operands);
     File file = {.path = option_text(arguments, "-o")};
     if (file.path) {
-        file.path = file_behind(file.path);
         profile_write(&profile, &file.content);
         file_write_all(&file, 1);
         printf("%s: %s\n", file.path, text_plural(profile.rows.count, "row"));
