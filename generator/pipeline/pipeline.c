@@ -4,10 +4,10 @@
 #include "base/text.h"
 #include "pipeline/profiles.h"
 #include "pipeline/prune.h"
+#include "plan/facts/ahead.h"
 #include "plan/rows/decide.h"
 #include "plan/rows/merge.h"
 #include "plan/rows/same_call.h"
-#include "plan/rows/select.h"
 
 #include <math.h>
 
@@ -63,15 +63,8 @@ static Selection parse_selection(const PipelineOptions *options, Spec *spec) {
                        .jit = options->jit.on};
 }
 
-static Facts *probe_values(const PipelineOptions *options, const Spec *spec, Archs architectures) {
-    Facts *facts = facts_prepare(spec, architectures, !options->no_clang);
-    do
-        probe_ask(&options->probe, facts->questions);
-    while (facts_retry(facts));
-    return facts;
-}
-
-static void decide(Pipeline *pipeline, Selection *selection) {
+static void decide(Pipeline *pipeline) {
+    Selection *selection = &pipeline->selection;
     Plan *plan = pipeline->plan;
     decide_rows(plan);
     if (plan->spec->prune_static_asserts)
@@ -97,25 +90,40 @@ static void check_size(const Plan *plan) {
                    text_count(tally.states[ROW_JIT]), text_count(MAX_JIT_ROWS));
 }
 
-Pipeline *pipeline_decide(const PipelineOptions *given, Spec *spec, Depth depth) {
+/* All that comes before the first question to the compiler. */
+static Pipeline *prepare(const PipelineOptions *given, Spec *spec) {
     Pipeline *pipeline = NEW(Pipeline, 1);
     PipelineOptions *options = &pipeline->options;
     *options = *given;
     check_kind(options, spec);
     pipeline_search_first(&options->probe, file_folder(spec->path));
     Archs architectures = spec->is_cuda ? resolve_architectures(options) : (Archs){0};
-    Selection selection = parse_selection(options, spec);
+    pipeline->selection = parse_selection(options, spec);
     pipeline->packing = packing_new(options, spec);
     if (options->mode != MODE_DEFERRED)
         pipeline->coverage = profiles_read(options->select.profiles, spec);
     else if (options->select.profiles.count)
         diag_warn(NOWHERE, "in deferred mode a profile omits no row; give it to instgen defer, "
                            "which links its kernels while building");
-    pipeline->plan = plan_new(spec, probe_values(options, spec, architectures), architectures);
-    decide(pipeline, &selection);
+    pipeline->plan =
+        plan_new(spec, facts_prepare(spec, architectures, !options->no_clang), architectures);
+    return pipeline;
+}
+
+static void list_instances(Pipeline *pipeline, Depth depth) {
+    Facts *facts = pipeline->plan->facts;
+    do
+        probe_ask(&pipeline->options.probe, facts->questions);
+    while (facts_retry(facts));
+    decide(pipeline);
     if (depth == PROBE_ALL)
         check_size(pipeline->plan);
     select_instances(pipeline->plan);
+}
+
+Pipeline *pipeline_decide(const PipelineOptions *given, Spec *spec, Depth depth) {
+    Pipeline *pipeline = prepare(given, spec);
+    list_instances(pipeline, depth);
     return pipeline;
 }
 
@@ -130,7 +138,10 @@ void pipeline_finish(Pipeline *pipeline, Depth depth) {
 }
 
 Pipeline *pipeline_run(const PipelineOptions *options, Spec *spec, Depth depth) {
-    Pipeline *pipeline = pipeline_decide(options, spec, depth);
+    Pipeline *pipeline = prepare(options, spec);
+    probe_ask_ahead(&(Inquiry){&pipeline->options.probe, ahead_questions(pipeline->plan->facts)},
+                    1);
+    list_instances(pipeline, depth);
     pipeline_finish(pipeline, depth);
     return pipeline;
 }

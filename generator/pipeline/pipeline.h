@@ -6,6 +6,7 @@
 #include "pipeline/options.h"
 #include "pipeline/packing.h"
 #include "plan/rows/coverage.h"
+#include "plan/rows/select.h"
 
 /* How many instances are put to the compiler. */
 typedef enum {
@@ -18,6 +19,7 @@ typedef struct {
      * keywords of --arch spelt out. */
     PipelineOptions options;
     const Coverage *coverage; /* of the profiles, or NULL if there are none */
+    Selection selection;
     Plan *plan;
     Packing packing;
 } Pipeline;

@@ -5,12 +5,21 @@
 #include "probe/cache.h"
 #include "toolchain/flags.h"
 
-/* The folders that clang searches before the system's, in order, from its arguments. */
-Strings absent_headers_folders(Flags flags);
+/* A search path, and what has been looked for on it. */
+typedef struct {
+    Cache *cache;
+    Strings folders; /* that clang searches before the system's, in order */
+    Map done;        /* the names that were looked up in those */
+    Map parents;     /* folders that a header might be in */
+    LIST(bool) parent_exists;
+} HeaderSearch;
+
+/* The search that clang makes with these arguments. */
+HeaderSearch absent_headers_search(Cache *cache, Flags flags);
 /* For every #include and __has_include in a text, whether or not an #if hides it. `folder` holds
  * the text's file, or is NULL. */
-void absent_headers_of_text(Cache *cache, Strings folders, const char *folder, const char *text);
+void absent_headers_of_text(HeaderSearch *search, const char *folder, const char *text);
 /* As absent_headers_of_text, for a file. */
-void absent_headers_of_file(Cache *cache, Strings folders, const char *path);
+void absent_headers_of_file(HeaderSearch *search, const char *path);
 
 #endif

@@ -98,7 +98,7 @@ Cache *cache_open(const char *folder, const char *key) {
         return seen.caches.items[index];
     Cache empty = {0}, *cache = NEW(Cache, 1);
     *LIST_ADD(seen.caches) = cache;
-    key = arena_format("instgen " INSTGEN_VERSION " facts 3\n%s", key);
+    key = arena_format("instgen " INSTGEN_VERSION " facts 4\n%s", key);
     if (folder)
         empty.path = file_join(folder, arena_format("%s.facts", hash_hex(key, strlen(key))));
     if (!seen.start)
@@ -128,7 +128,7 @@ Strings cache_dependencies(const Cache *cache) {
     return cache->files.keys;
 }
 
-void cache_save(const Cache *cache) {
+void cache_save(Cache *cache) {
     if (!cache->path || !cache->changed || cache->unsettled)
         return;
     Buffer body = {0};
@@ -143,4 +143,5 @@ void cache_save(const Cache *cache) {
     buffer_add(&file.content, hash_hex(body.text, body.length));
     buffer_add_bytes(&file.content, body.text, body.length);
     file_try_write(&file);
+    cache->changed = false;
 }

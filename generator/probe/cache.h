@@ -18,6 +18,6 @@ void cache_depend(Cache *cache, const char *path);
 /* The paths that the answers depend on. */
 Strings cache_dependencies(const Cache *cache);
 /* Writes what is new, if it can. */
-void cache_save(const Cache *cache);
+void cache_save(Cache *cache);
 
 #endif

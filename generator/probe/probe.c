@@ -1,5 +1,6 @@
 #include "probe/probe.h"
 
+#include "base/os.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "base/tokens.h"
@@ -12,8 +13,10 @@
 
 /* Questions in one parse: enough to hide the cost of the headers. */
 #define BATCH 8192
+/* The cache's key for Question.header_mib. */
+#define HEADER_MIB "header MiB"
 
-/* A session, and the questions that its cache cannot answer. */
+/* A way of parsing, and the questions that its cache cannot answer. */
 typedef struct {
     Session *session;
     Map missing_keys;
@@ -26,8 +29,10 @@ typedef struct {
 } Batch;
 
 typedef struct {
-    const ProbeOptions *options;
-    Map lane_names;
+    const ProbeOptions *options; /* of the questions at hand */
+    Map session_names;
+    LIST(Session *) sessions;
+    Map caches; /* numbers the lanes: contexts that clang cannot tell apart have one cache */
     LIST(Lane) lanes;
     LIST(Batch) batches;
     Map signature_texts;
@@ -52,11 +57,15 @@ static Archs architectures_of(const Question *question) {
 static Lane *lane_of(Probe *probe, const Question *question, Arch arch) {
     const Context *context = question->context;
     bool on_host = question->kind >= ASK_IDENTITY && context->is_cuda && context->on_host;
-    size_t index = map_intern(&probe->lane_names, arena_format("%p %s %d", (const void *)context,
-                                                               arch_name(arch), on_host));
-    if (index == probe->lanes.count)
-        LIST_ADD(probe->lanes)->session =
+    size_t index = map_intern(&probe->session_names, arena_format("%p %s %d", (const void *)context,
+                                                                  arch_name(arch), on_host));
+    if (index == probe->sessions.count)
+        *LIST_ADD(probe->sessions) =
             session_open(probe->options, context, arch, on_host, "questions");
+    Session *session = probe->sessions.items[index];
+    index = map_intern(&probe->caches, arena_format("%p", (void *)session->cache));
+    if (index == probe->lanes.count)
+        LIST_ADD(probe->lanes)->session = session;
     return &probe->lanes.items[index];
 }
 
@@ -84,7 +93,10 @@ static void note_if_missing(Probe *probe, const Question *question) {
     const char *key = cache_key(question, "");
     for (size_t a = 0; a < archs.count; a++) {
         Lane *lane = lane_of(probe, question, archs.items[a]);
-        if (!cache_get(lane->session->cache, key) && map_add(&lane->missing_keys, key))
+        const Cache *cache = lane->session->cache;
+        bool is_worth = question->need == NEED_CERTAIN || lane->missing.count ||
+                        (question->need == NEED_LIKELY && !cache_get(cache, HEADER_MIB));
+        if (is_worth && !cache_get(cache, key) && map_add(&lane->missing_keys, key))
             *LIST_ADD(lane->missing) = question;
     }
 }
@@ -112,16 +124,25 @@ static void store_batch(void *context, size_t task, const Buffer *result) {
         return;
     }
     next_field(&fields);
+    Cache *cache = lane->session->cache;
     for (size_t i = 0; i < batch->count; i++) {
         const Question *question = lane->missing.items[batch->first + i];
-        cache_put(lane->session->cache, cache_key(question, ""), next_field(&fields));
+        const char *answer = next_field(&fields), *signature = next_field(&fields);
+        if (question->need != NEED_CERTAIN && *answer != ANSWER_VALUE)
+            continue;
+        cache_put(cache, cache_key(question, ""), answer);
         session_depend_on_text(lane->session, question->prologue);
-        const char *signature = next_field(&fields);
         if (*signature)
-            cache_put(lane->session->cache, cache_key(question, "signature"), signature);
+            cache_put(cache, cache_key(question, "signature"), signature);
     }
-    while (fields < result->text + result->length)
-        session_depend(lane->session, next_field(&fields));
+    uint64_t bytes = 0;
+    while (fields < result->text + result->length) {
+        const char *path = next_field(&fields);
+        session_depend(lane->session, path);
+        bytes += os_stat(path).size;
+    }
+    if (!cache_get(cache, HEADER_MIB))
+        cache_put(cache, HEADER_MIB, arena_format("%" PRIu64, bytes >> 20));
 }
 
 static void parse_missing(Probe *probe) {
@@ -134,8 +155,8 @@ static void parse_missing(Probe *probe) {
                 (Batch){l, first, count - first < BATCH ? count - first : BATCH};
     }
     process_run_tasks(&(Tasks){probe->batches.count, parse_batch, store_batch, probe});
-    for (size_t l = 0; l < probe->lanes.count; l++)
-        session_close(probe->lanes.items[l].session);
+    for (size_t s = 0; s < probe->sessions.count; s++)
+        session_close(probe->sessions.items[s]);
 }
 
 static Parameter read_parameter(const char *line) {
@@ -199,9 +220,12 @@ static void read_answer(Probe *probe, Question *question) {
                 arch_name(archs.items[0]), shown(answer), arch_name(archs.items[a]));
             return;
         }
-        if (question->kind == ASK_FUNCTION && *answer == ANSWER_VALUE)
-            question->signature = read_signature(
-                probe, cache_get(lane->session->cache, cache_key(question, "signature")));
+        if (question->kind != ASK_FUNCTION || *answer != ANSWER_VALUE)
+            continue;
+        const Cache *cache = lane->session->cache;
+        question->signature =
+            read_signature(probe, cache_get(cache, cache_key(question, "signature")));
+        question->header_mib = (uint32_t)strtoul(cache_get(cache, HEADER_MIB), NULL, 10);
     }
     question->is_mistake = *first == ANSWER_MISTAKE;
     if (*first == ANSWER_ERROR || question->is_mistake)
@@ -229,4 +253,19 @@ void probe_ask(const ProbeOptions *options, Questions questions) {
             read_answer(&probe, &questions.items[i]);
         questions.items[i].answered = true;
     }
+}
+
+void probe_ask_ahead(const Inquiry *inquiries, size_t count) {
+    Probe probe = {0};
+    for (Need need = NEED_CERTAIN; need <= NEED_POSSIBLE; need++) {
+        for (const Inquiry *inquiry = inquiries; inquiry < inquiries + count; inquiry++) {
+            probe.options = inquiry->options;
+            for (size_t i = 0; i < inquiry->questions.count; i++) {
+                const Question *question = &inquiry->questions.items[i];
+                if (question->need == need && is_self_contained(question->text))
+                    note_if_missing(&probe, question);
+            }
+        }
+    }
+    parse_missing(&probe);
 }

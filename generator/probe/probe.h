@@ -21,4 +21,15 @@ typedef struct {
 /* Answers every question that is not yet answered, or gives it an error. */
 void probe_ask(const ProbeOptions *options, Questions questions);
 
+/* The questions of one spec. */
+typedef struct {
+    const ProbeOptions *options;
+    Questions questions;
+} Inquiry;
+
+/* Puts into the cache what later calls of probe_ask will want. Questions that clang would parse
+ * alike share a parse, whichever inquiry they are in, and different parses run at the same time.
+ * It answers no question and reports no failure: probe_ask meets those again. */
+void probe_ask_ahead(const Inquiry *inquiries, size_t count);
+
 #endif

@@ -51,8 +51,16 @@ typedef enum {
     ASK_FUNCTION  /* which function an address is, and its signature */
 } QuestionKind;
 
+/* Whether a question is worth a parse. Only probe_ask_ahead takes any but the first. */
+typedef enum {
+    NEED_CERTAIN,
+    NEED_LIKELY,  /* worth the first parse of its context, which will be needed anyway */
+    NEED_POSSIBLE /* answered only beside others */
+} Need;
+
 typedef struct {
     QuestionKind kind;
+    Need need;
     const Context *context;
     const char *text;     /* C++ */
     const char *prologue; /* declarations that the text needs, or NULL */
@@ -66,6 +74,7 @@ typedef struct {
     bool is_type;               /* ASK_IDENTITY */
     bool has_declarator;        /* ASK_IDENTITY: a pointer, reference, array or function type */
     const Signature *signature; /* ASK_FUNCTION */
+    uint32_t header_mib;        /* ASK_FUNCTION: the size of all that its context includes */
 } Question;
 
 typedef LIST(Question) Questions;

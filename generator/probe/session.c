@@ -4,7 +4,6 @@
 #include "base/process.h"
 #include "base/template.h"
 #include "base/text.h"
-#include "probe/absent_headers.h"
 #include "probe/build_flags.h"
 #include "probe/clang/library.h"
 #include "toolchain/host.h"
@@ -161,7 +160,7 @@ void session_prepare(Session *session) {
     if (session->context->is_cuda) /* after the user's -isystem folders, as nvcc has it */
         *LIST_ADD(arguments) = arena_format("-isystem%s/include/cccl", session->toolkit);
     session->arguments = arguments;
-    session->folders = absent_headers_folders(flags);
+    session->search = absent_headers_search(session->cache, flags);
     for (size_t i = 0; i < session->context->headers.count; i++)
         session_depend_on_text(session,
                                arena_format("#include %s", session->context->headers.items[i]));
@@ -178,17 +177,17 @@ void session_depend(Session *session, const char *path) {
     if (!map_add(&session->read, path))
         return;
     cache_depend(session->cache, path);
-    absent_headers_of_file(session->cache, session->folders, path);
+    absent_headers_of_file(&session->search, path);
     /* An #include MACRO may have named this file, and the scan of the texts cannot see that. */
-    for (size_t i = 0; i < session->folders.count; i++) {
-        const char *prefix = file_join(session->folders.items[i], "");
+    for (size_t i = 0; i < session->search.folders.count; i++) {
+        const char *prefix = file_join(session->search.folders.items[i], "");
         if (i && text_starts_with(path, prefix))
             session_depend_on_text(session, arena_format("#include <%s>", path + strlen(prefix)));
     }
 }
 
 void session_depend_on_text(Session *session, const char *text) {
-    absent_headers_of_text(session->cache, session->folders, NULL, or_empty(text));
+    absent_headers_of_text(&session->search, NULL, or_empty(text));
 }
 
 const char *session_where(const Session *session) {

@@ -3,7 +3,7 @@
 #define INSTGEN_PROBE_SESSION_H
 
 #include "base/file.h"
-#include "probe/cache.h"
+#include "probe/absent_headers.h"
 #include "probe/probe.h"
 
 typedef struct {
@@ -13,10 +13,10 @@ typedef struct {
     bool on_host;        /* for CUDA: which side is parsed */
     const char *toolkit; /* for CUDA; NULL if there is none */
     Cache *cache;
-    Strings arguments; /* for clang, after session_prepare */
-    Strings folders;   /* its search path, likewise */
-    Files stand_ins;   /* for headers that are missing, likewise; they exist only in memory */
-    Map read;          /* the paths given to session_depend */
+    Strings arguments;   /* for clang, after session_prepare */
+    HeaderSearch search; /* its search path, likewise */
+    Files stand_ins;     /* for headers that are missing, likewise; they exist only in memory */
+    Map read;            /* the paths given to session_depend */
 } Session;
 
 /* The context's architectures, or nvcc's default if it names none. */

@@ -192,3 +192,26 @@ def test_headers_that_do_not_parse_get_their_first_errors_and_the_way_out(tree, 
     assert "odd8" not in result.stderr
     assert "--no-clang" in result.stderr and "--clang-arg" in result.stderr
     tree.instgen(*words, "--clang-arg", "-DMENDED")
+
+
+# The host compiler is asked for its target once before each round of parses.
+COUNTING_COMPILER = '#!/bin/sh\ncase "$*" in *-dumpmachine*) echo >>"$0.log";; esac\nexec c++ "$@"\n'
+
+
+@needs_program("c++")
+def test_one_parse_answers_for_the_values_and_the_instances(tree):
+    compiler = write(tree.folder / "counting", COUNTING_COMPILER)
+    compiler.chmod(0o755)
+    assert tree.word_is_narrow("--compiler", compiler)
+    assert (tree.folder / "counting.log").read_text() == "\n"
+
+
+def test_rows_that_a_fact_removes_need_not_compile(tree):
+    write(tree.folder / "second/top.hpp", """\
+template <class T> struct narrow { static_assert(sizeof(T) <= 4, "wide"); using type = int; };
+template <class T, int N> typename narrow<T>::type value();
+""")
+    write(tree.folder / "spec/demo.json", {**SPEC, "function": "value<@T@, @N@>", "axes": [
+        {"name": "T", "types": ["double", "long", "short"]}, {"name": "N", "range": [1, 4]}]})
+    for env in {}, NO_LIBRARY:
+        assert json.loads(tree.plan(env=env).stdout)["counts"]["built"] == 4

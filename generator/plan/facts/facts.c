@@ -94,8 +94,7 @@ static bool retry_round(Facts *facts, size_t round) {
     return reopened;
 }
 
-/* If so, the other headers need not parse on their own: such a header may declare what they use. */
-static bool has_headers_with_holes(const Spec *spec) {
+bool facts_has_headers_with_holes(const Spec *spec) {
     for (size_t i = 0; i < spec->includes.count; i++)
         if (spec->includes.items[i].axes)
             return true;
@@ -104,7 +103,7 @@ static bool has_headers_with_holes(const Spec *spec) {
 
 bool facts_retry(Facts *facts) {
     const Spec *spec = facts->spec;
-    bool must_parse = !facts->retries && !has_headers_with_holes(spec);
+    bool must_parse = !facts->retries && !facts_has_headers_with_holes(spec);
     for (size_t i = 0; must_parse && i < facts->questions.count; i++)
         facts_check_headers(spec, &facts->questions.items[i]);
     while (facts->retries <= spec->rules.count)

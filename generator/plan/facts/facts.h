@@ -41,6 +41,8 @@ typedef struct {
 
 /* Lists the shared questions. Without clang, a spec that needs a fact is an error. */
 Facts *facts_prepare(const Spec *spec, Archs architectures, bool have_clang);
+/* If so, the other headers need not parse on their own: such a header may declare what they use. */
+bool facts_has_headers_with_holes(const Spec *spec);
 /* Call it after each probe_ask, until it returns false. Its first rounds reopen failed questions
  * with more headers, and its last add those of the early and the late row contexts. Headers that
  * every row includes and that do not parse are fatal. */

@@ -43,8 +43,7 @@ static void evaluate_requirements(void *context) {
     }
 }
 
-/* Whether the row is invalid before any fact is asked, so that its context is never needed. */
-static bool is_removed(const Spec *spec, const Row *row) {
+bool row_contexts_is_removed(const Spec *spec, const Row *row) {
     bool is_needed = false;
     Attempt attempt = {NULL, &(Environment){spec, row, note_fact, &is_needed}, true};
     return !diag_catch(evaluate_requirements, &attempt) && !attempt.holds && !is_needed;
@@ -106,7 +105,7 @@ Partition row_contexts_find(Environment environment, uint32_t fact_axes, Archs a
     environment.row = &row;
     uint32_t cell = 0, base = NONE;
     do {
-        if (kinds.holes.axes && is_removed(spec, &row)) {
+        if (kinds.holes.axes && row_contexts_is_removed(spec, &row)) {
             if (base == NONE)
                 base = add_context(spec, context_of_row(spec, NULL, NULL, architectures), contexts);
             partition.of_cell[cell++] = base;

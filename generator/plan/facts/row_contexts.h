@@ -16,6 +16,8 @@ typedef struct {
     uint32_t *of_cell; /* the row context's number */
 } Partition;
 
+/* Whether the row is invalid before any fact is asked, so that its context is never needed. */
+bool row_contexts_is_removed(const Spec *spec, const Row *row);
 /* Whether some row may have flags, or headers that other rows lack. */
 bool row_contexts_differ_from_base(const Spec *spec);
 /* Whether some `include` or `flags` rule has a `when` that needs a fact. */

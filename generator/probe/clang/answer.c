@@ -205,6 +205,18 @@ static enum CXChildVisitResult read_answer(CXCursor cursor, CXCursor parent, CXC
     return CXChildVisit_Continue;
 }
 
+/* Gives up the questions that may not be needed, and returns how many were still open. */
+static size_t drop_uncertain(const Round *round) {
+    size_t dropped = 0;
+    for (Item *item = round->items; item < round->items + round->count; item++) {
+        if (!item->answer && item->question->need != NEED_CERTAIN) {
+            item->answer = arena_format("%cit was not asked", ANSWER_ERROR);
+            dropped++;
+        }
+    }
+    return dropped;
+}
+
 void answer_questions(const Session *session, const Question *const *questions, size_t count,
                       Buffer *result) {
     Round round = {.items = NEW(Item, count), .count = count};
@@ -222,8 +234,11 @@ void answer_questions(const Session *session, const Question *const *questions, 
         failed = blame_errors(unit, &round, &header_errors);
         if (!failed && !header_errors.count)
             CLANG(visitChildren)(CLANG(getTranslationUnitCursor)(unit), read_answer, &round);
+        if (failed && open < count) /* errors that hide each other could take a parse each */
+            failed += drop_uncertain(&round);
         files = unit_files(unit);
-        CLANG(disposeTranslationUnit)(unit);
+        if (failed) /* the last ends with the process, which is quicker */
+            CLANG(disposeTranslationUnit)(unit);
     }
     buffer_format(result, "%s%c", text_join(header_errors, "\n  "), 0);
     for (const Item *item = round.items; item < round.items + count; item++)

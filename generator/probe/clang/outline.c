@@ -18,7 +18,7 @@ typedef struct {
     Map axes;        /* the names of its parameters */
     Cursors written; /* each of those, in every declaration that has it */
     Strings holes;   /* per written parameter */
-} Reader;
+} Outliner;
 
 static bool is_template(CXCursor cursor) {
     return cursor.kind == CXCursor_ClassTemplate || cursor.kind == CXCursor_FunctionTemplate;
@@ -47,7 +47,7 @@ static void define(Glossary *glossary, const char *word, const char *meaning) {
 }
 
 /* The text, which was printed from `cursor`, as it must be spelt outside the template. */
-static const char *translate(const Reader *reader, CXCursor cursor, const char *text) {
+static const char *translate(const Outliner *outliner, CXCursor cursor, const char *text) {
     Glossary glossary = {0};
     Cursors parts = cursor_children(cursor, true);
     for (size_t i = 0; i < parts.count; i++) {
@@ -56,9 +56,9 @@ static const char *translate(const Reader *reader, CXCursor cursor, const char *
             continue;
         if (target.kind == CXCursor_OverloadedDeclRef)
             target = CLANG(getOverloadedDecl)(target, 0);
-        for (size_t w = 0; w < reader->written.count; w++)
-            if (CLANG(equalCursors)(target, reader->written.items[w]))
-                define(&glossary, cursor_name(target), reader->holes.items[w]);
+        for (size_t w = 0; w < outliner->written.count; w++)
+            if (CLANG(equalCursors)(target, outliner->written.items[w]))
+                define(&glossary, cursor_name(target), outliner->holes.items[w]);
         if (!cursor_is_parameter(target) && target.kind != CXCursor_ParmDecl)
             define(&glossary, cursor_name(target), cursor_qualified_name(target));
     }
@@ -120,7 +120,7 @@ static Strings enumerators_of(CXType type) {
 }
 
 /* `forms` has the parameter as each declaration of the template writes it. */
-static TemplateParameter read_parameter(Reader *reader, Cursors forms) {
+static TemplateParameter read_parameter(Outliner *outliner, Cursors forms) {
     TemplateParameter parameter = {.name = "", .takes = TAKES_OTHER};
     CXType type = CLANG(getCanonicalType)(CLANG(getCursorType)(forms.items[0]));
     for (const CXCursor *form = forms.items; form < forms.items + forms.count; form++) {
@@ -128,7 +128,7 @@ static TemplateParameter read_parameter(Reader *reader, Cursors forms) {
         const char *text = parameter.fallback ? NULL : default_text(*form);
         const char *integer = text ? integer_default(*form, type) : NULL;
         if (text)
-            parameter.fallback = integer ? integer : translate(reader, *form, text);
+            parameter.fallback = integer ? integer : translate(outliner, *form, text);
     }
     if (forms.items[0].kind == CXCursor_TemplateTypeParameter)
         parameter.takes = TAKES_TYPE;
@@ -142,12 +142,12 @@ static TemplateParameter read_parameter(Reader *reader, Cursors forms) {
 }
 
 /* The parameters of a template, each as all of its declarations write it. */
-static Cursors *list_parameters(const Reader *reader, CXCursor template, size_t *count) {
+static Cursors *list_parameters(const Outliner *outliner, CXCursor template, size_t *count) {
     LIST(Cursors) parameters = {0};
-    for (size_t t = 0; t < reader->templates.count; t++) {
-        if (!same_entity(reader->templates.items[t], template))
+    for (size_t t = 0; t < outliner->templates.count; t++) {
+        if (!same_entity(outliner->templates.items[t], template))
             continue;
-        Cursors children = cursor_children(reader->templates.items[t], false);
+        Cursors children = cursor_children(outliner->templates.items[t], false);
         for (size_t i = 0, index = 0; i < children.count; i++) {
             if (!cursor_is_parameter(children.items[i]))
                 continue;
@@ -173,23 +173,23 @@ static bool is_switch(Cursors forms) {
 }
 
 /* Adds a template's parameters to the outline, and returns its argument list. */
-static const char *read_template(Reader *reader, CXCursor template) {
+static const char *read_template(Outliner *outliner, CXCursor template) {
     size_t count;
-    const Cursors *parameters = list_parameters(reader, template, &count);
+    const Cursors *parameters = list_parameters(outliner, template, &count);
     while (count && is_switch(parameters[count - 1]))
         count--;
     Buffer arguments = {0};
     for (size_t i = 0; i < count; i++) {
-        TemplateParameter parameter = read_parameter(reader, parameters[i]);
-        for (size_t number = i + 1; !*parameter.name || !map_add(&reader->axes, parameter.name);)
+        TemplateParameter parameter = read_parameter(outliner, parameters[i]);
+        for (size_t number = i + 1; !*parameter.name || !map_add(&outliner->axes, parameter.name);)
             parameter.name = arena_format("Arg%zu", number++);
         const char *hole = arena_format("@%s@", parameter.name);
         for (size_t f = 0; f < parameters[i].count; f++) {
-            *LIST_ADD(reader->written) = parameters[i].items[f];
-            *LIST_ADD(reader->holes) = hole;
+            *LIST_ADD(outliner->written) = parameters[i].items[f];
+            *LIST_ADD(outliner->holes) = hole;
         }
         buffer_add_item(&arguments, ", ", hole);
-        *LIST_ADD(reader->outline->parameters) = parameter;
+        *LIST_ADD(outliner->outline->parameters) = parameter;
     }
     return arena_format("<%s>", buffer_text(&arguments));
 }
@@ -235,17 +235,17 @@ static Outline read_outline(Cursors templates, CXCursor cursor) {
     Outline outline = {.kind = kind_of(cursor),
                        .name = cursor_qualified_name(cursor),
                        .place = unit_place(CLANG(getCursorLocation)(cursor))};
-    Reader reader = {.templates = templates, .outline = &outline};
+    Outliner outliner = {.templates = templates, .outline = &outline};
     Cursors path = cursor_path(cursor);
     Buffer instance = {0};
     for (size_t i = 0; i < path.count; i++) {
         buffer_add_item(&instance, "::", cursor_name(path.items[i]));
         if (is_template(path.items[i]))
-            buffer_add(&instance, read_template(&reader, path.items[i]));
+            buffer_add(&instance, read_template(&outliner, path.items[i]));
     }
     outline.instance = instance.text;
     if (outline.kind != OUTLINE_CLASS)
-        outline.signature = translate(&reader, cursor, function_type(cursor));
+        outline.signature = translate(&outliner, cursor, function_type(cursor));
     return outline;
 }
 
