@@ -11,20 +11,18 @@
 #include "base/text.h"
 
 static void add_notes(json_t *report, const Audit *audit, const Inventory *inventory) {
-    document_list(report, "notes");
     if (inventory->objects.count == 1 && !inventory->images.count)
         document_append(report, "notes",
                         arena_format("%s has no device code.", inventory->objects.items[0].name));
     else if (audit->inputs.binaries.count && !inventory->images.count)
         document_append(report, "notes", "There is no device code in these files.");
-    for (size_t i = 0; i < inventory->objects.count; i++) {
-        const Object *object = &inventory->objects.items[i];
-        if (object->other_bytes)
-            document_append(
-                report, "notes",
-                arena_format("%s also has %s of fatbins among its data, which are not counted.",
-                             object->name, document_bytes((double)object->other_bytes)));
-    }
+    double data = document_number(json_object_get(report, "totals"), "data_bytes");
+    if (data > 0)
+        document_append(
+            report, "notes",
+            arena_format("%s more is in fatbins and cubins that are kept as data; of the "
+                         "budgets, only --max-total-bytes and --max-total-growth count it.",
+                         document_bytes(data)));
     if (inventory->repeated)
         document_append(
             report, "notes",
@@ -50,8 +48,9 @@ json_t *audit_run(const Audit *audit) {
     Inventory *inventory = inventory_take(&audit->inputs, audit->architectures);
     instances_collect(inventory);
     Matches matches = targets_match(audit->inputs.manifests, inventory);
-    add_notes(report, audit, inventory);
+    document_list(report, "notes");
     sizes_report(report, inventory);
+    add_notes(report, audit, inventory);
     specs_report(report, inventory, matches);
     findings_storage(report, inventory);
     findings_duplicates(report, inventory);

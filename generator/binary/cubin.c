@@ -80,6 +80,15 @@ Cubin cubin_open(Region region) {
     return cubin;
 }
 
+uint64_t cubin_size(const Cubin *cubin) {
+    Region file = cubin->file;
+    Region segments = region_slice(file, FIELD(file, Elf64_Ehdr, e_phoff),
+                                   FIELD(file, Elf64_Ehdr, e_phnum) * sizeof(Elf64_Phdr),
+                                   "the cubin's segment table");
+    Region last = segments.bytes > cubin->headers.bytes ? segments : cubin->headers;
+    return (uint64_t)(last.bytes - file.bytes) + last.size;
+}
+
 char cubin_suffix(const Cubin *cubin) {
     static const char option[] = "-arch sm_";
     if (cubin->file.bytes[EI_ABIVERSION] < SHIFTED_FLAGS_ABI)

@@ -41,6 +41,8 @@ typedef struct {
 bool cubin_is(Region region);
 /* Checks the header and finds the tables. */
 Cubin cubin_open(Region region);
+/* How far the tables of its header reach, which is a cubin's size among other data. */
+uint64_t cubin_size(const Cubin *cubin);
 /* 'a' or 'f' if the cubin was built for such a target, or else 0. */
 char cubin_suffix(const Cubin *cubin);
 /* The section with this number, from 0. */

@@ -18,13 +18,18 @@ enum {
     ENTRY_HEADER_SIZE = 4,
     ENTRY_PADDED_SIZE = 8,
     ENTRY_COMPRESSED_SIZE = 16,
+    ENTRY_NOTE = 20, /* the place of a note's offset and size */
     ENTRY_ARCHITECTURE = 28,
+    ENTRY_SOURCE = 32, /* an offset and a size */
     ENTRY_FLAGS = 40,
     ENTRY_KEY = 48, /* not 0 in some of NVIDIA's libraries, whose payloads no codec then reads */
-
     ENTRY_UNCOMPRESSED_SIZE = 56,
     ENTRY_HEADER = 64
 };
+
+/* The header of a concatenation goes on with a count, a size, and a header for each member, which
+ * has its start where others have their own size. */
+enum { CONCATENATION = 0x100, MEMBER_COUNT = 64, FIRST_MEMBER = 72, MEMBER_START = 4 };
 
 enum { FLAG_LZ4 = 0x2000, FLAG_ZSTD = 0x8000, FLAG_SUFFIX_A = 0x100000, FLAG_SUFFIX_F = 0x200000 };
 
@@ -33,10 +38,19 @@ bool fatbin_is(Region region) {
 }
 
 static FatbinKind kind_of(uint64_t stored) {
-    enum { PTX = 1, CUBIN = 2, LTO = 8 };
-    if (stored == PTX || stored == CUBIN)
-        return stored == PTX ? FATBIN_PTX : FATBIN_CUBIN;
-    return stored == LTO ? FATBIN_LTO : FATBIN_OTHER;
+    enum { PTX = 1, CUBIN = 2, LTO = 8, TILE_IR = 0x80 };
+    switch (stored) {
+    case PTX:
+        return FATBIN_PTX;
+    case CUBIN:
+        return FATBIN_CUBIN;
+    case LTO:
+        return FATBIN_LTO;
+    case TILE_IR:
+        return FATBIN_TILE_IR;
+    default:
+        return FATBIN_UNKNOWN;
+    }
 }
 
 static Codec codec_of(uint64_t flags, uint64_t compressed_size) {
@@ -52,6 +66,20 @@ static Codec codec_of(uint64_t flags, uint64_t compressed_size) {
     }
 }
 
+/* Reads what the headers of entries and of members have in common. */
+static void describe(FatbinEntry *entry, Region header) {
+    uint64_t flags = region_number(header, ENTRY_FLAGS, 8);
+    uint64_t name = region_number(header, ENTRY_SOURCE, 4);
+    uint64_t length = region_number(header, ENTRY_SOURCE + 4, 4);
+    entry->stored_kind = (uint32_t)region_number(header, ENTRY_KIND, 2);
+    entry->kind = kind_of(entry->stored_kind);
+    entry->architecture = (uint32_t)region_number(header, ENTRY_ARCHITECTURE, 4);
+    entry->suffix = (char)(flags & FLAG_SUFFIX_A ? 'a' : (flags & FLAG_SUFFIX_F ? 'f' : 0));
+    entry->source = length && name + length <= header.size
+                        ? arena_copy((const char *)header.bytes + name, length)
+                        : NULL;
+}
+
 static FatbinEntry read_entry(Region entries, uint64_t at) {
     Region header = region_slice(entries, at, ENTRY_HEADER, "a fatbin entry's header");
     uint64_t header_size = region_number(header, ENTRY_HEADER_SIZE, 4);
@@ -62,14 +90,12 @@ static FatbinEntry read_entry(Region entries, uint64_t at) {
         region_fail(header, 0, "damaged: a fatbin entry's header has only %s",
                     text_plural(header_size, "byte"));
     FatbinEntry entry = {
-        .kind = kind_of(region_number(header, ENTRY_KIND, 2)),
         .codec = region_number(header, ENTRY_KEY, 8) ? CODEC_UNKNOWN : codec_of(flags, compressed),
-        .architecture = (uint32_t)region_number(header, ENTRY_ARCHITECTURE, 4),
-        .suffix = (char)(flags & FLAG_SUFFIX_A ? 'a' : (flags & FLAG_SUFFIX_F ? 'f' : 0)),
         .flags = flags,
         .size = padded,
         .payload = region_slice(entries, at + header_size, padded, "a fatbin entry")};
     entry.stored = region_slice(entries, at, header_size + padded, "a fatbin entry");
+    describe(&entry, region_slice(entries, at, header_size, "a fatbin entry's header"));
     if (entry.codec == CODEC_LZ4 || entry.codec == CODEC_ZSTD) {
         entry.payload = region_slice(entry.payload, 0, compressed, "an entry's compressed data");
         entry.size = region_number(header, ENTRY_UNCOMPRESSED_SIZE, 8);
@@ -77,7 +103,48 @@ static FatbinEntry read_entry(Region entries, uint64_t at) {
             region_fail(header, 0, "a compressed fatbin entry declares %s; the limit is 1 GiB",
                         text_plural(entry.size > compressed ? entry.size : compressed, "byte"));
     }
+    entry.whole_size = entry.size;
     return entry;
+}
+
+/* The size of a member's header, which ends with the last of its terminated texts. */
+static uint64_t member_header_size(Region header) {
+    uint64_t size = ENTRY_HEADER, note = region_number(header, ENTRY_NOTE, 4);
+    const uint64_t texts[] = {ENTRY_SOURCE, note};
+    for (size_t i = 0; i < (note ? 2U : 1U); i++) {
+        uint64_t end = region_number(header, texts[i], 4) + region_number(header, texts[i] + 4, 4);
+        uint64_t length = region_number(header, texts[i] + 4, 4);
+        end = (end + (length > 0) + 7) / 8 * 8;
+        size = end > size ? end : size;
+    }
+    return size;
+}
+
+static void add_members(FatbinEntries *list, FatbinEntry whole) {
+    Region headers = region_slice(whole.stored, 0,
+                                  region_number(whole.stored, ENTRY_HEADER_SIZE, 4), "a header");
+    uint64_t count = region_number(headers, MEMBER_COUNT, 4), at = FIRST_MEMBER, end = 0, given = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        Region header = region_slice(headers, at, headers.size - at, "a member's header");
+        header = region_slice(header, 0, member_header_size(header), "a member's header");
+        FatbinEntry member = whole;
+        describe(&member, header);
+        member.start = region_number(header, MEMBER_START, 4);
+        member.size = region_number(header, ENTRY_PADDED_SIZE, 8);
+        if (member.start < end || member.start >= whole.size ||
+            member.size > whole.size - member.start)
+            region_fail(header, 0, "damaged: a member lies outside its concatenated entry");
+        end = member.start + member.size;
+        uint64_t share =
+            i + 1 < count ? (uint64_t)((double)whole.stored.size * (double)end / (double)whole.size)
+                          : whole.stored.size;
+        member.stored = region_slice(whole.stored, given, share - given, "a member");
+        given = share;
+        at += header.size;
+        *LIST_ADD(*list) = member;
+    }
+    if (!count || at != headers.size)
+        region_fail(headers, 0, "damaged: a concatenated entry's members do not fill its header");
 }
 
 /* Adds the entries of the container at `at`, and returns the place after it. */
@@ -92,7 +159,10 @@ static uint64_t read_container(Region region, uint64_t at, FatbinEntries *list) 
     for (uint64_t next = 0; next < entries.size;) {
         FatbinEntry entry = read_entry(entries, next);
         entry.container = container;
-        *LIST_ADD(*list) = entry;
+        if (entry.stored_kind == CONCATENATION && entry.codec != CODEC_UNKNOWN)
+            add_members(list, entry);
+        else
+            *LIST_ADD(*list) = entry;
         next += entry.stored.size;
     }
     return at + header_size + entries.size;
@@ -179,11 +249,11 @@ static char *reserve(Buffer *scratch, size_t size) {
 
 Region fatbin_unpack(const FatbinEntry *entry, Buffer *scratch) {
     if (entry->codec == CODEC_NONE)
-        return entry->payload;
+        return region_slice(entry->payload, entry->start, entry->size, "an entry's content");
     if (entry->codec == CODEC_UNKNOWN)
         region_fail(entry->stored, 0, "unreadable: an unknown compression (flags 0x%" PRIx64 ")",
                     entry->flags);
-    size_t size = (size_t)entry->size;
+    size_t size = (size_t)entry->whole_size;
     bool is_zstd = entry->codec == CODEC_ZSTD;
     if (!(is_zstd ? unpack_zstd : unpack_lz4)(entry->payload, reserve(scratch, size), size))
         region_fail(entry->stored, 0, "damaged: this entry's %s data does not give the %s declared",
@@ -191,8 +261,8 @@ Region fatbin_unpack(const FatbinEntry *entry, Buffer *scratch) {
     scratch->text[size] = '\0';
     scratch->length = size;
     return (Region){.name = entry->stored.name,
-                    .bytes = (const unsigned char *)scratch->text,
-                    .size = size,
+                    .bytes = (const unsigned char *)scratch->text + entry->start,
+                    .size = (size_t)entry->size,
                     .offset = entry->stored.offset,
                     .unpacked = true};
 }

@@ -1,5 +1,5 @@
 /* Fatbins: containers of entries, each a cubin, PTX or other code for one architecture. NVIDIA does
- * not document the layout; this one was found by experiment with CUDA 13. */
+ * not document the layout; this one was found by experiment with CUDA 12.4 to 13.5. */
 #ifndef INSTGEN_BINARY_FATBIN_H
 #define INSTGEN_BINARY_FATBIN_H
 
@@ -9,17 +9,23 @@
 /* A compressed entry that declares more than this is refused before anything is allocated. */
 #define FATBIN_LARGEST_ENTRY ((uint64_t)1 << 30)
 
-typedef enum { FATBIN_CUBIN, FATBIN_PTX, FATBIN_LTO, FATBIN_OTHER } FatbinKind;
+typedef enum { FATBIN_CUBIN, FATBIN_PTX, FATBIN_LTO, FATBIN_TILE_IR, FATBIN_UNKNOWN } FatbinKind;
 
 typedef enum { CODEC_NONE, CODEC_LZ4, CODEC_ZSTD, CODEC_UNKNOWN } Codec;
 
+/* nvcc --concat compresses several entries as one. Each of them then has the whole payload, and a
+ * part of the stored bytes in proportion to its size. */
 typedef struct {
     FatbinKind kind;
+    uint32_t stored_kind; /* the number that stands for it */
     Codec codec;
     uint32_t architecture; /* 90 for sm_90a */
     char suffix;           /* 'a', 'f' or 0 */
     uint64_t flags;        /* as stored */
     uint64_t size;         /* of the content, once decompressed */
+    uint64_t start;        /* of the content, in the decompressed payload */
+    uint64_t whole_size;   /* of the decompressed payload */
+    const char *source;    /* the name that nvcc records with debug information; or NULL */
     size_t container;      /* which of the region's containers holds it, from 0 */
     Region stored;         /* the whole entry: header, payload and padding */
     Region payload;        /* the content as stored */

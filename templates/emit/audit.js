@@ -83,7 +83,7 @@ const named = position => position.values.map(value => ({...value, name: `${posi
 function drawTreemap() {
   const views = [["specs", report.specs], ["kernel templates", report.templates],
                  ["host templates", report.host_templates]]
-      .map(([name, things]) => [name, things, sum(things, thing => thing.code_bytes)])
+      .map(([name, things]) => [name, things, sum(things, thing => thing.code_bytes + (thing.ir_bytes || 0))])
       .filter(([, , size]) => size).sort((a, b) => b[2] - a[2]);
   if (!views.length) return;
   const section = reveal("treemap"), map = section.querySelector(".map");
@@ -95,6 +95,7 @@ function drawTreemap() {
   };
   const view = menu("Show", views.map(([name], index) => [index, name]));
   const measure = menu("by", [["code_bytes", "code"], ["stored_bytes", "stored bytes"], ["instances", "instances"]]);
+  if (report.templates.some(template => template.deferred)) measure.value = "stored_bytes";
   const hint = add(controls, "span");
   let opened = null;
 

@@ -5,7 +5,7 @@ import hashlib
 import json
 import struct
 
-PTX, CUBIN, LTO = 1, 2, 8
+PTX, CUBIN, LTO, TILE_IR, CONCATENATION = 1, 2, 8, 0x80, 0x100
 LZ4, ZSTD, UNKNOWN_CODEC = 0x2000, 0x8000, 0x40000
 NOP, BRANCH, EXIT, TRAP, STORE, ADD = 0x918, 0x947, 0x94D, 0x95C, 0x986, 0x210
 EM_X86_64, EM_CUDA = 62, 190
@@ -77,6 +77,18 @@ def entry(data, arch=90, kind=CUBIN, codec=ZSTD, flags=0, declared=None):
     return entry_header(kind, arch, codec | flags, len(payload), *sizes) + payload
 
 
+def concatenation(cubins, codec=ZSTD):
+    """One entry with a cubin for each architecture, as nvcc --concat makes it."""
+    members, content = b"", b""
+    for arch, data in cubins.items():
+        header = entry_header(CUBIN, arch, 0, len(data))
+        members += header[:4] + struct.pack("<I", len(content)) + header[8:]
+        content += data
+    whole = entry(content, 0, CONCATENATION, codec)
+    return (whole[:4] + struct.pack("<I", 72 + len(members)) + whole[8:64]
+            + struct.pack("<II", len(cubins), 8 + len(members)) + members + whole[64:])
+
+
 def fatbin_header(size):
     return struct.pack("<IHHQ", 0xBA55ED50, 1, 16, size)
 
@@ -89,11 +101,34 @@ def fatbin_of(kernels, archs=(90,), codec=ZSTD):
     return fatbin(*(entry(cubin(kernels, arch), arch, codec=codec) for arch in archs))
 
 
-def host_object(*fatbins, section=".nv_fatbin", functions=None, linked=False):
+def deferred_unit(kernels, archs=(90,), ir_bytes=4096, source="u.cu"):
+    """The record of `instgen defer`. `kernels` maps symbols to their prelinked code, or to None."""
+    def write(start):
+        blobs = []
+
+        def place(blob):
+            blobs.append(blob)
+            return f"{start + sum(map(len, blobs[:-1])):012}" if blob else "0"
+
+        words = [source, 13, 0, "", len(archs)]
+        for arch in archs:
+            words += [arch, arch, 1, f"digest{arch}",
+                      place(fatbin(entry(b"i" * (ir_bytes - 64), arch, LTO, 0)) if ir_bytes else b"")]
+        words.append(len(kernels))
+        for symbol, text in kernels.items():
+            words += [symbol, 0, place(fatbin_of({symbol: text}, archs, 0) if text else b"")]
+        text = "".join(f"{word}\0" for word in words).encode() + b"\0"
+        return text + bytes(-len(text) % 8), b"".join(blobs)
+
+    text, blobs = write(32 + len(write(0)[0]))
+    return b"\211instgen defers\1" + struct.pack("<QQ", 32 + len(text) + len(blobs), len(text)) + text + blobs
+
+
+def host_object(*fatbins, section=".nv_fatbin", functions=None, linked=False, data=b""):
     functions = functions or {}
     sections = [(".text", 6, text) for text in functions.values()] + [(section, 2, b"".join(fatbins))]
     symbols = [(name, number + 1, 0) for number, name in enumerate(functions)]
-    return elf(EM_X86_64, sections, symbols, kind=3 if linked else 1)
+    return elf(EM_X86_64, sections + [(".rodata", 2, data)] * bool(data), symbols, kind=3 if linked else 1)
 
 
 def write_large_object(path, entries, each):

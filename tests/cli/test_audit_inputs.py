@@ -7,8 +7,8 @@ import struct
 
 import pytest
 
-from fake_binaries import (LTO, LZ4, PTX, UNKNOWN_CODEC, ZSTD, by_name, code, cubin, entry, fatbin, fatbin_of,
-                           findings, host_object, report, scan)
+from fake_binaries import (LTO, LZ4, PTX, TILE_IR, UNKNOWN_CODEC, ZSTD, by_name, code, concatenation, cubin, entry,
+                           fatbin, fatbin_of, findings, host_object, manifest, report, scan)
 from support import run, write
 
 KERNELS = {scan("float", 4): code(1, 1024), scan("float", 8): code(2, 3072), "plain": code(3, 512)}
@@ -83,6 +83,51 @@ def test_an_unknown_codec_is_unreadable_and_never_no_kernels(instgen, tmp_path):
     baseline = write(tmp_path / "b.json", report(instgen, write(tmp_path / "mixed.fatbin", fatbin(
         entry(cubin(KERNELS)), entry(b"x", codec=UNKNOWN_CODEC))), status=2))
     assert "unreadable entries" in instgen("audit", tmp_path / "old.fatbin", "--baseline", baseline, status=2).stderr
+
+
+@pytest.mark.parametrize("codec", [LZ4, ZSTD])
+def test_concatenated_entries_count_as_their_members(instgen, tmp_path, codec):
+    whole = concatenation({80: cubin(KERNELS, 80), 90: cubin({"plain": code(4)})}, codec)
+    found = report(instgen, write(tmp_path / "a.fatbin", fatbin(whole)))
+    assert counts(found) == {"sm_80": (3, 4608), "sm_90": (1, 1024)}
+    assert found["totals"]["stored_bytes"] == len(whole)
+    assert counts(report(instgen, tmp_path / "a.fatbin", "--arch=90")) == {"sm_90": (1, 1024)}
+    for at, value in (64, 0), (64, 1), (64, 3), (76, 1 << 20), (140, 0):
+        damaged = whole[:at] + struct.pack("<I", value) + whole[at + 4:]
+        assert "damaged" in instgen("audit", write(tmp_path / "a.fatbin", fatbin(damaged)), status=2).stderr
+
+
+@pytest.mark.parametrize("options", [[], ["--arch=90"]])
+def test_an_entry_of_unknown_kind_passes_no_budget_and_misses_no_row(instgen, tmp_path, options):
+    file = write(tmp_path / "a.fatbin", fatbin(entry(cubin({"plain": code(1)})), entry(b"new" * 99, 0, 0x400)))
+    spec = write(tmp_path / "scan.manifest.json", manifest(["float"], [4]))
+    result = instgen("audit", file, spec, "--max-kernels=9", *options, status=2)
+    assert "unreadable entry of the unknown kind 0x400" in result.stderr and "compression" not in result.stderr
+    found = report(instgen, file, spec, *options, status=2)
+    assert [finding["kind"] for finding in found["findings"]] == ["unreadable"]
+    assert counts(found) == {"unknown": (None, None), "sm_90": (1, 1024)}
+    tile = entry(b"tile" * 99, kind=TILE_IR)
+    assert report(instgen, write(file, fatbin(tile)))["architectures"][0]["other_bytes"] == len(tile)
+
+
+def test_code_kept_as_data_has_budgets_of_its_own(instgen, tmp_path):
+    own, bare = fatbin_of(KERNELS), cubin(KERNELS, 86)
+    kept = [entry(b"bitcode" * 99, 75, LTO), entry(cubin(KERNELS), codec=0)]
+    baseline = tmp_path / "sizes.json"
+    before = report(instgen, write(tmp_path / "a.so", host_object(own, linked=True)), "--save-baseline", baseline)
+    file = write(tmp_path / "a.so", host_object(own, linked=True, data=b"\x7fELF" + fatbin(*kept) + b"x" + bare + b"y"))
+    limits = ["--baseline", baseline, "--max-growth=0", "--max-kernels=3", f"--max-bytes={len(own)}"]
+    found = report(instgen, file, *limits)
+    assert {arch["name"]: arch["data_bytes"] for arch in found["architectures"]} == {
+        "compute_75": len(kept[0]), "sm_86": len(bare), "sm_90": len(kept[1])}
+    total = len(own) - 16 + len(b"".join(kept)) + len(bare)
+    instgen("audit", file, f"--max-total-bytes={total}")
+    instgen("audit", file, f"--max-total-bytes={total - 1}", status=1)
+    assert "kept as data grew" in instgen("audit", file, *limits, "--max-total-growth=5%", status=1).stderr
+    del before["totals"]["data_bytes"]  # as release 0.1 wrote it
+    write(baseline, before)
+    assert "data" not in [change["kind"] for change in report(instgen, file, *limits)["changes"]]
+    assert "save it again" in instgen("audit", file, *limits, "--max-total-growth=5%", status=2).stderr
 
 
 def test_a_declared_size_is_refused_before_it_is_allocated(instgen, tmp_path):

@@ -134,6 +134,18 @@ def test_separable_code_counts_once_at_every_stage(audit, tmp_path):
     assert audit(tmp_path / "k.o")["architectures"][0]["lto_bytes"] > 0
 
 
+def test_a_deferred_object_has_the_kernels_of_an_ordinary_one(audit, instgen, tmp_path):
+    write(tmp_path / "k.cu", WRAPPER_SOURCE)
+    write(tmp_path / "profile", '{"version": 1, "spec": "instgen_defer", "calls": 3, '
+          '"row": {"kernel": "_Z4fillIiEvPT_"}}\n')
+    instgen("defer", "--profile", "profile", "--", "nvcc", "-arch=sm_90", "--extended-lambda", "-c", "k.cu",
+            "-o", "k.o", cwd=tmp_path)
+    report = audit(tmp_path / "k.o")
+    assert {t["name"]: (t["deferred"], t["prelinked"], t["code_bytes"] > 0) for t in report["templates"]} == {
+        "fill": (1, 1, True), **dict.fromkeys(["local", "(anonymous namespace)::unnamed", "each"], (1, 0, False))}
+    assert [t["name"] for t in report["host_templates"]] == ["fill"]
+
+
 WRAPPER_SOURCE = """\
 template <class T> __global__ void fill(T *p) { *p = 1; }
 template <class T> void fill(T *p, int n) { fill<T><<<1, n>>>(p); }

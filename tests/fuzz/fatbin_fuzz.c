@@ -8,13 +8,13 @@
 /* Larger sizes are within the reader's limit, but not the fuzzer's memory. */
 #define LARGEST_ENTRY ((uint64_t)1 << 20)
 
-static void read_entries(FatbinEntries entries, Region file) {
+static void read_pieces(Pieces pieces, Region file) {
     Buffer scratch = {0};
-    for (size_t i = 0; i < entries.count; i++) {
-        const FatbinEntry *entry = &entries.items[i];
+    for (size_t i = 0; i < pieces.count; i++) {
+        const FatbinEntry *entry = &pieces.items[i].entry;
         fuzz_require(entry->stored.offset + entry->stored.size <= file.size,
                      "an entry lies inside its file");
-        if (entry->size > LARGEST_ENTRY)
+        if (entry->whole_size > LARGEST_ENTRY || pieces.items[i].role == ROLE_DEFERRED)
             continue;
         Region content = fatbin_unpack(entry, &scratch);
         fuzz_require(content.size == entry->size, "an entry has the size that it declares");
@@ -30,10 +30,8 @@ static void read_file(const uint8_t *data, size_t size) {
         return;
     Objects objects = {0};
     object_read(file, &objects);
-    for (size_t i = 0; i < objects.count; i++) {
-        read_entries(objects.items[i].entries, file);
-        read_entries(objects.items[i].relocatable, file);
-    }
+    for (size_t i = 0; i < objects.count; i++)
+        read_pieces(objects.items[i].pieces, file);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

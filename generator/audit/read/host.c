@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "binary/dynamic.h"
+#include "formats/deferred_unit.h"
 
 #include <gelf.h>
 #include <stdlib.h>
@@ -101,15 +102,9 @@ static void read_header(Reader *reader) {
     reader->object.stage = header->e_type == ET_REL ? STAGE_OBJECT : STAGE_LINKED;
 }
 
-static void add_entries(FatbinEntries *list, Region section) {
-    FatbinEntries found = fatbin_entries(section);
-    for (size_t i = 0; i < found.count; i++)
-        *LIST_ADD(*list) = found.items[i];
-}
-
 static void read_sections(Reader *reader) {
     Object *object = &reader->object;
-    FatbinEntries elsewhere = {0};
+    LIST(Region) data = {0};
     size_t index;
     if (ELF(elf_getshdrstrndx)(reader->elf, &index) != 0)
         fail(reader, reader->header.e_shoff, "the names of the sections");
@@ -125,18 +120,19 @@ static void read_sections(Reader *reader) {
         if (text_starts_with(name, ".rodata"))
             *LIST_ADD(reader->constants) = content;
         if (text_equal(name, ".nv_fatbin"))
-            add_entries(&object->entries, content);
+            pieces_add_fatbins(&object->pieces, content, ROLE_LOADED);
         else if (text_equal(name, "__nv_relfatbin"))
-            add_entries(&object->relocatable, content);
+            pieces_add_fatbins(&object->pieces, content, ROLE_RELOCATABLE);
+        else if (text_equal(name, DEFERRED_SECTION))
+            pieces_add_deferred(&object->pieces, content);
         else if (section.sh_type == SHT_PROGBITS &&
                  (section.sh_flags & (SHF_ALLOC | SHF_EXECINSTR)) == SHF_ALLOC)
-            fatbin_search(content, &elsewhere);
+            *LIST_ADD(data) = content;
     }
-    if (!object->entries.count && !object->relocatable.count)
-        object->entries = elsewhere;
-    else
-        for (size_t i = 0; i < elsewhere.count; i++)
-            object->other_bytes += elsewhere.items[i].stored.size;
+    /* A file that has no section for device code must keep its own among its data. */
+    Role role = object->pieces.count ? ROLE_DATA : ROLE_LOADED;
+    for (size_t i = 0; i < data.count; i++)
+        pieces_search(&object->pieces, data.items[i], role);
 }
 
 /* The first section of this type, or 0. */
@@ -255,7 +251,7 @@ static void add_registered(Object *object, Region data) {
 
 static void read_registered(Reader *reader) {
     Object *object = &reader->object;
-    if (object->functions.count && (object->entries.count || object->relocatable.count))
+    if (object->functions.count && object->pieces.count)
         for (size_t i = 0; i < reader->constants.count; i++)
             add_registered(object, reader->constants.items[i]);
 }
@@ -266,7 +262,7 @@ static void read_all(void *context) {
     if (!reader->section_count) {
         reader->object.is_stripped = true;
         reader->object.loaded_bytes = reader->file.size;
-        fatbin_search(reader->file, &reader->object.entries);
+        pieces_search(&reader->object.pieces, reader->file, ROLE_LOADED);
         return;
     }
     read_sections(reader);

@@ -29,9 +29,13 @@ static void demangle_one(void *context, size_t task, Buffer *scratch) {
 
 static void demangle_all(Collection *collection) {
     const Inventory *inventory = collection->inventory;
-    for (size_t i = 0; i < inventory->images.count; i++)
-        for (size_t k = 0; k < inventory->images.items[i].kernels.count; k++)
-            map_add(&collection->symbols, inventory->images.items[i].kernels.items[k].symbol);
+    for (size_t i = 0; i < inventory->images.count; i++) {
+        const Image *image = &inventory->images.items[i];
+        for (size_t k = 0; k < image->kernels.count; k++)
+            map_add(&collection->symbols, image->kernels.items[k].symbol);
+        for (size_t k = 0; k < image->piece->kernels.count; k++)
+            map_add(&collection->symbols, image->piece->kernels.items[k]);
+    }
     for (size_t o = 0; o < inventory->objects.count; o++)
         for (size_t k = 0; k < inventory->objects.items[o].registered.count; k++)
             map_add(&collection->symbols, inventory->objects.items[o].registered.items[k]);
@@ -75,7 +79,8 @@ static bool is_linked(const Inventory *inventory, size_t instance, const FatbinE
     const AuditInstance *kernel = &inventory->instances.items[instance];
     for (size_t i = 0; i < kernel->copies.count; i++) {
         const Copy *copy = &inventory->copies.items[kernel->copies.items[i]];
-        if (inventory->objects.items[copy->object].is_device_link && !copy->image->is_relocatable &&
+        if (inventory->objects.items[copy->object].is_device_link &&
+            copy->image->piece->role == ROLE_LOADED &&
             copy->image->entry->architecture == entry->architecture)
             return true;
     }
@@ -94,12 +99,62 @@ static void add_kernels(Collection *collection, const Image *image) {
         double part = total ? (double)done / (double)total : 1;
         uint64_t stored = (uint64_t)(part * (double)image->entry->stored.size) - given;
         given += stored;
-        if (image->is_relocatable && is_linked(inventory, instance, image->entry))
+        if (image->piece->role == ROLE_RELOCATABLE && is_linked(inventory, instance, image->entry))
             continue;
         Cost cost = {.kernels = 1, .code_bytes = kernel->size, .stored_bytes = stored};
         add_copy(inventory,
                  (Copy){instance, image->object, image, cost, kernel->hash, kernel->is_stub, 0});
     }
+}
+
+/* IR cannot be read, so its kernels share its bytes evenly, and none is known to equal another. */
+static void add_deferred(Collection *collection, const Image *image) {
+    Inventory *inventory = collection->inventory;
+    Strings symbols = image->piece->kernels;
+    uint64_t left = image->entry->stored.size;
+    for (size_t k = 0; k < symbols.count; k++) {
+        uint64_t share = left / (symbols.count - k);
+        left -= share;
+        add_copy(
+            inventory,
+            (Copy){.instance =
+                       instance_for(collection, name_of(collection, symbols.items[k]), false),
+                   .object = image->object,
+                   .image = image,
+                   .cost = {.kernels = 1, .deferred = 1, .stored_bytes = share, .ir_bytes = share},
+                   .hash = inventory->copies.count});
+    }
+}
+
+/* Adds to the copy that the unit's deferred piece has just made. */
+static void add_prelinked(Collection *collection, const Image *image) {
+    Inventory *inventory = collection->inventory;
+    const char *symbol = image->piece->kernels.items[0];
+    size_t number = instance_for(collection, name_of(collection, symbol), false);
+    const AuditInstance *instance = &inventory->instances.items[number];
+    for (size_t i = instance->copies.count; i-- > 0;) {
+        Copy *copy = &inventory->copies.items[instance->copies.items[i]];
+        const FatbinEntry *a = image->entry, *b = copy->image->entry;
+        if (copy->object != image->object || a->container != b->container ||
+            a->architecture != b->architecture || a->suffix != b->suffix)
+            continue;
+        copy->cost.prelinked = 1;
+        cost_add(&copy->cost,
+                 (Cost){.stored_bytes = a->stored.size, .prelinked_bytes = a->stored.size});
+        for (size_t k = 0; k < image->kernels.count; k++)
+            if (text_equal(image->kernels.items[k].symbol, symbol))
+                copy->cost.code_bytes = image->kernels.items[k].size;
+        return;
+    }
+}
+
+static void add_image(Collection *collection, const Image *image) {
+    if (image->piece->role == ROLE_DEFERRED)
+        add_deferred(collection, image);
+    else if (image->piece->role == ROLE_PRELINKED)
+        add_prelinked(collection, image);
+    else
+        add_kernels(collection, image);
 }
 
 /* Adds a function, or a piece of one, unless an earlier stage of the build has shown it. */
@@ -161,7 +216,8 @@ Cost instances_cost(const Inventory *inventory, const AuditInstance *instance,
             shared_bytes = copy->cost.code_bytes - copy->private_bytes;
         private_bytes += copy->private_bytes;
     }
-    cost_add(&cost, (Cost){0, 0, shared_bytes + private_bytes, shared_bytes + private_bytes});
+    cost_add(&cost, (Cost){.code_bytes = shared_bytes + private_bytes,
+                           .stored_bytes = shared_bytes + private_bytes});
     return cost;
 }
 
@@ -170,8 +226,8 @@ void instances_collect(Inventory *inventory) {
     demangle_all(&collection);
     for (int relocatable = 0; relocatable <= 1; relocatable++)
         for (size_t i = 0; i < inventory->images.count; i++)
-            if (inventory->images.items[i].is_relocatable == relocatable)
-                add_kernels(&collection, &inventory->images.items[i]);
+            if ((inventory->images.items[i].piece->role == ROLE_RELOCATABLE) == relocatable)
+                add_image(&collection, &inventory->images.items[i]);
     for (Stage stage = STAGE_OBJECT; stage <= STAGE_LINKED; stage++)
         for (size_t o = 0; o < inventory->objects.count; o++)
             if (inventory->objects.items[o].stage == stage)

@@ -26,6 +26,14 @@ void cost_add(Cost *total, Cost more) {
     total->kernels += more.kernels;
     total->code_bytes += more.code_bytes;
     total->stored_bytes += more.stored_bytes;
+    total->deferred += more.deferred;
+    total->prelinked += more.prelinked;
+    total->ir_bytes += more.ir_bytes;
+    total->prelinked_bytes += more.prelinked_bytes;
+}
+
+uint64_t cost_size(Cost cost) {
+    return cost.code_bytes + cost.ir_bytes;
 }
 
 const char *inventory_architecture(const FatbinEntry *entry) {
@@ -40,7 +48,7 @@ static void read_binary(void *context, size_t task, Buffer *scratch) {
     object_read(file, objects);
     size_t entries = 0;
     for (size_t i = 0; i < objects->count; i++)
-        entries += objects->items[i].entries.count + objects->items[i].relocatable.count;
+        entries += objects->items[i].pieces.count;
     (entries ? region_evict : region_unmap)(file);
 }
 
@@ -85,16 +93,15 @@ static void choose_images(Inventory *inventory) {
     Map present = {0};
     for (size_t o = 0; o < inventory->objects.count; o++) {
         const Object *object = &inventory->objects.items[o];
-        for (size_t e = 0; e < object->entries.count + object->relocatable.count; e++) {
-            bool is_relocatable = e >= object->entries.count;
-            const FatbinEntry *entry = is_relocatable
-                                           ? &object->relocatable.items[e - object->entries.count]
-                                           : &object->entries.items[e];
-            const char *name = inventory_architecture(entry);
+        for (size_t p = 0; p < object->pieces.count; p++) {
+            const Piece *piece = &object->pieces.items[p];
+            const char *name = inventory_architecture(&piece->entry);
             map_add(&present, name);
-            if (!inventory->wanted.count || text_index(inventory->wanted, name) != NOT_FOUND)
+            /* An entry of an unknown kind may hold code for any architecture. */
+            if (!inventory->wanted.count || piece->entry.kind == FATBIN_UNKNOWN ||
+                text_index(inventory->wanted, name) != NOT_FOUND)
                 *LIST_ADD(inventory->images) =
-                    (Image){.entry = entry, .object = o, .is_relocatable = is_relocatable};
+                    (Image){.piece = piece, .entry = &piece->entry, .object = o};
         }
     }
     if (present.keys.count && !inventory->images.count)
@@ -109,7 +116,7 @@ static void hash_image(void *context, size_t task, Buffer *scratch) {
     if (!reading->folder_of_object.items[image->object])
         return;
     if (reading->has_bare_cubins && image->entry->kind == FATBIN_CUBIN &&
-        image->entry->codec != CODEC_UNKNOWN)
+        image->entry->codec != CODEC_UNKNOWN && image->piece->role != ROLE_DATA)
         payload = fatbin_unpack(image->entry, scratch);
     while (payload.size && !payload.bytes[payload.size - 1]) /* a bare cubin has no padding */
         payload.size--;
@@ -144,7 +151,8 @@ static void drop_repeats(Reading *reading) {
 }
 
 bool inventory_is_weak(const Inventory *inventory, const Image *image) {
-    return (image->entry->kind == FATBIN_CUBIN || image->entry->kind == FATBIN_PTX) &&
+    return image->piece->role <= ROLE_RELOCATABLE &&
+           (image->entry->kind == FATBIN_CUBIN || image->entry->kind == FATBIN_PTX) &&
            (image->entry->codec == CODEC_NONE || image->entry->codec == CODEC_LZ4) &&
            inventory->objects.items[image->object].stage != STAGE_CUBIN;
 }
@@ -172,10 +180,13 @@ static void read_image(void *context, size_t task, Buffer *scratch) {
     const FatbinEntry *entry = image->entry;
     const Object *object = &inventory->objects.items[image->object];
     /* A linked file keeps the relocatable code that its device link used, but never runs it. */
-    bool has_kernels =
-        entry->kind == FATBIN_CUBIN &&
-        !(image->is_relocatable && object->stage == STAGE_LINKED && object->entries.count);
-    image->is_unreadable = entry->codec == CODEC_UNKNOWN && entry->kind == FATBIN_CUBIN;
+    Role role = image->piece->role;
+    bool has_kernels = entry->kind == FATBIN_CUBIN && role != ROLE_DATA &&
+                       !(role == ROLE_RELOCATABLE && object->stage == STAGE_LINKED &&
+                         pieces_have(object->pieces, ROLE_LOADED));
+    image->is_unreadable =
+        role != ROLE_DATA && (entry->kind == FATBIN_UNKNOWN ||
+                              (entry->codec == CODEC_UNKNOWN && entry->kind == FATBIN_CUBIN));
     if (image->is_unreadable || (!has_kernels && !image->sample_bytes))
         return;
     Region content = fatbin_unpack(entry, scratch);

@@ -9,21 +9,23 @@
 
 /* What some kernels or host functions cost. */
 typedef struct {
-    uint64_t instances;    /* distinct ones */
-    uint64_t kernels;      /* every copy, for every architecture */
-    uint64_t code_bytes;   /* machine code */
-    uint64_t stored_bytes; /* in the file: an entry's bytes are shared out by code */
+    uint64_t instances;                 /* distinct ones */
+    uint64_t kernels;                   /* every copy, for every architecture */
+    uint64_t code_bytes;                /* machine code */
+    uint64_t stored_bytes;              /* in the file: an entry's bytes are shared out by code */
+    uint64_t deferred, prelinked;       /* of the kernels; a prelinked one is deferred too */
+    uint64_t ir_bytes, prelinked_bytes; /* the stored bytes of deferred kernels */
 } Cost;
 
-/* A fatbin entry that counts. */
+/* A piece that counts. */
 typedef struct {
-    const FatbinEntry *entry;
+    const Piece *piece;
+    const FatbinEntry *entry; /* the piece's */
     size_t object;
-    bool is_relocatable;
-    bool is_unreadable;    /* its compression is unknown */
+    bool is_unreadable;    /* its kind or its compression is unknown, and it may hold kernels */
     uint64_t sample_bytes; /* how much of it was compressed to see what that gives */
     uint64_t packed_bytes; /* and the result */
-    Kernels kernels;
+    Kernels kernels;       /* of machine code */
 } Image;
 
 /* A kernel in one image, or a host function in one object. */
@@ -82,5 +84,7 @@ const char *inventory_architecture(const FatbinEntry *entry);
 bool inventory_is_weak(const Inventory *inventory, const Image *image);
 /* Adds one cost to another. */
 void cost_add(Cost *total, Cost more);
+/* The bytes by which costs are ranked and shared: machine code, and the IR that stands for it. */
+uint64_t cost_size(Cost cost);
 
 #endif

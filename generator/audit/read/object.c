@@ -28,16 +28,10 @@ bool object_is(Region file) {
 static Object read_single(Region file) {
     Object object = {.name = file.name, .stage = STAGE_FATBIN, .loaded_bytes = file.size};
     if (fatbin_is(file)) {
-        object.entries = fatbin_entries(file);
+        pieces_add_fatbins(&object.pieces, file, ROLE_LOADED);
     } else if (cubin_is(file)) {
-        Cubin cubin = cubin_open(file);
         object.stage = STAGE_CUBIN;
-        *LIST_ADD(object.entries) = (FatbinEntry){.kind = FATBIN_CUBIN,
-                                                  .architecture = cubin.architecture,
-                                                  .suffix = cubin_suffix(&cubin),
-                                                  .size = file.size,
-                                                  .stored = file,
-                                                  .payload = file};
+        pieces_add_cubin(&object.pieces, file, ROLE_LOADED);
     } else {
         object = host_read(file);
     }

@@ -2,7 +2,7 @@
 #ifndef INSTGEN_AUDIT_READ_OBJECT_H
 #define INSTGEN_AUDIT_READ_OBJECT_H
 
-#include "binary/fatbin.h"
+#include "audit/read/pieces.h"
 
 /* In the order in which a build passes code on, so that in a folder each may repeat those before.
  */
@@ -21,14 +21,10 @@ typedef struct {
 typedef struct {
     const char *name; /* "a.o" or "lib.a(a.o)" */
     Stage stage;
-    bool is_device_link;       /* made by nvcc -dlink */
-    bool is_stripped;          /* linked, with only its exported symbols */
-    uint64_t loaded_bytes;     /* the sections that a link must keep within reach of each other */
-    FatbinEntries entries;     /* a bare cubin is one entry */
-    FatbinEntries relocatable; /* the entries that wait for a device link */
-    /* The bytes of fatbins in other data, beside those of the fatbin sections. The CUDA runtime
-     * does not load these. In a file without such sections they are its entries. */
-    uint64_t other_bytes;
+    bool is_device_link;   /* made by nvcc -dlink */
+    bool is_stripped;      /* linked, with only its exported symbols */
+    uint64_t loaded_bytes; /* the sections that a link must keep within reach of each other */
+    Pieces pieces;
     LIST(HostFunction) functions;
     /* The mangled names by which those functions' file registers kernels with the CUDA runtime.
      * They are there even if no cubin is. */

@@ -20,7 +20,8 @@ static const char *blame_growth(const json_t *changes, const char *kind) {
                 &text, "; ",
                 arena_format("%s (%s+%s of code)", document_text(change, "name"),
                              *document_text(change, "state") ? "new, " : "",
-                             document_bytes(document_number(change, "code_bytes_change"))));
+                             document_bytes(document_number(change, "code_bytes_change") +
+                                            document_number(change, "ir_bytes_change"))));
     return text.text;
 }
 

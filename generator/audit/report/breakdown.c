@@ -48,14 +48,14 @@ static void add_values(json_t *list, Points points, const Place *place) {
     uint64_t total = 0;
     for (size_t i = 0; i < points.count; i++) {
         cost_add(&costs[place->value_of[i]], points.items[i].cost);
-        total += points.items[i].cost.code_bytes;
+        total += cost_size(points.items[i].cost);
     }
     for (size_t i = 0; i < place->values.keys.count; i++) {
         json_t *value = document_add_named(list, place->values.keys.items[i]);
         document_set_cost(value, costs[i]);
-        document_set_ratio(value, "share", costs[i].code_bytes, total);
+        document_set_ratio(value, "share", cost_size(costs[i]), total);
     }
-    document_rank(list, "code_bytes");
+    document_rank_by_size(list);
 }
 
 json_t *breakdown(Points points, Strings positions) {

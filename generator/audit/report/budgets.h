@@ -11,6 +11,8 @@ typedef enum {
     BUDGET_HOST_BYTES,
     BUDGET_DUPLICATES,
     BUDGET_GROWTH,
+    BUDGET_TOTAL_BYTES,
+    BUDGET_TOTAL_GROWTH,
     BUDGET_KINDS
 } BudgetKind;
 
@@ -24,6 +26,8 @@ typedef LIST(Budget) Budgets;
 
 /* The option that sets a budget: "--max-kernels". */
 const char *budget_option(BudgetKind kind);
+/* Whether a budget limits the change from a baseline. */
+bool budget_is_growth(BudgetKind kind);
 /* Reads an option's value. A bad one is fatal. */
 Budget budget_parse(BudgetKind kind, const char *text);
 /* Adds "budgets". One that is exceeded has a "message". */

@@ -18,6 +18,7 @@ typedef struct {
     Map keys;
     LIST(Measure) list;
     int side;
+    bool has_data; /* the baseline has measured what is kept as data */
 } Measures;
 
 /* Objects keep only what a comparison reads. */
@@ -26,7 +27,7 @@ static json_t *copy_sizes(json_t *value) {
         "version",       "name",         "totals",         "instances",      "kernels",
         "code_bytes",    "stored_bytes", "duplicates",     "host_instances", "host_code_bytes",
         "architectures", "templates",    "host_templates", "specs",          "arguments",
-        "axes",          "values"};
+        "axes",          "values",       "ir_bytes",       "data_bytes"};
     if (json_is_array(value)) {
         json_t *list = json_array();
         foreach (item, value)
@@ -62,6 +63,7 @@ static Cost read_cost(const Node *object) {
     cost.kernels = read_count(object, "kernels");
     cost.code_bytes = read_count(object, "code_bytes");
     cost.stored_bytes = read_count(object, "stored_bytes");
+    cost.ir_bytes = node_get(object, "ir_bytes") ? read_count(object, "ir_bytes") : 0;
     return cost;
 }
 
@@ -117,7 +119,14 @@ static void add_side(Measures *measures, const Source *source, int side, Strings
     add_measure(measures, "total", "device code", NOT_FOUND, read_cost(totals));
     uint64_t host_bytes = read_count(totals, "host_code_bytes");
     add_measure(measures, "total", "host templates", NOT_FOUND,
-                (Cost){read_count(totals, "host_instances"), 0, host_bytes, host_bytes});
+                (Cost){.instances = read_count(totals, "host_instances"),
+                       .code_bytes = host_bytes,
+                       .stored_bytes = host_bytes});
+    /* Release 0.1 did not measure data, which must not pass for growth. */
+    measures->has_data |= !side && node_get(totals, "data_bytes");
+    if (measures->has_data)
+        add_measure(measures, "data", "code kept as data", NOT_FOUND,
+                    (Cost){.stored_bytes = read_count(totals, "data_bytes")});
     for (size_t l = 0; l < COUNT_OF(lists); l++) {
         const Node *list = node_require(root, lists[l].key, NODE_ARRAY);
         for (size_t i = 0; i < list->count; i++) {
@@ -140,14 +149,14 @@ static void set_change(json_t *change, const char *key, uint64_t before, uint64_
 /* A new value of one axis adds to every value of the others. So what a value itself added is its
  * growth beyond that of the whole. */
 static double excess_of(const Measures *measures, const Measure *measure) {
-    double expected = (double)measure->sides[0].code_bytes;
+    double expected = (double)cost_size(measure->sides[0]);
     if (measure->parent != NOT_FOUND) {
         const Cost *whole = measures->list.items[measure->parent].sides;
-        if (!whole[0].code_bytes || whole[1].code_bytes <= whole[0].code_bytes)
+        if (!cost_size(whole[0]) || cost_size(whole[1]) <= cost_size(whole[0]))
             return 0;
-        expected *= (double)whole[1].code_bytes / (double)whole[0].code_bytes;
+        expected *= (double)cost_size(whole[1]) / (double)cost_size(whole[0]);
     }
-    return (double)measure->sides[1].code_bytes - expected;
+    return (double)cost_size(measure->sides[1]) - expected;
 }
 
 void compare_report(json_t *report, const Source *baseline, Strings wanted) {
@@ -165,7 +174,7 @@ void compare_report(json_t *report, const Source *baseline, Strings wanted) {
                        before.code_bytes == after.code_bytes;
         /* A share of the stored bytes moves whenever a neighbour in the entry does. */
         bool is_whole = text_equal(measure->kind, "architecture");
-        if (!text_equal(measure->kind, "total") && is_same &&
+        if (!text_is_among(measure->kind, " total data ") && is_same &&
             (!is_whole || before.stored_bytes == after.stored_bytes))
             continue;
         json_t *change = document_add_named(changes, measure->name);
@@ -177,6 +186,8 @@ void compare_report(json_t *report, const Source *baseline, Strings wanted) {
         set_change(change, "kernels", before.kernels, after.kernels);
         set_change(change, "code_bytes", before.code_bytes, after.code_bytes);
         set_change(change, "stored_bytes", before.stored_bytes, after.stored_bytes);
+        if (before.ir_bytes || after.ir_bytes)
+            set_change(change, "ir_bytes", before.ir_bytes, after.ir_bytes);
         double excess = excess_of(&measures, measure);
         document_set_count(change, "own_growth_bytes",
                            excess > 0 && excess < 0x1p62 ? (uint64_t)excess : 0);

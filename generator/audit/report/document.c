@@ -50,6 +50,12 @@ void document_set_cost(json_t *object, Cost cost) {
     document_set_count(object, "kernels", cost.kernels);
     document_set_count(object, "code_bytes", cost.code_bytes);
     document_set_count(object, "stored_bytes", cost.stored_bytes);
+    if (!cost.deferred)
+        return;
+    document_set_count(object, "deferred", cost.deferred);
+    document_set_count(object, "prelinked", cost.prelinked);
+    document_set_count(object, "ir_bytes", cost.ir_bytes);
+    document_set_count(object, "prelinked_bytes", cost.prelinked_bytes);
 }
 
 void document_append(json_t *object, const char *key, const char *text) {
@@ -78,14 +84,24 @@ static int compare_ranked(const void *left, const void *right) {
     return a->place > b->place ? 1 : -1;
 }
 
-void document_rank(json_t *list, const char *key) {
+/* By the sum of two members. */
+static void rank(json_t *list, const char *key, const char *other) {
     size_t count = json_array_size(list);
     Ranked *ranked = NEW(Ranked, count);
     foreach (object, list)
-        ranked[object_at] = (Ranked){document_number(object, key), object_at, json_incref(object)};
+        ranked[object_at] = (Ranked){document_number(object, key) + document_number(object, other),
+                                     object_at, json_incref(object)};
     qsort(ranked, count, sizeof *ranked, compare_ranked);
     for (size_t i = 0; i < count; i++)
         json_array_set_new(list, i, ranked[i].object);
+}
+
+void document_rank(json_t *list, const char *key) {
+    rank(list, key, "");
+}
+
+void document_rank_by_size(json_t *list) {
+    rank(list, "code_bytes", "ir_bytes");
 }
 
 static int collect(const char *piece, size_t length, void *buffer) {

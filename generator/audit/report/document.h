@@ -21,7 +21,7 @@ void document_set_text(json_t *object, const char *key, const char *text);
 void document_set_count(json_t *object, const char *key, uint64_t count);
 /* Sets a quotient, to four places; 0 if the divisor is. */
 void document_set_ratio(json_t *object, const char *key, uint64_t dividend, uint64_t divisor);
-/* Sets the four members of a cost. */
+/* Sets the members of a cost; those of deferred kernels only if it has any. */
 void document_set_cost(json_t *object, Cost cost);
 /* Appends a text to an object's list. */
 void document_append(json_t *object, const char *key, const char *text);
@@ -31,6 +31,8 @@ const char *document_text(const json_t *object, const char *key);
 double document_number(const json_t *object, const char *key);
 /* Sorts objects by a number, the largest first. Equals keep their order. */
 void document_rank(json_t *list, const char *key);
+/* Sorts objects that have a cost, by cost_size. */
+void document_rank_by_size(json_t *list);
 /* The text of a value. */
 const char *document_dump(const json_t *value, size_t flags);
 /* Bytes for people: "512 B", "1.5 MiB". */

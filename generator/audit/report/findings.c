@@ -32,9 +32,7 @@ static const Copy *copy_at(const Inventory *inventory, const AuditInstance *inst
 /* A linked file no longer names its objects, but has a fatbin for each. */
 static const char *place_of(const Inventory *inventory, const Copy *copy) {
     const Object *object = &inventory->objects.items[copy->object];
-    const FatbinEntries *entries =
-        copy->image->is_relocatable ? &object->relocatable : &object->entries;
-    if (!entries->items[entries->count - 1].container)
+    if (!object->pieces.items[object->pieces.count - 1].entry.container)
         return object->name;
     return arena_format("%s (fatbin %zu)", object->name, copy->image->entry->container + 1);
 }
@@ -122,16 +120,21 @@ static void find_unreadable(json_t *report, const Inventory *inventory) {
     Strings items = {0};
     for (size_t i = 0; i < inventory->images.count; i++) {
         const Image *image = &inventory->images.items[i];
-        if (image->is_unreadable)
-            *LIST_ADD(items) = arena_format(
-                "%s: offset %" PRIu64 ": unreadable cubin for sm_%s, with flags 0x%" PRIx64,
-                inventory->objects.items[image->object].name, image->entry->stored.offset,
-                inventory_architecture(image->entry), image->entry->flags);
+        if (!image->is_unreadable)
+            continue;
+        const FatbinEntry *entry = image->entry;
+        const char *what =
+            entry->kind == FATBIN_UNKNOWN
+                ? arena_format("entry of the unknown kind 0x%" PRIx32, entry->stored_kind)
+                : arena_format("cubin for sm_%s, in an unknown compression (flags 0x%" PRIx64 ")",
+                               inventory_architecture(entry), entry->flags);
+        *LIST_ADD(items) =
+            arena_format("%s: offset %" PRIu64 ": unreadable %s",
+                         inventory->objects.items[image->object].name, entry->stored.offset, what);
     }
     if (items.count)
-        finding_add(
-            report, "unreadable", text_plural(items.count, "cubin"), (Cost){0}, items,
-            "their compression is unknown to this instgen, so their kernels are not counted");
+        finding_add(report, "unreadable", text_plural(items.count, "image"), (Cost){0}, items,
+                    "this instgen cannot read them, so their kernels are not counted");
 }
 
 static void find_weak_compression(json_t *report, const Inventory *inventory) {
@@ -167,16 +170,14 @@ static const char *largest_architecture(const Link *link, uint64_t *largest) {
     Map names = {0};
     LIST(uint64_t) bytes = {0};
     for (size_t o = 0; o < link->objects.count; o++) {
-        const FatbinEntries lists[] = {link->objects.items[o].entries,
-                                       link->objects.items[o].relocatable};
-        for (size_t l = 0; l < COUNT_OF(lists); l++)
-            for (size_t e = 0; e < lists[l].count; e++) {
-                size_t a = map_intern(&names, inventory_architecture(&lists[l].items[e]));
-                uint64_t *sum = a >= bytes.count ? LIST_ADD(bytes) : &bytes.items[a];
-                *sum += lists[l].items[e].stored.size;
-                name = *sum > *largest ? names.keys.items[a] : name;
-                *largest = *sum > *largest ? *sum : *largest;
-            }
+        Pieces pieces = link->objects.items[o].pieces;
+        for (size_t p = 0; p < pieces.count; p++) {
+            size_t a = map_intern(&names, inventory_architecture(&pieces.items[p].entry));
+            uint64_t *sum = a >= bytes.count ? LIST_ADD(bytes) : &bytes.items[a];
+            *sum += pieces.items[p].entry.stored.size;
+            name = *sum > *largest ? names.keys.items[a] : name;
+            *largest = *sum > *largest ? *sum : *largest;
+        }
     }
     return name;
 }

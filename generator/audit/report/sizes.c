@@ -1,6 +1,7 @@
 #include "audit/report/sizes.h"
 
 #include "audit/report/arguments.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,8 +9,9 @@
 typedef struct {
     const char *name; /* "90a" */
     Cost cost;
-    uint64_t of_kind[FATBIN_OTHER + 1]; /* stored bytes */
-    uint64_t unpacked_bytes, relocatable_bytes, unreadable;
+    uint64_t of_kind[FATBIN_UNKNOWN + 1]; /* the bytes in the file, those of data too */
+    bool is_real, has_real_data;
+    uint64_t data_bytes, list_bytes, unpacked_bytes, relocatable_bytes, unreadable;
     size_t last_instance; /* its number + 1, to count each once */
 } Architecture;
 
@@ -39,24 +41,32 @@ static Sizes tally_images(const Inventory *inventory) {
         sizes.of_image[i] = map_find(&ordered, inventory_architecture(image->entry));
         Architecture *architecture = &sizes.architectures[sizes.of_image[i]];
         uint64_t stored = image->entry->stored.size;
-        architecture->cost.stored_bytes += stored;
-        architecture->of_kind[image->entry->kind] += stored;
-        architecture->unpacked_bytes += image->entry->size;
-        architecture->relocatable_bytes += image->is_relocatable ? stored : 0;
+        const Piece *piece = image->piece;
+        bool is_data = piece->role == ROLE_DATA;
+        *(is_data ? &architecture->data_bytes : &architecture->cost.stored_bytes) += stored;
+        *(is_data ? &architecture->has_real_data : &architecture->is_real) |= piece->is_real;
+        architecture->of_kind[image->entry->kind] += stored - piece->list_bytes;
+        architecture->list_bytes += piece->list_bytes;
+        architecture->unpacked_bytes += is_data ? 0 : image->entry->size;
+        architecture->relocatable_bytes += piece->role == ROLE_RELOCATABLE ? stored : 0;
         architecture->unreadable += image->is_unreadable;
     }
     return sizes;
 }
 
 static const char *full_name(const Architecture *architecture) {
-    return arena_format("%s_%s", architecture->of_kind[FATBIN_CUBIN] ? "sm" : "compute",
-                        architecture->name);
+    if (text_equal(architecture->name, "0"))
+        return "unknown";
+    bool is_real =
+        architecture->cost.stored_bytes ? architecture->is_real : architecture->has_real_data;
+    return arena_format("%s_%s", is_real ? "sm" : "compute", architecture->name);
 }
 
-static void set_sizes(json_t *object, Cost cost, uint64_t pieces, uint64_t all_code) {
+static void set_sizes(json_t *object, Cost cost, uint64_t all_code) {
+    uint64_t pieces = cost.kernels ? cost.kernels - cost.deferred + cost.prelinked : cost.instances;
     document_set_cost(object, cost);
     document_set_count(object, "mean_code_bytes", pieces ? cost.code_bytes / pieces : 0);
-    document_set_ratio(object, "share", cost.code_bytes, all_code);
+    document_set_ratio(object, "share", cost_size(cost), all_code);
 }
 
 /* A count that leaves out everything is unknown, not 0. */
@@ -96,8 +106,7 @@ static void add_family(json_t *report, Sizes *sizes, const Family *family, uint6
     const Inventory *inventory = sizes->inventory;
     json_t *list = document_list(report, family->is_host ? "host_templates" : "templates");
     json_t *entry = document_add_named(list, family->name);
-    set_sizes(entry, family->cost, family->is_host ? family->cost.instances : family->cost.kernels,
-              all_code);
+    set_sizes(entry, family->cost, all_code);
     if (family->is_host) {
         size_t copies = 0;
         for (size_t i = 0; i < family->instances.count; i++)
@@ -111,11 +120,14 @@ static void add_family(json_t *report, Sizes *sizes, const Family *family, uint6
 
 static void add_architecture(json_t *list, const Architecture *architecture, uint64_t all_code) {
     json_t *entry = document_add_named(list, full_name(architecture));
-    set_sizes(entry, architecture->cost, architecture->cost.kernels, all_code);
+    set_sizes(entry, architecture->cost, all_code);
     document_set_count(entry, "cubin_bytes", architecture->of_kind[FATBIN_CUBIN]);
     document_set_count(entry, "ptx_bytes", architecture->of_kind[FATBIN_PTX]);
     document_set_count(entry, "lto_bytes", architecture->of_kind[FATBIN_LTO]);
-    document_set_count(entry, "other_bytes", architecture->of_kind[FATBIN_OTHER]);
+    document_set_count(entry, "other_bytes",
+                       architecture->of_kind[FATBIN_TILE_IR] +
+                           architecture->of_kind[FATBIN_UNKNOWN] + architecture->list_bytes);
+    document_set_count(entry, "data_bytes", architecture->data_bytes);
     document_set_count(entry, "relocatable_bytes", architecture->relocatable_bytes);
     document_set_count(entry, "uncompressed_bytes", architecture->unpacked_bytes);
     set_unreadable(entry, architecture->unreadable);
@@ -128,12 +140,17 @@ void sizes_report(json_t *report, const Inventory *inventory) {
         cost_add(inventory->families.items[f].is_host ? &host : &device,
                  inventory->families.items[f].cost);
     device.stored_bytes = 0;
-    for (size_t a = 0; a < sizes.count; a++)
+    uint64_t data_bytes = 0;
+    for (size_t a = 0; a < sizes.count; a++) {
         device.stored_bytes += sizes.architectures[a].cost.stored_bytes;
+        data_bytes += sizes.architectures[a].data_bytes;
+    }
     json_t *totals = json_object();
     json_object_set_new(report, "totals", totals);
     document_set_count(totals, "objects", inventory->objects.count);
     document_set_cost(totals, device);
+    document_set_count(totals, "data_bytes", data_bytes);
+    document_set_count(totals, "total_bytes", device.stored_bytes + data_bytes);
     document_set_count(totals, "host_instances", host.instances);
     document_set_count(totals, "host_code_bytes", host.code_bytes);
     set_unreadable(totals, inventory->unreadable);
@@ -143,10 +160,10 @@ void sizes_report(json_t *report, const Inventory *inventory) {
     json_t *host_templates = document_list(report, "host_templates");
     for (size_t f = 0; f < inventory->families.count; f++) {
         const Family *family = &inventory->families.items[f];
-        add_family(report, &sizes, family, (family->is_host ? host : device).code_bytes);
+        add_family(report, &sizes, family, cost_size(family->is_host ? host : device));
     }
-    document_rank(templates, "code_bytes");
-    document_rank(host_templates, "code_bytes");
+    document_rank_by_size(templates);
+    document_rank_by_size(host_templates);
     for (size_t a = 0; a < sizes.count; a++)
-        add_architecture(architectures, &sizes.architectures[a], device.code_bytes);
+        add_architecture(architectures, &sizes.architectures[a], cost_size(device));
 }

@@ -74,7 +74,8 @@ static const char *find_excuse(const Match *match, const Inventory *inventory, b
     for (size_t o = 0; o < inventory->objects.count; o++)
         has_symbols |= !inventory->objects.items[o].is_stripped;
     for (size_t i = 0; i < inventory->images.count; i++)
-        has_cubins |= inventory->images.items[i].entry->kind == FATBIN_CUBIN;
+        has_cubins |= inventory->images.items[i].entry->kind == FATBIN_CUBIN ||
+                      inventory->images.items[i].piece->role == ROLE_DEFERRED;
     if (is_unsure)
         return "the manifest has only their spellings, which differ from the compiler's; generate "
                "without --no-clang";
@@ -129,5 +130,5 @@ void specs_report(json_t *report, const Inventory *inventory, Matches matches) {
         add_funnel(spec, match->manifest);
         compare_with_spec(report, inventory, matches, match);
     }
-    document_rank(specs, "code_bytes");
+    document_rank_by_size(specs);
 }

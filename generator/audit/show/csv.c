@@ -9,7 +9,8 @@ static const char fields[] =
     "name position kind state architecture factor tied instances kernels copies code_bytes "
     "mean_code_bytes stored_bytes share ptx_bytes lto_bytes uncompressed_bytes findings "
     "saving_kernels saving_code_bytes saving_bytes ms median_ms instances_change kernels_change "
-    "code_bytes_change stored_bytes_change limit actual message rule items";
+    "code_bytes_change stored_bytes_change limit actual message rule items deferred prelinked "
+    "ir_bytes prelinked_bytes data_bytes";
 
 /* A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
 static void add_text(Buffer *out, const char *text) {

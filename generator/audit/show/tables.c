@@ -8,46 +8,50 @@
 #define MOST_ITEMS 4
 
 // clang-format off
-#define INSTANCES {"instances", "instances", CELL_COUNT}
-#define KERNELS {"kernels", "kernels", CELL_COUNT}
-#define CODE {"code_bytes", "code", CELL_BYTES}
-#define MEAN {"mean_code_bytes", "mean", CELL_BYTES}
-#define STORED {"stored_bytes", "stored", CELL_BYTES}
-#define SHARE {"share", "share", CELL_SHARE}
-#define TIME {"ms", "time", CELL_TIME}
-#define NAME(heading) {"name", heading, CELL_TEXT}
+#define INSTANCES {"instances", "instances", CELL_COUNT, false}
+#define KERNELS {"kernels", "kernels", CELL_COUNT, false}
+#define CODE {"code_bytes", "code", CELL_BYTES, false}
+#define MEAN {"mean_code_bytes", "mean", CELL_BYTES, false}
+#define STORED {"stored_bytes", "stored", CELL_BYTES, false}
+#define SHARE {"share", "share", CELL_SHARE, false}
+#define TIME {"ms", "time", CELL_TIME, false}
+#define DEFERRED {"deferred", "deferred", CELL_COUNT, true}, {"prelinked", "prelinked", CELL_COUNT, true}
+#define DEFERRED_BYTES {"ir_bytes", "IR", CELL_BYTES, true}, {"prelinked_bytes", "linked", CELL_BYTES, true}
+#define NAME(heading) {"name", heading, CELL_TEXT, false}
 
 static const Column architecture_columns[] = {
-    NAME("architecture"), KERNELS, CODE, MEAN, STORED, {"ptx_bytes", "of it PTX", CELL_BYTES},
-    {"lto_bytes", "LTO", CELL_BYTES}, {"uncompressed_bytes", "uncompressed", CELL_BYTES}, {0}};
+    NAME("architecture"), KERNELS, DEFERRED, CODE, MEAN, STORED, {"data_bytes", "as data", CELL_BYTES, true},
+    {"ptx_bytes", "of it PTX", CELL_BYTES, false},
+    {"lto_bytes", "LTO", CELL_BYTES, false},
+    {"uncompressed_bytes", "uncompressed", CELL_BYTES, false}, {0}};
 static const Column template_columns[] = {
-    INSTANCES, KERNELS, CODE, SHARE, MEAN, STORED, NAME("template"), {0}};
+    INSTANCES, KERNELS, DEFERRED, CODE, SHARE, MEAN, STORED, DEFERRED_BYTES, NAME("template"), {0}};
 static const Column host_columns[] = {
-    INSTANCES, {"copies", "copies", CELL_COUNT}, CODE, SHARE, MEAN, NAME("template"), {0}};
+    INSTANCES, {"copies", "copies", CELL_COUNT, false}, CODE, SHARE, MEAN, NAME("template"), {0}};
 static const Column value_columns[] = {
-    {"position", "position", CELL_TEXT}, {"factor", "costs", CELL_FACTOR}, INSTANCES, CODE, SHARE,
-    STORED, NAME("value"), {0}};
+    {"position", "position", CELL_TEXT, false}, {"factor", "costs", CELL_FACTOR, false}, INSTANCES,
+    DEFERRED, CODE, SHARE, STORED, DEFERRED_BYTES, NAME("value"), {0}};
 static const Column finding_columns[] = {
-    {"saving_bytes", "saves", CELL_BYTES}, {"saving_code_bytes", "code", CELL_BYTES},
-    {"kind", "kind", CELL_TEXT}, NAME("about"), {0}};
+    {"saving_bytes", "saves", CELL_BYTES, false}, {"saving_code_bytes", "code", CELL_BYTES, false},
+    {"kind", "kind", CELL_TEXT, false}, NAME("about"), {0}};
 static const Column kind_columns[] = {
-    NAME("kind"), {"findings", "findings", CELL_COUNT}, {"saving_kernels", "kernels", CELL_COUNT},
-    {"saving_bytes", "saves", CELL_BYTES}, {"saving_code_bytes", "code", CELL_BYTES}, {0}};
+    NAME("kind"), {"findings", "findings", CELL_COUNT, false}, {"saving_kernels", "kernels", CELL_COUNT, false},
+    {"saving_bytes", "saves", CELL_BYTES, false}, {"saving_code_bytes", "code", CELL_BYTES, false}, {0}};
 static const Column command_columns[] = {TIME, NAME("output"), {0}};
 static const Column outlier_columns[] = {
-    TIME, {"median_ms", "median", CELL_TIME}, NAME("output"), {0}};
+    TIME, {"median_ms", "median", CELL_TIME, false}, NAME("output"), {0}};
 static const Column phase_columns[] = {
-    {"architecture", "architecture", CELL_TEXT}, TIME, SHARE, NAME("phase"), {0}};
+    {"architecture", "architecture", CELL_TEXT, false}, TIME, SHARE, NAME("phase"), {0}};
 static const Column compile_columns[] = {TIME, NAME("source"), {0}};
 static const Column change_columns[] = {
-    {"instances_change", "instances", CELL_COUNT_CHANGE},
-    {"kernels_change", "kernels", CELL_COUNT_CHANGE},
-    {"code_bytes_change", "code", CELL_BYTES_CHANGE},
-    {"stored_bytes_change", "stored", CELL_BYTES_CHANGE}, {"state", "state", CELL_TEXT},
-    {"kind", "kind", CELL_TEXT}, NAME("name"), {0}};
+    {"instances_change", "instances", CELL_COUNT_CHANGE, false},
+    {"kernels_change", "kernels", CELL_COUNT_CHANGE, false},
+    {"code_bytes_change", "code", CELL_BYTES_CHANGE, false},
+    {"stored_bytes_change", "stored", CELL_BYTES_CHANGE, false}, {"state", "state", CELL_TEXT, false},
+    {"kind", "kind", CELL_TEXT, false}, NAME("name"), {0}};
 static const Column budget_columns[] = {
-    NAME("budget"), {"limit", "limit", CELL_COUNT}, {"actual", "actual", CELL_COUNT},
-    {"state", "state", CELL_TEXT}, {0}};
+    NAME("budget"), {"limit", "limit", CELL_COUNT, false}, {"actual", "actual", CELL_COUNT, false},
+    {"state", "state", CELL_TEXT, false}, {0}};
 // clang-format on
 
 static const char *format_number(double number, CellKind kind) {
@@ -132,7 +136,7 @@ static const char *describe_device_code(const json_t *report) {
     const json_t *totals = json_object_get(report, "totals");
     const char *stored = shown(totals, "stored_bytes", CELL_BYTES);
     if (json_is_null(json_object_get(totals, "kernels")))
-        return arena_format("%s unreadable; %s stored.", plural(totals, "unreadable", "cubin"),
+        return arena_format("%s unreadable; %s stored.", plural(totals, "unreadable", "image"),
                             stored);
     if (document_number(totals, "kernels") == 0)
         return arena_format("%s of device code is stored, with no kernel in machine code.", stored);
@@ -142,7 +146,7 @@ static const char *describe_device_code(const json_t *report) {
         text_plural(json_array_size(json_object_get(report, "architectures")), "architecture"),
         shown(totals, "code_bytes", CELL_BYTES), stored,
         document_number(totals, "unreadable") > 0
-            ? arena_format("; %s unreadable", plural(totals, "unreadable", "more cubin"))
+            ? arena_format("; %s unreadable", plural(totals, "unreadable", "more image"))
             : "");
 }
 
@@ -151,16 +155,26 @@ Strings tables_summary(const json_t *report) {
     const json_t *totals = json_object_get(report, "totals");
     if (json_array_size(json_object_get(report, "architectures")))
         *LIST_ADD(lines) = describe_device_code(report);
+    if (document_number(totals, "deferred") > 0)
+        *LIST_ADD(lines) = arena_format(
+            "Deferred: %s, with %s of IR and names. Of those, prelinked: %s, in %s.",
+            plural(totals, "deferred", "kernel"), shown(totals, "ir_bytes", CELL_BYTES),
+            shown(totals, "prelinked", CELL_COUNT), shown(totals, "prelinked_bytes", CELL_BYTES));
     if (document_number(totals, "host_instances") > 0)
         *LIST_ADD(lines) =
             arena_format("%s: %s of code.", plural(totals, "host_instances", "host instance"),
                          shown(totals, "host_code_bytes", CELL_BYTES));
     foreach (spec, json_object_get(report, "specs"))
-        *LIST_ADD(lines) = arena_format(
-            "%s: found %s of %s, from a product of %s; %s of code.%s", document_text(spec, "name"),
-            shown(spec, "instances", CELL_COUNT), plural(spec, "rows", "built row"),
-            shown(json_object_get(spec, "counts"), "product", CELL_COUNT),
-            shown(spec, "code_bytes", CELL_BYTES), describe_axes(spec));
+        *LIST_ADD(lines) =
+            arena_format("%s: found %s of %s, from a product of %s; %s of code%s.%s",
+                         document_text(spec, "name"), shown(spec, "instances", CELL_COUNT),
+                         plural(spec, "rows", "built row"),
+                         shown(json_object_get(spec, "counts"), "product", CELL_COUNT),
+                         shown(spec, "code_bytes", CELL_BYTES),
+                         json_object_get(spec, "deferred")
+                             ? arena_format(" and %s of IR", shown(spec, "ir_bytes", CELL_BYTES))
+                             : "",
+                         describe_axes(spec));
     foreach (build, json_object_get(report, "builds"))
         *LIST_ADD(lines) =
             arena_format("%s: %s of commands in %s, a parallelism of %.1f with at most %s%s.",
@@ -175,6 +189,19 @@ Strings tables_summary(const json_t *report) {
     return lines;
 }
 
+static const Column *columns_in_use(const Table *table) {
+    LIST(Column) used = {0};
+    for (const Column *column = table->columns; column->key; column++) {
+        bool is_used = !column->is_optional;
+        foreach (row, is_used ? NULL : table->rows)
+            is_used |= document_number(row, column->key) > 0;
+        if (is_used)
+            *LIST_ADD(used) = *column;
+    }
+    LIST_ADD(used)->key = NULL;
+    return used.items;
+}
+
 static void add_table(Tables *tables, Table table, size_t limit) {
     json_t *all = table.rows;
     table.rows = json_array();
@@ -182,6 +209,7 @@ static void add_table(Tables *tables, Table table, size_t limit) {
         if (row_at < limit)
             json_array_append(table.rows, row);
     table.more += json_array_size(all) - json_array_size(table.rows);
+    table.columns = columns_in_use(&table);
     if (json_array_size(table.rows))
         *LIST_ADD(*tables) = table;
 }
@@ -257,15 +285,16 @@ static void add_findings(Tables *tables, const json_t *report, size_t limit) {
 /* The largest changes of each kind, whether up or down. With a spec's axes, the arguments would
  * only say the same again. */
 static void add_changes(Tables *tables, const json_t *report, size_t limit) {
-    static const char *const kinds[] = {"total",         "architecture", "spec",
-                                        "axis",          "template",     "argument",
-                                        "host template", "host argument"};
+    static const char *const kinds[] = {"total",    "data",          "architecture",
+                                        "spec",     "axis",          "template",
+                                        "argument", "host template", "host argument"};
     Table table = {"changes", "", "Changes from the baseline", change_columns, json_array(), 0};
     bool has_specs = json_array_size(json_object_get(report, "specs"));
     for (size_t k = 0; k < COUNT_OF(kinds); k++) {
         json_t *rows = json_array();
         foreach (change, json_object_get(report, "changes"))
-            if (text_equal(document_text(change, "kind"), kinds[k])) {
+            if (text_equal(document_text(change, "kind"), kinds[k]) &&
+                (k != 1 || document_number(change, "stored_bytes_change") != 0)) {
                 json_t *row = json_copy(change);
                 json_object_set_new(row, "rank",
                                     json_real(fabs(document_number(row, "code_bytes_change")) +

@@ -19,6 +19,7 @@ typedef struct {
     const char *key; /* in each row; NULL ends a list */
     const char *heading;
     CellKind kind;
+    bool is_optional; /* left out where no row has more than 0 */
 } Column;
 
 typedef struct {

@@ -79,7 +79,7 @@ static Audit read_audit(const Arguments *arguments) {
         const char *text = option_text(arguments, budget_option(kind));
         if (text)
             *LIST_ADD(audit.budgets) = budget_parse(kind, text);
-        if (text && kind == BUDGET_GROWTH && !baseline)
+        if (text && budget_is_growth(kind) && !baseline)
             diag_fatal(NOWHERE, "%s needs --baseline", budget_option(kind));
     }
     audit.baseline = baseline ? source_read(baseline, LARGEST_BASELINE, NOWHERE) : NULL;
@@ -187,7 +187,7 @@ static int conclude(const json_t *report) {
     }
     foreach (finding, json_object_get(report, "findings"))
         if (text_equal(document_text(finding, "kind"), "unreadable"))
-            diag_fatal(NOWHERE, "%s; the compression is unknown, so the counts are incomplete",
+            diag_fatal(NOWHERE, "%s; so the counts are incomplete",
                        json_string_value(json_array_get(json_object_get(finding, "items"), 0)));
     foreach (budget, json_object_get(report, "budgets"))
         if (json_object_get(budget, "message")) {
@@ -224,12 +224,14 @@ static const Option options[] = {
     {"--trace", "FILE", "write the Ninja log as a Chrome trace"},
     {"--save-baseline", "FILE", "write the sizes, for a later --baseline"},
     {"--baseline", "FILE", "show what changed since that baseline, or that --json output"},
-    {"--max-kernels", "N", "exit 1 above this many kernels"},
+    {"--max-kernels", "N", "exit 1 above this many kernels, deferred ones too"},
     {"--max-bytes", "SIZE", "exit 1 above this much stored device code, such as 200M"},
     {"--max-code-bytes", "SIZE", "exit 1 above this much machine code in kernels"},
     {"--max-host-bytes", "SIZE", "exit 1 above this much code in host templates"},
     {"--max-duplicates", "N", "exit 1 above this many needless copies of kernels"},
     {"--max-growth", "SIZE|N%", "exit 1 above this much growth from the baseline"},
+    {"--max-total-bytes", "SIZE", "as --max-bytes, with fatbins and cubins kept as data"},
+    {"--max-total-growth", "SIZE|N%", "as --max-growth, with those too"},
     {0}};
 
 const Command command_audit = {
