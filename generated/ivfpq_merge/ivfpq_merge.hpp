@@ -38,6 +38,10 @@ template <bool... Flags> struct first {
     static constexpr int value = place < int(sizeof...(Flags)) ? place : -1;
 };
 
+/* Whether some flag is true. It compiles much faster than `first`. */
+template <bool...> struct flag_list;
+template <bool... Flags> using any = flag<!std::is_same<flag_list<false, Flags...>, flag_list<Flags..., false>>::value>;
+
 template <class T, class List> struct find_type;
 template <class T, class... Types> struct find_type<T, list<Types...>> : first<std::is_same<T, Types>::value...> {};
 template <int64_t Value, int64_t... Values> struct find_value : first<(Value == Values)...> {};
@@ -93,7 +97,7 @@ template <class... P, class... A> struct same_length<list<P...>, list<A...>> : f
 template <class Parameters, class Arguments, bool = same_length<Parameters, Arguments>::value>
 struct accepts_all : std::false_type {};
 template <class... P, class... A> struct accepts_all<list<P...>, list<A...>, true>
-    : flag<first<!accepts<P, A>::value...>::value == -1> {};
+    : flag<!any<!accepts<P, A>::value...>::value> {};
 template <class Form, class... A> using takes = accepts_all<typename parameters<Form>::type, list<A...>>;
 
 /* Instantiates Complaint<Parameter, Argument> for each argument that is wrong, or Complaint<void, Parameters>
@@ -110,7 +114,7 @@ struct complain<Complaint, list<P...>, list<A...>, true> {
 template <template <class, class> class Complaint, class Forms, class... A> struct check {};
 template <template <class, class> class Complaint, class Form, class... Others, class... A>
 struct check<Complaint, list<Form, Others...>, A...>
-    : std::conditional<first<takes<Form, A...>::value, takes<Others, A...>::value...>::value != -1, list<>,
+    : std::conditional<any<takes<Form, A...>::value, takes<Others, A...>::value...>::value, list<>,
                        complain<Complaint, typename parameters<Form>::type, list<A...>>>::type {};
 
 /* Whether a number keeps its value in a parameter; a fraction may be rounded. */
@@ -207,7 +211,7 @@ template <template <class, class> class Way, class Form, class... Others, class 
 instgen_status run(list<Form, Others...>, const Table &table, A &&...arguments) {
     typedef instgen_status (*attempt)(const Table &, A &&...);
     static constexpr attempt attempts[] = {&try_form<Way, Table, Form, A...>, &try_form<Way, Table, Others, A...>...};
-    size_t place = first<!std::is_same<Form, Others>::value...>::value != -1 ? table.form() : 0;
+    size_t place = any<!std::is_same<Form, Others>::value...>::value ? table.form() : 0;
     return place <= sizeof...(Others) ? attempts[place](table, static_cast<A &&>(arguments)...) : table.refuse(0);
 }
 
@@ -287,7 +291,8 @@ struct ivfpq_merge_hpp_table {
 
 /* The rows with these types. Types that the spec does not have, or rules out, fail to compile. */
 template <class IdxT_> struct ivfpq_merge_for {
-    typedef typename ivfpq_merge_hpp_combination<instgen_v1::find_type<instgen_v1::list<IdxT_>, ivfpq_merge_hpp_combinations>::value>
+    typedef instgen_v1::list<IdxT_> chosen;
+    typedef typename ivfpq_merge_hpp_combination<instgen_v1::find_type<chosen, ivfpq_merge_hpp_combinations>::value>
         ::instgen_result combination;
     static constexpr int refusal =
         instgen_v1::find_type<IdxT_, ivfpq_merge_hpp_types_of_IdxT>::value < 0 ? 1 :

@@ -8,9 +8,9 @@ static const char *const labels_1[] = { "exact", "fast", "fastest" };
 
 static const instgen_axis axes[] = {
     { "IdxT", labels_0, NULL, NULL, 26661610, 2, 3, INSTGEN_NONE,
-      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, { NULL, 0, 0, false } },
+      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
     { "level", labels_1, NULL, NULL, 248328369, 3, 1, INSTGEN_NONE,
-      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, { NULL, 0, 0, false } },
+      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
 };
 
 static const char *const reasons[] = {
@@ -50,7 +50,7 @@ static const void *ready[4 + 1];
 #define INVALID(reason) CELL(INSTGEN_ROW_INVALID, reason, 4)
 #define OMITTED(reason) CELL(INSTGEN_ROW_OMITTED, reason, 4)
 
-static const uint32_t cells[6] = {
+static const instgen_cell cells[6] = {
     BUILT(0), /* IdxT=uint32_t, level=exact */
     SERVED(0, 1), /* IdxT=uint32_t, level=fast */
     BUILT(1), /* IdxT=uint32_t, level=fastest */
@@ -188,8 +188,9 @@ static INSTGEN_SELDOM instgen_status missed(const ivfpq_merge_key *key, instgen_
 
 INSTGEN_SELDOM instgen_status ivfpq_merge_hpp_fail(const ivfpq_merge_key *key, instgen_status status, size_t argument) {
     ivfpq_merge_key actual;
-    if (status == INSTGEN_OK)
-        status = ivfpq_merge_resolve(key, &actual);
+    instgen_entry entry;
+    if (status == INSTGEN_OK && ivfpq_merge_resolve(key, &actual) != INSTGEN_OK)
+        status = ivfpq_merge_find(key, &entry); /* so that a profile has the miss */
     if (status != INSTGEN_OK)
         return missed(key, status);
     instgen_text out = instgen_fail(&table);

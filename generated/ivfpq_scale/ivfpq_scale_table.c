@@ -7,7 +7,7 @@ static const char *const labels_0[] = { "false", "true" };
 
 static const instgen_axis axes[] = {
     { "InnerProduct", labels_0, NULL, NULL, 0, 2, 1, INSTGEN_NONE,
-      INSTGEN_BY_BOOLEAN, INSTGEN_EXACT, false, { NULL, 0, 0, false } },
+      INSTGEN_BY_BOOLEAN, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
 };
 
 static const char *const reasons[] = {
@@ -42,7 +42,7 @@ static const void *ready[2 + 1];
 #define INVALID(reason) CELL(INSTGEN_ROW_INVALID, reason, 2)
 #define OMITTED(reason) CELL(INSTGEN_ROW_OMITTED, reason, 2)
 
-static const uint32_t cells[2] = {
+static const instgen_cell cells[2] = {
     BUILT(0), /* InnerProduct=false */
     BUILT(1), /* InnerProduct=true */
 };
@@ -170,8 +170,9 @@ static INSTGEN_SELDOM instgen_status missed(const ivfpq_scale_key *key, instgen_
 
 INSTGEN_SELDOM instgen_status ivfpq_scale_hpp_fail(const ivfpq_scale_key *key, instgen_status status, size_t argument) {
     ivfpq_scale_key actual;
-    if (status == INSTGEN_OK)
-        status = ivfpq_scale_resolve(key, &actual);
+    instgen_entry entry;
+    if (status == INSTGEN_OK && ivfpq_scale_resolve(key, &actual) != INSTGEN_OK)
+        status = ivfpq_scale_find(key, &entry); /* so that a profile has the miss */
     if (status != INSTGEN_OK)
         return missed(key, status);
     instgen_text out = instgen_fail(&table);

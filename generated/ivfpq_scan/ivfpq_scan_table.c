@@ -21,17 +21,17 @@ static const char *const labels_5[] = { "false", "true" };
 
 static const instgen_axis axes[] = {
     { "IdxT", labels_0, NULL, NULL, 698740684, 2, 240, INSTGEN_NONE,
-      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, { NULL, 0, 0, false } },
+      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
     { "level", labels_1, NULL, NULL, 54898592, 3, 80, INSTGEN_NONE,
-      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, { NULL, 0, 0, false } },
+      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
     { "PqBits", NULL, NULL, NULL, 4, 5, 16, INSTGEN_NONE,
-      INSTGEN_BY_INTEGER, INSTGEN_EXACT, false, { NULL, 0, 0, false } },
+      INSTGEN_BY_INTEGER, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
     { "Capacity", labels_3, values_3, NULL, 0, 4, 4, 0,
-      INSTGEN_BY_INTEGER, INSTGEN_AT_LEAST, false, { places_3, 0, 130, false } },
+      INSTGEN_BY_INTEGER, INSTGEN_AT_LEAST, false, false, { places_3, 0, 130, false } },
     { "Precomp", labels_4, NULL, NULL, 0, 2, 2, INSTGEN_NONE,
-      INSTGEN_BY_BOOLEAN, INSTGEN_EXACT, false, { NULL, 0, 0, false } },
+      INSTGEN_BY_BOOLEAN, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
     { "SmemLut", labels_5, NULL, NULL, 0, 2, 1, INSTGEN_NONE,
-      INSTGEN_BY_BOOLEAN, INSTGEN_EXACT, false, { NULL, 0, 0, false } },
+      INSTGEN_BY_BOOLEAN, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
 };
 
 static const char *const reasons[] = {
@@ -694,7 +694,7 @@ static const void *ready[315 + 1];
 #define INVALID(reason) CELL(INSTGEN_ROW_INVALID, reason, 315)
 #define OMITTED(reason) CELL(INSTGEN_ROW_OMITTED, reason, 315)
 
-static const uint32_t cells[480] = {
+static const instgen_cell cells[480] = {
     BUILT(0), /* IdxT=uint32_t, level=exact, PqBits=4, Capacity=0, Precomp=false, SmemLut=false */
     INVALID(1), /* IdxT=uint32_t, level=exact, PqBits=4, Capacity=0, Precomp=false, SmemLut=true */
     BUILT(1), /* IdxT=uint32_t, level=exact, PqBits=4, Capacity=0, Precomp=true, SmemLut=false */
@@ -1330,8 +1330,9 @@ static INSTGEN_SELDOM instgen_status missed(const ivfpq_scan_key *key, instgen_s
 
 INSTGEN_SELDOM instgen_status ivfpq_scan_hpp_fail(const ivfpq_scan_key *key, instgen_status status, size_t argument) {
     ivfpq_scan_key actual;
-    if (status == INSTGEN_OK)
-        status = ivfpq_scan_resolve(key, &actual);
+    instgen_entry entry;
+    if (status == INSTGEN_OK && ivfpq_scan_resolve(key, &actual) != INSTGEN_OK)
+        status = ivfpq_scan_find(key, &entry); /* so that a profile has the miss */
     if (status != INSTGEN_OK)
         return missed(key, status);
     instgen_text out = instgen_fail(&table);

@@ -125,12 +125,18 @@ typedef struct {
     uint32_t otherwise; /* a value's index, or INSTGEN_NONE */
     instgen_asked_by asked_by;
     instgen_match match;
-    bool skip_invalid;
+    bool skip_invalid, fallback;
     instgen_shortcut shortcut;
 } instgen_axis;
 
-/* Whether a row is valid. */
-typedef bool (*instgen_validity)(const void *context, uint32_t row);
+/* Whether a row will do. */
+typedef bool (*instgen_row_test)(const void *context, uint32_t row);
+
+/* Where a request leads. Both are INSTGEN_NONE if an axis has no match. */
+typedef struct {
+    uint32_t asked; /* the row that it means in every build, which may be invalid */
+    uint32_t taken; /* the same, unless that cannot run and there is one to fall back to */
+} instgen_reach;
 
 INSTGEN_INLINE int64_t instgen_value(const instgen_axis *axis, uint32_t index) {
     return axis->values ? axis->values[index] : axis->first + index;
@@ -163,11 +169,8 @@ INSTGEN_LOCAL uint32_t instgen_next_match(const instgen_axis *axis, int64_t requ
                                           uint32_t *tried) {
     uint32_t rank = instgen_rank(axis, request);
     bool listed = rank < axis->count && instgen_value(axis, instgen_ranked(axis, rank)) == request;
-    if (request <= 0 && !listed)
-        return INSTGEN_NONE;
-    if (request <= 0 &&
-        (axis->match != INSTGEN_AT_LEAST || instgen_ranked(axis, rank) == axis->otherwise))
-        return (*tried)++ ? INSTGEN_NONE : instgen_ranked(axis, rank);
+    if (request <= 0)
+        return !listed || (*tried)++ ? INSTGEN_NONE : instgen_ranked(axis, rank);
     uint32_t count = axis->match == INSTGEN_AT_LEAST  ? axis->count - rank
                      : axis->match == INSTGEN_DIVIDES ? rank + listed
                                                       : (uint32_t)listed;
@@ -206,27 +209,30 @@ INSTGEN_INLINE uint64_t instgen_offset(const instgen_axis *axis, int64_t request
     return (uint64_t)instgen_best_match(axis, request) * axis->stride;
 }
 
-/* The first valid row that these axes add to `row`, where those with skip_invalid take each of
- * their matches in turn; or INSTGEN_NONE. */
-INSTGEN_LOCAL uint32_t instgen_first_valid(const instgen_axis *axes, uint32_t count,
-                                           const int64_t *request, uint32_t row,
-                                           instgen_validity is_valid, const void *context) {
+/* The first row to pass the test, of those that these axes add to `row`; or INSTGEN_NONE. Without
+ * a row to fall back `from`, the axes with skip_invalid take each of their matches in turn. With
+ * one, those with fallback do, and the others keep its values. */
+INSTGEN_LOCAL uint32_t instgen_search(const instgen_axis *axes, uint32_t count,
+                                      const int64_t *request, uint32_t row, uint32_t from,
+                                      instgen_row_test test, const void *context) {
     if (!count)
-        return is_valid(context, row) ? row : INSTGEN_NONE;
+        return test(context, row) ? row : INSTGEN_NONE;
+    bool moves = from == INSTGEN_NONE ? axes->skip_invalid : axes->fallback;
     uint32_t tried = 0, found = INSTGEN_NONE;
     do {
-        uint32_t index = instgen_next_match(axes, *request, &tried);
+        uint32_t index = moves || from == INSTGEN_NONE ? instgen_next_match(axes, *request, &tried)
+                                                       : instgen_index(axes, from);
         if (index == INSTGEN_NONE)
             break;
-        found = instgen_first_valid(axes + 1, count - 1, request + 1, row + index * axes->stride,
-                                    is_valid, context);
-    } while (found == INSTGEN_NONE && axes->skip_invalid);
+        found = instgen_search(axes + 1, count - 1, request + 1, row + index * axes->stride, from,
+                               test, context);
+    } while (found == INSTGEN_NONE && moves);
     return found;
 }
 
 /* The row that a request reaches, which may be invalid; INSTGEN_NONE if an axis has no match. */
 INSTGEN_LOCAL uint32_t instgen_locate(const instgen_axis *axes, uint32_t count,
-                                      const int64_t *request, instgen_validity is_valid,
+                                      const int64_t *request, instgen_row_test is_valid,
                                       const void *context) {
     uint32_t best = 0;
     for (uint32_t a = 0; a < count; a++) {
@@ -237,8 +243,16 @@ INSTGEN_LOCAL uint32_t instgen_locate(const instgen_axis *axes, uint32_t count,
     }
     if (is_valid(context, best))
         return best;
-    uint32_t other = instgen_first_valid(axes, count, request, 0, is_valid, context);
+    uint32_t other = instgen_search(axes, count, request, 0, INSTGEN_NONE, is_valid, context);
     return other == INSTGEN_NONE ? best : other;
+}
+
+/* The row that runs in place of a valid one that cannot; that one itself if there is none. */
+INSTGEN_LOCAL uint32_t instgen_fall_back(const instgen_axis *axes, uint32_t count,
+                                         const int64_t *request, uint32_t from,
+                                         instgen_row_test can_run, const void *context) {
+    uint32_t other = instgen_search(axes, count, request, 0, from, can_run, context);
+    return other == INSTGEN_NONE ? from : other;
 }
 
 #endif
@@ -258,6 +272,13 @@ typedef enum {
 
 #define INSTGEN_STATE_BITS 3
 
+/* An element of U"...", as which a large table is written. */
+#ifdef __cplusplus
+typedef char32_t instgen_cell;
+#else
+typedef uint32_t instgen_cell;
+#endif
+
 /* Code that can be called. */
 typedef struct {
     const void *slot; /* what its unit defines for the loader; NULL if there is nothing */
@@ -276,7 +297,7 @@ struct instgen_table {
     const char *name;
     const instgen_axis *axes;
     uint32_t axis_count;
-    const uint32_t *cells; /* per row, from the low bits up: its state, reason and instance */
+    const instgen_cell *cells; /* per row, from the low bits up: its state, reason and instance */
     uint32_t row_count;
     uint32_t reason_bits;
     const char *const *reasons;
@@ -355,18 +376,44 @@ INSTGEN_LOCAL bool instgen_row_is_valid(const void *table, uint32_t row) {
     return instgen_state_of((const instgen_table *)table, row) != INSTGEN_ROW_INVALID;
 }
 
-/* Finds a request's row, and whether it could run. Loads nothing. */
-INSTGEN_LOCAL instgen_status instgen_judge(const instgen_table *table, const int64_t *request,
-                                           uint32_t *row, instgen_code *code) {
-    *row = instgen_locate(table->axes, table->axis_count, request, instgen_row_is_valid, table);
+/* Whether a row could run. Loads nothing. */
+INSTGEN_INLINE instgen_status instgen_judge_row(const instgen_table *table, uint32_t row,
+                                                instgen_code *code) {
     code->lasting = true;
-    if (*row == INSTGEN_NONE)
+    if (row == INSTGEN_NONE)
         return INSTGEN_UNKNOWN_VALUE;
-    if (!instgen_is_usable(table, *row))
-        return instgen_row_is_valid(table, *row) ? INSTGEN_OMITTED : INSTGEN_INVALID;
-    uint32_t instance = instgen_instance_of(table, *row);
+    if (!instgen_is_usable(table, row))
+        return instgen_row_is_valid(table, row) ? INSTGEN_OMITTED : INSTGEN_INVALID;
+    uint32_t instance = instgen_instance_of(table, row);
     return table->admit && instance < table->built_count ? table->admit(table, instance, code)
                                                          : INSTGEN_OK;
+}
+
+INSTGEN_LOCAL bool instgen_row_can_run(const void *table, uint32_t row) {
+    instgen_code code = {true, NULL, false, NULL};
+    return instgen_judge_row((const instgen_table *)table, row, &code) == INSTGEN_OK;
+}
+
+/* Finds where a request leads, and whether it could run. */
+INSTGEN_LOCAL instgen_status instgen_judge(const instgen_table *table, const int64_t *request,
+                                           instgen_reach *reach, instgen_code *code) {
+    reach->asked = reach->taken =
+        instgen_locate(table->axes, table->axis_count, request, instgen_row_is_valid, table);
+    instgen_status status = instgen_judge_row(table, reach->asked, code);
+    if (status != INSTGEN_OMITTED && status != INSTGEN_NO_IMAGE)
+        return status;
+    reach->taken = instgen_fall_back(table->axes, table->axis_count, request, reach->asked,
+                                     instgen_row_can_run, table);
+    code->error = NULL;
+    return instgen_judge_row(table, reach->taken, code);
+}
+
+/* The row that a request takes, or INSTGEN_NONE. */
+INSTGEN_LOCAL uint32_t instgen_taken(const instgen_table *table, const int64_t *request) {
+    instgen_reach reach;
+    instgen_code code = {true, NULL, false, NULL};
+    instgen_judge(table, request, &reach, &code);
+    return reach.taken;
 }
 
 INSTGEN_LOCAL instgen_status instgen_obtain(const instgen_table *table, uint32_t instance,
@@ -377,32 +424,35 @@ INSTGEN_LOCAL instgen_status instgen_obtain(const instgen_table *table, uint32_t
 /* The whole way, for a first call, a miss or a recorded run. */
 INSTGEN_LOCAL instgen_status instgen_find(const instgen_table *table, const int64_t *request,
                                           instgen_entry *entry) {
-    uint32_t row;
+    instgen_reach reach;
     instgen_code code = {false, NULL, false, NULL};
-    instgen_status status = instgen_judge(table, request, &row, &code);
-    bool recording = table->record && table->record(table, request, row), admitted = code.lasting;
+    instgen_status status = instgen_judge(table, request, &reach, &code);
+    bool admitted = code.lasting;
+    bool recording = table->record && table->record(table, request, reach.asked);
     memset(entry, 0, sizeof *entry);
     if (status != INSTGEN_OK)
         return status;
-    uint32_t instance = instgen_instance_of(table, row);
+    uint32_t instance = instgen_instance_of(table, reach.taken);
     code.lasting = false;
     status = instgen_obtain(table, instance, &code);
     if (status != INSTGEN_OK)
         return status;
     if (admitted && code.lasting && !recording)
         __atomic_store_n(&table->ready[instance], code.address, __ATOMIC_RELEASE);
-    instgen_fill(table, row, code.address, entry);
+    instgen_fill(table, reach.taken, code.address, entry);
+    if (reach.taken != reach.asked && entry->origin == INSTGEN_ORIGIN_BUILT)
+        entry->origin = INSTGEN_ORIGIN_SERVED;
     return INSTGEN_OK;
 }
 
 /* Gives the row that would run. */
 INSTGEN_LOCAL instgen_status instgen_resolve(const instgen_table *table, const int64_t *request,
                                              uint32_t *target) {
-    uint32_t row;
+    instgen_reach reach;
     instgen_code code = {true, NULL, false, NULL};
-    instgen_status status = instgen_judge(table, request, &row, &code);
+    instgen_status status = instgen_judge(table, request, &reach, &code);
     if (status == INSTGEN_OK)
-        *target = table->instances[instgen_instance_of(table, row)].row;
+        *target = table->instances[instgen_instance_of(table, reach.taken)].row;
     return status;
 }
 
@@ -503,8 +553,9 @@ INSTGEN_LOCAL size_t instgen_explain(const instgen_table *table, const int64_t *
                                      size_t size) {
     instgen_text out = {text, text ? size : 0, 0};
     instgen_code code = {true, NULL, false, NULL};
-    uint32_t row, unknown = 0;
-    instgen_status status = instgen_judge(table, request, &row, &code);
+    instgen_reach reach;
+    instgen_status status = instgen_judge(table, request, &reach, &code);
+    uint32_t row = reach.asked, unknown = 0;
     instgen_say(&out, "%s(", table->name);
     for (uint32_t a = 0; a < table->axis_count; a++) {
         instgen_say(&out, "%s%s=", a ? ", " : "", table->axes[a].name);
@@ -524,6 +575,12 @@ INSTGEN_LOCAL size_t instgen_explain(const instgen_table *table, const int64_t *
     }
     if (row == INSTGEN_NONE)
         return out.length;
+    if (reach.taken != row) {
+        instgen_say(&out, ": %s, so it falls back to ",
+                    instgen_is_usable(table, row) ? "not for this GPU" : "omitted");
+        row = reach.taken;
+        instgen_say_row(&out, table, row);
+    }
     if (status == INSTGEN_OK)
         status = instgen_obtain(table, instgen_instance_of(table, row), &code);
     instgen_say(&out, ": ");

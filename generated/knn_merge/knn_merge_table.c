@@ -9,9 +9,9 @@ static const int64_t variable_Side[] = { 128, 128, 64, 128 };
 
 static const instgen_axis axes[] = {
     { "IdxT", labels_0, NULL, NULL, 270065474, 2, 4, INSTGEN_NONE,
-      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, { NULL, 0, 0, false } },
+      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
     { "dtype", labels_1, NULL, NULL, 1059812314, 4, 1, INSTGEN_NONE,
-      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, { NULL, 0, 0, false } },
+      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
 };
 
 static const char *const reasons[] = {
@@ -52,7 +52,7 @@ static const void *ready[4 + 1];
 #define INVALID(reason) CELL(INSTGEN_ROW_INVALID, reason, 4)
 #define OMITTED(reason) CELL(INSTGEN_ROW_OMITTED, reason, 4)
 
-static const uint32_t cells[8] = {
+static const instgen_cell cells[8] = {
     BUILT(0), /* IdxT=uint32_t, dtype=f16 */
     SERVED(0, 1), /* IdxT=uint32_t, dtype=f32 */
     INVALID(2), /* IdxT=uint32_t, dtype=f64 */
@@ -193,8 +193,9 @@ static INSTGEN_SELDOM instgen_status missed(const knn_merge_key *key, instgen_st
 
 INSTGEN_SELDOM instgen_status knn_merge_hpp_fail(const knn_merge_key *key, instgen_status status, size_t argument) {
     knn_merge_key actual;
-    if (status == INSTGEN_OK)
-        status = knn_merge_resolve(key, &actual);
+    instgen_entry entry;
+    if (status == INSTGEN_OK && knn_merge_resolve(key, &actual) != INSTGEN_OK)
+        status = knn_merge_find(key, &entry); /* so that a profile has the miss */
     if (status != INSTGEN_OK)
         return missed(key, status);
     instgen_text out = instgen_fail(&table);

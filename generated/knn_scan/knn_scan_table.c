@@ -12,11 +12,11 @@ static const int64_t variable_Side[] = { 128, 128, 64, 128 };
 
 static const instgen_axis axes[] = {
     { "metric", labels_0, NULL, NULL, 289893015, 10, 12, INSTGEN_NONE,
-      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, { NULL, 0, 0, false } },
+      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
     { "dtype", labels_1, NULL, NULL, 213306113, 4, 3, INSTGEN_NONE,
-      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, { NULL, 0, 0, false } },
+      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
     { "Vec", labels_2, values_2, NULL, 0, 3, 1, INSTGEN_NONE,
-      INSTGEN_BY_INTEGER, INSTGEN_DIVIDES, false, { places_2, 1, 5, true } },
+      INSTGEN_BY_INTEGER, INSTGEN_DIVIDES, false, false, { places_2, 1, 5, true } },
 };
 
 static const char *const reasons[] = {
@@ -124,7 +124,7 @@ static const void *ready[35 + 1];
 #define INVALID(reason) CELL(INSTGEN_ROW_INVALID, reason, 35)
 #define OMITTED(reason) CELL(INSTGEN_ROW_OMITTED, reason, 35)
 
-static const uint32_t cells[120] = {
+static const instgen_cell cells[120] = {
     BUILT(0), /* metric=canberra, dtype=f16, Vec=1 */
     BUILT(1), /* metric=canberra, dtype=f16, Vec=2 */
     BUILT(2), /* metric=canberra, dtype=f16, Vec=4 */
@@ -384,8 +384,9 @@ static INSTGEN_SELDOM instgen_status missed(const knn_scan_key *key, instgen_sta
 
 INSTGEN_SELDOM instgen_status knn_scan_hpp_fail(const knn_scan_key *key, instgen_status status, size_t argument) {
     knn_scan_key actual;
-    if (status == INSTGEN_OK)
-        status = knn_scan_resolve(key, &actual);
+    instgen_entry entry;
+    if (status == INSTGEN_OK && knn_scan_resolve(key, &actual) != INSTGEN_OK)
+        status = knn_scan_find(key, &entry); /* so that a profile has the miss */
     if (status != INSTGEN_OK)
         return missed(key, status);
     instgen_text out = instgen_fail(&table);

@@ -8,11 +8,11 @@ static const char *const labels_2[] = { "false", "true" };
 
 static const instgen_axis axes[] = {
     { "T", labels_0, NULL, NULL, 323982948, 2, 34, INSTGEN_NONE,
-      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, { NULL, 0, 0, false } },
+      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
     { "Size", NULL, NULL, NULL, 0, 17, 2, 0,
-      INSTGEN_BY_INTEGER, INSTGEN_EXACT, false, { NULL, 0, 0, false } },
+      INSTGEN_BY_INTEGER, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
     { "Planar", labels_2, NULL, NULL, 0, 2, 1, INSTGEN_NONE,
-      INSTGEN_BY_BOOLEAN, INSTGEN_EXACT, false, { NULL, 0, 0, false } },
+      INSTGEN_BY_BOOLEAN, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
 };
 
 static const char *const reasons[] = {
@@ -179,7 +179,7 @@ static const void *ready[68 + 1];
 #define INVALID(reason) CELL(INSTGEN_ROW_INVALID, reason, 68)
 #define OMITTED(reason) CELL(INSTGEN_ROW_OMITTED, reason, 68)
 
-static const uint32_t cells[68] = {
+static const instgen_cell cells[68] = {
     BUILT(0), /* T=f32, Size=0, Planar=false */
     BUILT(1), /* T=f32, Size=0, Planar=true */
     BUILT(2), /* T=f32, Size=1, Planar=false */
@@ -386,8 +386,9 @@ static INSTGEN_SELDOM instgen_status missed(const matvec_host_key *key, instgen_
 
 INSTGEN_SELDOM instgen_status matvec_host_hpp_fail(const matvec_host_key *key, instgen_status status, size_t argument) {
     matvec_host_key actual;
-    if (status == INSTGEN_OK)
-        status = matvec_host_resolve(key, &actual);
+    instgen_entry entry;
+    if (status == INSTGEN_OK && matvec_host_resolve(key, &actual) != INSTGEN_OK)
+        status = matvec_host_find(key, &entry); /* so that a profile has the miss */
     if (status != INSTGEN_OK)
         return missed(key, status);
     instgen_text out = instgen_fail(&table);

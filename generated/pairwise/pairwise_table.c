@@ -14,15 +14,15 @@ static const int64_t variable_Side[] = { 128, 128, 64, 128 };
 
 static const instgen_axis axes[] = {
     { "metric", labels_0, NULL, NULL, 515823650, 10, 48, INSTGEN_NONE,
-      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, { NULL, 0, 0, false } },
+      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
     { "dtype", labels_1, NULL, NULL, 479450326, 4, 12, INSTGEN_NONE,
-      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, { NULL, 0, 0, false } },
+      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
     { "IdxT", labels_2, NULL, NULL, 527104397, 2, 6, INSTGEN_NONE,
-      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, { NULL, 0, 0, false } },
+      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
     { "ColMajor", labels_3, NULL, NULL, 0, 2, 3, INSTGEN_NONE,
-      INSTGEN_BY_BOOLEAN, INSTGEN_EXACT, false, { NULL, 0, 0, false } },
+      INSTGEN_BY_BOOLEAN, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
     { "Vec", labels_4, values_4, NULL, 0, 3, 1, INSTGEN_NONE,
-      INSTGEN_BY_INTEGER, INSTGEN_DIVIDES, false, { places_4, 1, 5, true } },
+      INSTGEN_BY_INTEGER, INSTGEN_DIVIDES, false, false, { places_4, 1, 5, true } },
 };
 
 static const char *const reasons[] = {
@@ -445,7 +445,7 @@ static const void *ready[189 + 1];
 #define INVALID(reason) CELL(INSTGEN_ROW_INVALID, reason, 189)
 #define OMITTED(reason) CELL(INSTGEN_ROW_OMITTED, reason, 189)
 
-static const uint32_t cells[480] = {
+static const instgen_cell cells[480] = {
     SERVED(0, 1), /* metric=canberra, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=1 */
     SERVED(0, 2), /* metric=canberra, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=2 */
     SERVED(1, 1), /* metric=canberra, dtype=f16, IdxT=int32_t, ColMajor=false, Vec=4 */
@@ -1077,8 +1077,9 @@ static INSTGEN_SELDOM instgen_status missed(const pairwise_key *key, instgen_sta
 
 INSTGEN_SELDOM instgen_status pairwise_hpp_fail(const pairwise_key *key, instgen_status status, size_t argument) {
     pairwise_key actual;
-    if (status == INSTGEN_OK)
-        status = pairwise_resolve(key, &actual);
+    instgen_entry entry;
+    if (status == INSTGEN_OK && pairwise_resolve(key, &actual) != INSTGEN_OK)
+        status = pairwise_find(key, &entry); /* so that a profile has the miss */
     if (status != INSTGEN_OK)
         return missed(key, status);
     instgen_text out = instgen_fail(&table);

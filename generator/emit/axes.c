@@ -93,7 +93,8 @@ const instgen_axis *axes_describe(const Spec *spec) {
                                       .stride = axis->stride,
                                       .otherwise = axis->otherwise,
                                       .match = (instgen_match)axis->match,
-                                      .skip_invalid = axis->skip_invalid};
+                                      .skip_invalid = axis->skip_invalid,
+                                      .fallback = axis->fallback};
         if (!axis_is_numeric(axis)) {
             described[a].first = first_constant(spec, described, a);
             continue;
@@ -176,6 +177,7 @@ static void set_axis(Scope *scope, const Spec *spec, const Axis *axis, const ins
     scope_set(scope, "otherwise",
               axis->otherwise == NONE ? "INSTGEN_NONE" : axes_literal(axis->otherwise));
     scope_set(scope, "skip_invalid", axis->skip_invalid ? "true" : "false");
+    scope_set(scope, "fallback", axis->fallback ? "true" : "false");
     scope_set(scope, "shortcut",
               arena_format("%s, %" PRIu32 ", %s", axes_literal(seen->shortcut.first),
                            seen->shortcut.count, seen->shortcut.by_lowest_bit ? "true" : "false"));

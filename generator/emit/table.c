@@ -13,9 +13,9 @@
 #include <stdio.h>
 #include <string.h>
 
-/* A larger table has no comment on each row. */
+/* A larger table is one string, which takes a compiler a tenth of the time and memory. */
 #define COMMENTED_ROWS 8192
-#define CELLS_PER_LINE 8
+#define CELLS_PER_LINE 16
 
 /* The distinct explanations of rows. */
 typedef struct {
@@ -48,16 +48,42 @@ static uint32_t reason_of(const Plan *plan, Reasons *reasons, Buffer *path, uint
     return reasons->of_path.items[index];
 }
 
-static void add_cell(Buffer *lines, RowState state, uint32_t instance, uint32_t reason) {
+/* A row's cell, before its parts are packed. */
+typedef struct {
+    RowState state;
+    uint32_t instance, reason;
+} Cell;
+
+static void add_readable_cell(Buffer *lines, Cell cell, const char *row) {
     static const char *const macros[] = {"INVALID(", "SERVED(", "OMITTED(", "JIT(", "BUILT("};
-    bool usable = state != ROW_INVALID && state != ROW_OMITTED;
-    buffer_add(lines, macros[state]);
-    buffer_add_number(lines, usable ? instance : reason);
-    if (usable && state != ROW_BUILT) {
-        buffer_add(lines, ", ");
-        buffer_add_number(lines, reason);
+    bool usable = cell.state != ROW_INVALID && cell.state != ROW_OMITTED;
+    buffer_format(lines, "    %s%" PRIu32, macros[cell.state],
+                  usable ? cell.instance : cell.reason);
+    if (usable && cell.state != ROW_BUILT)
+        buffer_format(lines, ", %" PRIu32, cell.reason);
+    buffer_add(lines, "), /* ");
+    buffer_add_comment(lines, row);
+    buffer_add(lines, " */\n");
+}
+
+static uint32_t pack_cell(Cell cell, uint32_t reason_bits) {
+    static const uint32_t states[] = {INSTGEN_ROW_INVALID, INSTGEN_ROW_SERVED, INSTGEN_ROW_OMITTED,
+                                      INSTGEN_ROW_JIT, INSTGEN_ROW_BUILT};
+    return states[cell.state] | (cell.reason | cell.instance << reason_bits) << INSTGEN_STATE_BITS;
+}
+
+static const char *spell_cells(const Spec *spec, const Cell *cells, uint32_t reason_bits) {
+    Buffer lines = {0};
+    for (uint32_t row = 0; row < spec->row_count; row++) {
+        if (spec->row_count <= COMMENTED_ROWS) {
+            add_readable_cell(&lines, cells[row], row_name(spec, row));
+            continue;
+        }
+        buffer_format(&lines, "%s\\x%" PRIx32, row % CELLS_PER_LINE ? "" : "    U\"",
+                      pack_cell(cells[row], reason_bits));
+        buffer_add(&lines, (row + 1) % CELLS_PER_LINE && row + 1 < spec->row_count ? "" : "\"\n");
     }
-    buffer_add(lines, "),");
+    return lines.text;
 }
 
 static uint32_t bits_for(size_t largest) {
@@ -71,28 +97,23 @@ static void set_cells(Scope *scope, const Plan *plan, const Instance **ordered) 
         numbers[ordered[i] - plan->instances.items] = i;
     Reasons reasons = {0};
     map_add(&reasons.texts, "");
-    Buffer lines = {0}, path = {0};
-    uint32_t per_line = spec->row_count > COMMENTED_ROWS ? CELLS_PER_LINE : 1;
+    Buffer path = {0};
+    Cell *cells = NEW(Cell, spec->row_count);
     for (uint32_t row = 0; row < spec->row_count; row++) {
         Outcome outcome = plan_outcome(plan, row);
         const Instance *instance = plan_instance(plan, outcome.target);
-        buffer_add(&lines, row % per_line ? " " : "    ");
-        add_cell(&lines, outcome.state, instance ? numbers[instance - plan->instances.items] : 0,
-                 reason_of(plan, &reasons, &path, row));
-        if (per_line == 1) {
-            buffer_add(&lines, " /* ");
-            buffer_add_comment(&lines, row_name(spec, row));
-            buffer_add(&lines, " */");
-        }
-        if ((row + 1) % per_line == 0 || row + 1 == spec->row_count)
-            buffer_add_char(&lines, '\n');
+        cells[row] = (Cell){outcome.state,
+                            instance ? numbers[instance - plan->instances.items]
+                                     : (uint32_t)plan->instances.count,
+                            reason_of(plan, &reasons, &path, row)};
     }
     uint32_t reason_bits = bits_for(reasons.texts.keys.count - 1);
     if (INSTGEN_STATE_BITS + reason_bits + bits_for(plan->instances.count) > 32)
         diag_fatal(spec->at, "%s with %s are more than one table can hold; split the spec",
                    text_plural(plan->instances.count, "instance"),
                    text_plural(reasons.texts.keys.count, "different reason"));
-    scope_set(scope, "cell_lines", lines.text);
+    scope_set(scope, "cell_lines", spell_cells(spec, cells, reason_bits));
+    scope_set_flag(scope, "is_large", spec->row_count > COMMENTED_ROWS);
     scope_set_strings(scope, "reasons", reasons.texts.keys);
     scope_set_number(scope, "reason_bits", reason_bits);
     scope_set_number(scope, "row_count", spec->row_count);

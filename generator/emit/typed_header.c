@@ -37,6 +37,7 @@ static void set_unknown(Header *header, Scope *scope, const char *what, const ch
 static void set_types(Header *header, Buffer *parameters) {
     const Combinations *all = &header->all;
     scope_set(header->scope, "types", NULL);
+    scope_set_flag(header->scope, "has_types", all->parameters.count);
     for (size_t v = 0; v < all->parameters.count; v++) {
         const Variable *variable = all->parameters.items[v];
         Map spellings = {0};

@@ -1,6 +1,7 @@
 #include "report/explain_report.h"
 
 #include "base/text.h"
+#include "plan/rows/reach.h"
 #include "report/report.h"
 #include "runtime/table/explain.h"
 #include "spec/row.h"
@@ -8,10 +9,6 @@
 #include <stdio.h>
 
 #define MESSAGE_BYTES 4096
-
-static bool is_valid(const void *plan, uint32_t row) {
-    return plan_outcome(plan, row).state != ROW_INVALID;
-}
 
 static const char *describe_unknown(const Spec *spec, const instgen_axis *axes,
                                     const int64_t *request) {
@@ -61,21 +58,29 @@ static void print_row(const Plan *plan, uint32_t row) {
 }
 
 void explain_report(const Plan *plan, const instgen_axis *axes, const int64_t *request) {
-    uint32_t row = instgen_locate(axes, plan->spec->axis_count, request, is_valid, plan);
-    if (row == INSTGEN_NONE)
+    instgen_reach reach = reach_request(plan, axes, request);
+    if (reach.taken != reach.asked)
+        printf("fallback  from %s, which is omitted: %s\n", row_name(plan->spec, reach.asked),
+               plan_why(plan, reach.asked));
+    if (reach.taken == INSTGEN_NONE)
         printf("state     unknown value\nreason    %s\n",
                describe_unknown(plan->spec, axes, request));
     else
-        print_row(plan, row);
+        print_row(plan, reach.taken);
 }
 
 void explain_report_json(const Plan *plan, const instgen_axis *axes, const int64_t *request) {
-    uint32_t row = instgen_locate(axes, plan->spec->axis_count, request, is_valid, plan);
+    instgen_reach reach = reach_request(plan, axes, request);
     Buffer members = {0};
-    if (row == INSTGEN_NONE)
+    if (reach.taken == INSTGEN_NONE)
         buffer_add_json_after(&members, "\"state\": \"unknown\", \"reason\": ",
                               describe_unknown(plan->spec, axes, request));
     else
-        report_row_json(plan, row, &members);
+        report_row_json(plan, reach.taken, &members);
+    if (reach.taken != reach.asked) {
+        buffer_add(&members, ", \"fallback_from\": {");
+        report_row_json(plan, reach.asked, &members);
+        buffer_add_char(&members, '}');
+    }
     printf("{\"version\": 1, %s}\n", members.text);
 }

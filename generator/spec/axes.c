@@ -11,7 +11,7 @@
 #include <string.h>
 
 #define FORMS "types values range cases from"
-#define SETTINGS "name key match otherwise skip_invalid unused description"
+#define SETTINGS "name key match otherwise skip_invalid fallback unused description"
 
 static Position text_start(const Node *node) {
     return node->kind == NODE_STRING ? node_text_start(node) : node->at;
@@ -312,6 +312,12 @@ static void read_matching(Axis *axis, const Node *node) {
     }
     if (otherwise)
         axis->otherwise = axis_require_value(axis, written_spelling(otherwise), otherwise->at);
+    axis->fallback = node_flag(node, "fallback");
+    if (axis->fallback && axis->match == MATCH_EXACT && !otherwise)
+        diag_fatal(node_get(node, "fallback")->key_at,
+                   "a request has only one match on %s, so there is nothing to fall back to; add "
+                   "'match' or 'otherwise'",
+                   axis->name);
 }
 
 static void read_axis(Spec *spec, const Node *written) {

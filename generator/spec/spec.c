@@ -71,6 +71,13 @@ Patterns spec_patterns(const Spec *spec) {
     return all;
 }
 
+bool spec_falls_back(const Spec *spec) {
+    for (uint32_t a = 0; a < spec->axis_count; a++)
+        if (spec->axes[a].fallback)
+            return true;
+    return false;
+}
+
 bool spec_has_hole(const Spec *spec, const Variable *variable, HoleFit fit) {
     Patterns patterns = spec_patterns(spec);
     for (size_t i = 0; i < patterns.count; i++)

@@ -83,7 +83,8 @@ typedef struct {
     Match match;
     uint32_t otherwise; /* a value's index, or NONE */
     bool skip_invalid;
-    bool unused; /* it may reach no hole */
+    bool fallback; /* a request whose row cannot run goes on to the next match */
+    bool unused;   /* it may reach no hole */
 } Axis;
 
 typedef enum { FACT_INTEGER, FACT_TRAIT, FACT_DEFINED, FACT_MACRO } FactKind;
@@ -148,6 +149,8 @@ Spec *spec_load(const char *path);
 Spec *spec_parse(const Source *source);
 /* The key that gives the spec its kind: "kernel", "function", "class" or "text". */
 const char *spec_kind_name(Kind kind);
+/* Whether some axis has `fallback`. */
+bool spec_falls_back(const Spec *spec);
 /* Whether some hole of the variable has this fit. */
 bool spec_has_hole(const Spec *spec, const Variable *variable, HoleFit fit);
 /* Every pattern that can reach generated code. */

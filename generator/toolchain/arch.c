@@ -1,6 +1,7 @@
 #include "toolchain/arch.h"
 
 #include "base/text.h"
+#include "runtime/load/image_runs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -74,6 +75,16 @@ Archs arch_subset(Archs list, uint64_t set) {
         if (set >> i & 1)
             *LIST_ADD(subset) = list.items[i];
     return subset;
+}
+
+bool arch_runs_on(Archs list, int capability) {
+    for (size_t i = 0; i < list.count; i++) {
+        Arch arch = list.items[i];
+        if (instgen_image_runs(&(instgen_image){arch.number, arch.suffix, arch.real, arch.ptx},
+                               capability))
+            return true;
+    }
+    return false;
 }
 
 const char *arch_name(Arch arch) {

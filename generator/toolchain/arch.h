@@ -29,6 +29,8 @@ uint64_t arch_all(Archs list);
 uint64_t arch_allowed(Archs list, Strings patterns);
 /* The members of the list that are in `set`. */
 Archs arch_subset(Archs list, uint64_t set);
+/* Whether code for some member of the list runs on a GPU with this compute capability. */
+bool arch_runs_on(Archs list, int capability);
 /* "90a", without -real or -virtual. */
 const char *arch_name(Arch arch);
 /* Each member as CMake spells it: "90a-real". */

@@ -2,7 +2,12 @@
 /* Calls. */
 int64_t {{name}}_hpp_locate(const {{name}}_key *key) {
     const int64_t request[] = REQUEST(key);
+{{#falls_back}}
+    uint32_t row = instgen_taken(&table, request);
+{{/falls_back}}
+{{^falls_back}}
     uint32_t row = instgen_locate(axes, table.axis_count, request, instgen_row_is_valid, &table);
+{{/falls_back}}
     return row == INSTGEN_NONE ? -1 : (int64_t)row;
 }
 
@@ -13,8 +18,9 @@ static INSTGEN_SELDOM instgen_status missed(const {{name}}_key *key, instgen_sta
 
 INSTGEN_SELDOM instgen_status {{name}}_hpp_fail(const {{name}}_key *key, instgen_status status, size_t argument) {
     {{name}}_key actual;
-    if (status == INSTGEN_OK)
-        status = {{name}}_resolve(key, &actual);
+    instgen_entry entry;
+    if (status == INSTGEN_OK && {{name}}_resolve(key, &actual) != INSTGEN_OK)
+        status = {{name}}_find(key, &entry); /* so that a profile has the miss */
     if (status != INSTGEN_OK)
         return missed(key, status);
     instgen_text out = instgen_fail(&table);

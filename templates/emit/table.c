@@ -23,7 +23,7 @@ static const {{field_type}} variable_{{variable}}[] = { {{numbers}} };
 static const instgen_axis axes[] = {
 {{#axes}}
     { {{"axis}}, {{#labels}}labels_{{number}}{{/labels}}{{^labels}}NULL{{/labels}}, {{#numbers}}values_{{number}}{{/numbers}}{{^numbers}}NULL{{/numbers}}, {{#ascending}}ascending_{{number}}{{/ascending}}{{^ascending}}NULL{{/ascending}}, {{lowest}}, {{count}}, {{stride}}, {{otherwise}},
-      {{asked_by}}, {{match}}, {{skip_invalid}}, { {{#places}}places_{{number}}{{/places}}{{^places}}NULL{{/places}}, {{shortcut}} } },
+      {{asked_by}}, {{match}}, {{skip_invalid}}, {{fallback}}, { {{#places}}places_{{number}}{{/places}}{{^places}}NULL{{/places}}, {{shortcut}} } },
 {{/axes}}
 };
 
@@ -51,6 +51,12 @@ static const instgen_instance instances[] = {
 
 static const void *ready[{{instance_count}} + 1];
 
+{{#is_large}}
+/* A character for each row, as instgen_table describes it. */
+__extension__ static const instgen_cell cells[] =
+{{cell_lines}};
+{{/is_large}}
+{{^is_large}}
 #define CELL(state, reason, instance) \
     ((uint32_t)(state) | (uint32_t)(reason) << INSTGEN_STATE_BITS | \
      (uint32_t)(instance) << INSTGEN_STATE_BITS << {{reason_bits}})
@@ -60,8 +66,9 @@ static const void *ready[{{instance_count}} + 1];
 #define INVALID(reason) CELL(INSTGEN_ROW_INVALID, reason, {{instance_count}})
 #define OMITTED(reason) CELL(INSTGEN_ROW_OMITTED, reason, {{instance_count}})
 
-static const uint32_t cells[{{row_count}}] = {
+static const instgen_cell cells[{{row_count}}] = {
 {{cell_lines}}};
+{{/is_large}}
 {{#checks_images}}
 
 {{#groups}}

@@ -109,7 +109,14 @@ struct {{name}}_hpp_table {
 
 /* The rows with these types. Types that the spec does not have, or rules out, fail to compile. */
 template <{{#types}}class {{variable}}_{{^last}}, {{/last}}{{/types}}{{^types}}class Nothing = void{{/types}}> struct {{name}}_for {
-    typedef typename {{name}}_hpp_combination<instgen_v1::find_type<instgen_v1::list<{{#types}}{{variable}}_{{^last}}, {{/last}}{{/types}}>, {{name}}_hpp_combinations>::value>
+{{#has_types}}
+    typedef instgen_v1::list<{{#types}}{{variable}}_{{^last}}, {{/last}}{{/types}}> chosen;
+{{/has_types}}
+{{^types}}
+    /* Unless this depends on a parameter, nvcc warns that the file does not define the kernel. */
+    typedef typename std::conditional<true, instgen_v1::list<>, Nothing>::type chosen;
+{{/types}}
+    typedef typename {{name}}_hpp_combination<instgen_v1::find_type<chosen, {{name}}_hpp_combinations>::value>
         ::instgen_result combination;
     static constexpr int refusal =
 {{#types}}
@@ -188,7 +195,7 @@ template <{{row_parameters}}> struct {{name}}_row {
     template <class... Arguments> static instgen_status launch(const instgen_config &config, Arguments &&...arguments) {
         typedef typename instgen_v1::only<{{name}}_hpp_rows[row], typename typed::combination::forms>::type forms;
         (void)sizeof(instgen_v1::check<{{name}}_hpp_wrong_argument, forms, Arguments...>);
-        return instgen_v1::run<instgen_v1::launcher>(forms(), {{name}}_hpp_table{key(), &config},
+        return instgen_v1::run<instgen_v1::launcher>({{#falls_back}}typename typed::combination::{{/falls_back}}forms(), {{name}}_hpp_table{key(), &config},
                                                      static_cast<Arguments &&>(arguments)...);
     }
 {{/launches}}
@@ -197,7 +204,7 @@ template <{{row_parameters}}> struct {{name}}_row {
     template <class... Arguments> static instgen_status call(Arguments &&...arguments) {
         typedef typename instgen_v1::only<{{name}}_hpp_rows[row], typename typed::combination::forms>::type forms;
         (void)sizeof(instgen_v1::check<{{name}}_hpp_wrong_argument, forms, Arguments...>);
-        return instgen_v1::run<instgen_v1::caller>(forms(), {{name}}_hpp_table{key(), nullptr},
+        return instgen_v1::run<instgen_v1::caller>({{#falls_back}}typename typed::combination::{{/falls_back}}forms(), {{name}}_hpp_table{key(), nullptr},
                                                    static_cast<Arguments &&>(arguments)...);
     }
 {{/calls}}

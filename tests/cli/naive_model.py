@@ -42,20 +42,20 @@ class Axis:
     key: str = ""  # the variable that callers ask by, if it is a number
     settings: dict = field(default_factory=dict)
 
-    def matches(self, request):
+    def matches(self, request, moves):
         """The labels that a request may take, best first."""
         if not self.key:
             return [request] if request in self.cases else []
         labels = {case[self.key]: label for label, case in self.cases.items()}
         match, otherwise = self.settings.get("match"), self.settings.get("otherwise")
-        if request <= 0 and (request not in labels or request == otherwise or match != "at_least"):
+        if request <= 0:
             found = [request] if request in labels else []
         else:
             found = {"at_least": sorted(v for v in labels if v >= request),
                      "divides": sorted((v for v in labels if v > 0 and request % v == 0), reverse=True),
                      }.get(match, [v for v in labels if v == request])
             found += [otherwise] if otherwise is not None else []
-        return [labels[value] for value in found][:None if self.settings.get("skip_invalid") else 1]
+        return [labels[value] for value in found][:None if self.settings.get(moves) else 1]
 
 
 def random_axis(rng, name):
@@ -82,6 +82,8 @@ def random_axis(rng, name):
                      "skip_invalid": rng.random() < 0.5}
     if rng.random() < 0.4:
         axis.settings["otherwise"] = rng.choice(numbers)
+    if axis.settings["match"] != "exact" or "otherwise" in axis.settings:
+        axis.settings["fallback"] = rng.random() < 0.5
     return axis
 
 
@@ -171,5 +173,13 @@ class Model:
 
     def locate(self, request):
         """The row that a request reaches, or None."""
-        rows = list(itertools.product(*(axis.matches(value) for axis, value in zip(self.axes, request))))
+        rows = list(itertools.product(*(axis.matches(value, "skip_invalid")
+                                        for axis, value in zip(self.axes, request))))
         return next((row for row in rows if not self.failed_rule(row)), rows[0] if rows else None)
+
+    def fall_back(self, request, row, states):
+        """The row that runs in place of the one that a request reaches."""
+        choices = [axis.matches(value, "fallback") if axis.settings.get("fallback") else [label]
+                   for axis, value, label in zip(self.axes, request, row)]
+        rows = itertools.product(*choices) if states[row][0] == "omitted" else []
+        return next((other for other in rows if states[other][0] in ("built", "served")), row)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from driver import BUILT, INVALID, OK, OMITTED, SERVED, UNKNOWN_VALUE, ask, host_spec
+from driver import BUILT, INVALID, OK, OMITTED, SERVED, UNKNOWN_VALUE, WARNINGS, ask, host_spec
 from support import run, write
 
 SIZE = "template <class T, int N> long size() { return long(sizeof(T)) * N; }\n"
@@ -231,3 +231,17 @@ def test_merging_steps_of_a_ladder_warns_that_resolve_gives_the_first(instgen, t
 def test_without_clang_what_nothing_can_check_is_a_warning(instgen, tmp_path, members, message):
     spec = write(tmp_path / "demo.json", host_spec(axes=[TWO], **members))
     assert message in instgen("plan", spec, "--no-clang").stderr
+
+
+def test_a_large_table_has_the_cells_of_a_small_one(instgen, tmp_path):
+    write(tmp_path / "code.hpp", "template <int A, int B> long f() { return A * 1000 + B; }")
+    spec = write(tmp_path / "demo.json", host_spec(
+        function="f<@A@, @B@>", axes=[{"name": "A", "range": [1, 100]}, {"name": "B", "range": [1, 100]}],
+        rules=[{"name": "apart", "require": "A != 7"}, {"name": "one", "when": "B == 2", "use": {"B": 100}}]))
+    instgen("generate", spec, "-o", tmp_path / "out", "--no-clang", "--units", 1, "--only", "A > 98 && B == 2")
+    answers = ask(tmp_path / "out", "demo", [{"A": a, "B": b} for a, b in [(100, 100), (99, 2), (7, 1), (1, 1)]])
+    assert [(answer.status, answer.origin, answer.result) for answer in answers] == [
+        (OK, BUILT, 100100), (OK, SERVED, 99100), (INVALID, 0, 0),
+        (OMITTED, 0, 0)]
+    assert "rule 'one'" in answers[1].text and "rule 'apart'" in answers[2].text
+    run("g++", "-x", "c++", "-std=c++11", *WARNINGS, "-fsyntax-only", tmp_path / "out/demo_table.c")

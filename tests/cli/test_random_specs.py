@@ -50,19 +50,32 @@ def test_the_plan_agrees_with_the_model(instgen, folder):
     assert min(seen[kind] for kind in ["refused", *STATUSES]) >= 3, seen
 
 
-def rich_models(count):
-    """The first models that have invalid, served and built rows, and an axis that skips."""
+def skips(model, request, states):
+    row = model.locate(request)
+    return row and states[row][0] != "invalid" and any(
+        axis.matches(value, None) != [label] for axis, value, label in zip(model.axes, request, row))
+
+
+def falls_back(model, request, states):
+    row = model.locate(request)
+    return row and model.fall_back(request, row, states) != row
+
+
+def rich_models(count, feature):
+    """The first models that have rows in three states, and a request that shows the feature."""
     for seed in range(1000, 5000):
         model = Model(seed)
         try:
-            states = {state for state, _ in model.decide().values()}
+            states = model.decide()
         except BadSpec:
             continue
-        if len(states) >= 3 and count and any(axis.settings.get("skip_invalid") for axis in model.axes):
+        if len({state for state, _ in states.values()}) >= 3 and any(
+                feature(model, request, states) for request in requests_for(model)):
             count -= 1
-            yield pytest.param(model, id=str(seed))
+            yield pytest.param(model, id=f"{feature.__name__}-{seed}")
         if not count:
             return
+    pytest.fail(f"too few models show {feature.__name__}")
 
 
 def requests_for(model):
@@ -78,7 +91,7 @@ def constant(axis, label):
     return f"demo_{axis.name}_{label.replace(' ', '_')}"
 
 
-@pytest.mark.parametrize("model", rich_models(8))
+@pytest.mark.parametrize("model", [*rich_models(5, skips), *rich_models(4, falls_back)])
 def test_the_compiled_table_agrees_with_the_model(instgen, folder, tmp_path, model):
     output = folder / tmp_path.name
     instgen("generate", *arguments(model, folder), "-o", output, "--units", 1)
@@ -94,10 +107,12 @@ def test_the_compiled_table_agrees_with_the_model(instgen, folder, tmp_path, mod
         if row is None:
             assert answer.status == driver.UNKNOWN_VALUE, answer
             continue
-        state, target = expected[row]
+        taken = model.fall_back(request, row, expected)
+        state, target = expected[taken]
+        assert ("falls back" in answer.text) == (taken != row), answer
         assert answer.status == STATUSES[state] and f": {state}" in answer.text, answer
         if answer.status == driver.OK:
             assert answer.result == model.code(target), answer
-            assert answer.origin == (driver.BUILT if state == "built" else driver.SERVED)
+            assert answer.origin == (driver.BUILT if state == "built" and taken == row else driver.SERVED)
             assert answer.actual == [axis.cases[label][axis.key] if axis.key else list(axis.cases).index(label)
                                      for axis, label in zip(model.axes, target)]

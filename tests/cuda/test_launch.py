@@ -68,3 +68,15 @@ def test_nvcc_refuses_what_the_spec_does_not_have(folder):
     assert "the spec report has each of these types, but not together" in errors[0]
     assert "rule 'half-is-small'" in errors[1] and "To add it" in errors[1]
     assert "wrong type for the spec report" in errors[2] and "Parameter=double *, Argument=float *&" in result.stderr
+
+
+def test_a_header_with_no_type_axis_draws_no_warning(instgen, tmp_path):
+    write(tmp_path / "fill.cuh", "template <int N> __global__ void fill(float *out) { *out = N; }")
+    spec = write(tmp_path / "demo.json", {"version": 1, "name": "demo", "include": ["fill.cuh"], "kernel": "fill<@N@>",
+                                          "axes": [{"name": "N", "values": [1, 2]}]})
+    instgen("generate", spec, "-o", tmp_path, "--no-clang")
+    caller = write(tmp_path / "caller.cu", """#include "demo.hpp"
+        int both(instgen_config config, float *out) {
+            return demo_for<>::launch({1}, config, out) + demo_row<2>::launch(config, out);
+        }""")
+    assert run(*NVCC, "-cuda", caller, "-o", tmp_path / "caller.ii").stderr == ""

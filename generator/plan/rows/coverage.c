@@ -1,6 +1,7 @@
 #include "plan/rows/coverage.h"
 
 #include "base/text.h"
+#include "plan/rows/reach.h"
 #include "spec/row.h"
 
 #include <stdlib.h>
@@ -50,6 +51,7 @@ static bool add_line(Coverage *coverage, const Spec *spec, const instgen_axis *a
 
 Coverage *coverage_of_profile(const Spec *spec, const instgen_axis *axes, const Profile *profile) {
     Coverage *coverage = NEW(Coverage, 1);
+    coverage->axes = axes;
     coverage->calls = NEW(double, spec->row_count);
     const ProfileRow **lines = profile_ordered(profile);
     for (size_t i = 0; i < profile->rows.count; i++) {
@@ -69,20 +71,35 @@ static int compare_targets(const void *first, const void *second) {
     return (a->row > b->row) - (a->row < b->row);
 }
 
+/* A profile holds the rows that were asked for, whatever ran. Each architecture of the build gets
+ * an equal part of the calls, which goes to the row that it would take. */
+static const double *calls_after_fallback(const Coverage *coverage, const Plan *plan) {
+    Archs archs = plan->architectures;
+    if (!archs.count || !spec_falls_back(plan->spec))
+        return coverage->calls;
+    double *calls = NEW(double, plan->spec->row_count);
+    for (uint32_t row = 0; row < plan->spec->row_count; row++)
+        for (size_t a = 0; coverage->calls[row] > 0 && a < archs.count; a++)
+            calls[reach_row(plan, coverage->axes, row, archs.items[a].number)] +=
+                coverage->calls[row] / (double)archs.count;
+    return calls;
+}
+
 const bool *coverage_choose(const Coverage *coverage, const Plan *plan, double share) {
     uint32_t row_count = plan->spec->row_count, *places = NEW(uint32_t, row_count);
+    const double *calls = calls_after_fallback(coverage, plan);
     LIST(Target) targets = {0};
     double servable = 0;
     for (uint32_t row = 0; row < row_count; row++) {
         uint32_t target = plan_outcome(plan, row).target;
-        if (coverage->calls[row] <= 0 || plan->states[target] != ROW_BUILT)
+        if (calls[row] <= 0 || plan->states[target] != ROW_BUILT)
             continue;
         if (!places[target]) {
             LIST_ADD(targets)->row = target;
             places[target] = (uint32_t)targets.count;
         }
-        targets.items[places[target] - 1].calls += coverage->calls[row];
-        servable += coverage->calls[row];
+        targets.items[places[target] - 1].calls += calls[row];
+        servable += calls[row];
     }
     if (targets.count)
         qsort(targets.items, targets.count, sizeof *targets.items, compare_targets);
@@ -94,14 +111,20 @@ const bool *coverage_choose(const Coverage *coverage, const Plan *plan, double s
         covered += targets.items[i].calls;
     }
     for (uint32_t row = 0; row < row_count; row++)
-        chosen[row] = coverage->calls[row] > 0 && taken[plan_outcome(plan, row).target];
+        chosen[row] = calls[row] > 0 && taken[plan_outcome(plan, row).target];
     return chosen;
+}
+
+RowState coverage_state(const Coverage *coverage, const Plan *plan, uint32_t row) {
+    RowState state = plan_outcome(plan, row).state;
+    bool misses = state == ROW_OMITTED && coverage->calls[row] > 0;
+    return misses && reach_row(plan, coverage->axes, row, 0) != row ? ROW_SERVED : state;
 }
 
 CallsByState coverage_by_state(const Coverage *coverage, const Plan *plan) {
     CallsByState sums = {0};
     for (uint32_t row = 0; row < plan->spec->row_count; row++) {
-        RowState state = plan_outcome(plan, row).state;
+        RowState state = coverage_state(coverage, plan, row);
         sums.calls[state] += coverage->calls[row];
         sums.rows[state] += coverage->calls[row] > 0;
     }

@@ -29,7 +29,8 @@ static void apply_require(Plan *plan, uint32_t number, const Row *row) {
 
 /* Whether some request takes `otherwise` because nothing matches it. */
 static bool falls_back(const Axis *axis) {
-    return axis->match != MATCH_DIVIDES || axis->skip_invalid || axis_find_value(axis, "1") == NONE;
+    return axis->match != MATCH_DIVIDES || axis->skip_invalid || axis->fallback ||
+           axis_find_value(axis, "1") == NONE;
 }
 
 /* Whether the value `to` suits every request that the value `from` takes. */

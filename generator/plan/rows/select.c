@@ -111,6 +111,10 @@ Context select_own_context(const Plan *plan, uint32_t number) {
     return context_of_row(plan->spec, &row, applies, archs);
 }
 
+bool select_runs_on(const Plan *plan, uint32_t number, int capability) {
+    return arch_runs_on(select_own_context(plan, number).architectures, capability);
+}
+
 uint32_t select_context(Plan *plan, uint32_t number) {
     return (uint32_t)context_intern(&plan->contexts, select_own_context(plan, number));
 }

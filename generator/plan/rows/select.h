@@ -15,6 +15,8 @@ typedef struct {
 
 /* Whether a row's rules leave it one of --arch, or there is no --arch. */
 bool select_has_architecture(const Plan *plan, uint32_t number);
+/* Whether a row would be compiled for an architecture that runs on a GPU. */
+bool select_runs_on(const Plan *plan, uint32_t number, int capability);
 /* Omits the targets that are left with no architecture. */
 void select_architectures(Plan *plan);
 /* Keeps the targets of the selected rows. Selecting no valid row is fatal, unless `jit` is set and

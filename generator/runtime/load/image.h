@@ -3,38 +3,15 @@
 #define INSTGEN_RUNTIME_LOAD_IMAGE_H
 
 #include "runtime/load/device.h"
+#include "runtime/load/image_runs.h"
 
 #include <stdio.h>
-
-/* One architecture that a unit was compiled for. */
-typedef struct {
-    int number;  /* 90 for sm_90a; 0 ends a list */
-    char suffix; /* 'a', 'f' or 0 */
-    bool real;   /* there is machine code */
-    bool ptx;    /* there is PTX */
-} instgen_image;
 
 /* The images of a group of instances. */
 typedef struct {
     const instgen_image *list;
     const char *text; /* for messages */
 } instgen_images;
-
-/* An `a` target runs on its own GPU alone. Plain PTX runs on every later GPU. Machine code, and PTX
- * for an `f` target, run on later GPUs of the same major version. */
-INSTGEN_LOCAL bool instgen_image_runs(const instgen_image *image, int capability) {
-    int number = image->number;
-    if (number == capability)
-        return true;
-    if (number > capability || image->suffix == 'a')
-        return false;
-    if (image->ptx && !image->suffix)
-        return true;
-    /* Machine code for a Tegra chip runs on no later GPU of its generation. */
-    bool tegra = number == 53 || number == 62 || number == 72 || number == 87 || number == 88 ||
-                 number == 101;
-    return number / 10 == capability / 10 && !tegra;
-}
 
 INSTGEN_LOCAL bool instgen_any_image_runs(const instgen_images *images, int capability) {
     for (const instgen_image *image = images->list; image->number; image++)

@@ -95,8 +95,9 @@ INSTGEN_LOCAL size_t instgen_explain(const instgen_table *table, const int64_t *
                                      size_t size) {
     instgen_text out = {text, text ? size : 0, 0};
     instgen_code code = {true, NULL, false, NULL};
-    uint32_t row, unknown = 0;
-    instgen_status status = instgen_judge(table, request, &row, &code);
+    instgen_reach reach;
+    instgen_status status = instgen_judge(table, request, &reach, &code);
+    uint32_t row = reach.asked, unknown = 0;
     instgen_say(&out, "%s(", table->name);
     for (uint32_t a = 0; a < table->axis_count; a++) {
         instgen_say(&out, "%s%s=", a ? ", " : "", table->axes[a].name);
@@ -116,6 +117,12 @@ INSTGEN_LOCAL size_t instgen_explain(const instgen_table *table, const int64_t *
     }
     if (row == INSTGEN_NONE)
         return out.length;
+    if (reach.taken != row) {
+        instgen_say(&out, ": %s, so it falls back to ",
+                    instgen_is_usable(table, row) ? "not for this GPU" : "omitted");
+        row = reach.taken;
+        instgen_say_row(&out, table, row);
+    }
     if (status == INSTGEN_OK)
         status = instgen_obtain(table, instgen_instance_of(table, row), &code);
     instgen_say(&out, ": ");

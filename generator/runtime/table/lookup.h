@@ -44,18 +44,44 @@ INSTGEN_LOCAL bool instgen_row_is_valid(const void *table, uint32_t row) {
     return instgen_state_of((const instgen_table *)table, row) != INSTGEN_ROW_INVALID;
 }
 
-/* Finds a request's row, and whether it could run. Loads nothing. */
-INSTGEN_LOCAL instgen_status instgen_judge(const instgen_table *table, const int64_t *request,
-                                           uint32_t *row, instgen_code *code) {
-    *row = instgen_locate(table->axes, table->axis_count, request, instgen_row_is_valid, table);
+/* Whether a row could run. Loads nothing. */
+INSTGEN_INLINE instgen_status instgen_judge_row(const instgen_table *table, uint32_t row,
+                                                instgen_code *code) {
     code->lasting = true;
-    if (*row == INSTGEN_NONE)
+    if (row == INSTGEN_NONE)
         return INSTGEN_UNKNOWN_VALUE;
-    if (!instgen_is_usable(table, *row))
-        return instgen_row_is_valid(table, *row) ? INSTGEN_OMITTED : INSTGEN_INVALID;
-    uint32_t instance = instgen_instance_of(table, *row);
+    if (!instgen_is_usable(table, row))
+        return instgen_row_is_valid(table, row) ? INSTGEN_OMITTED : INSTGEN_INVALID;
+    uint32_t instance = instgen_instance_of(table, row);
     return table->admit && instance < table->built_count ? table->admit(table, instance, code)
                                                          : INSTGEN_OK;
+}
+
+INSTGEN_LOCAL bool instgen_row_can_run(const void *table, uint32_t row) {
+    instgen_code code = {true, NULL, false, NULL};
+    return instgen_judge_row((const instgen_table *)table, row, &code) == INSTGEN_OK;
+}
+
+/* Finds where a request leads, and whether it could run. */
+INSTGEN_LOCAL instgen_status instgen_judge(const instgen_table *table, const int64_t *request,
+                                           instgen_reach *reach, instgen_code *code) {
+    reach->asked = reach->taken =
+        instgen_locate(table->axes, table->axis_count, request, instgen_row_is_valid, table);
+    instgen_status status = instgen_judge_row(table, reach->asked, code);
+    if (status != INSTGEN_OMITTED && status != INSTGEN_NO_IMAGE)
+        return status;
+    reach->taken = instgen_fall_back(table->axes, table->axis_count, request, reach->asked,
+                                     instgen_row_can_run, table);
+    code->error = NULL;
+    return instgen_judge_row(table, reach->taken, code);
+}
+
+/* The row that a request takes, or INSTGEN_NONE. */
+INSTGEN_LOCAL uint32_t instgen_taken(const instgen_table *table, const int64_t *request) {
+    instgen_reach reach;
+    instgen_code code = {true, NULL, false, NULL};
+    instgen_judge(table, request, &reach, &code);
+    return reach.taken;
 }
 
 INSTGEN_LOCAL instgen_status instgen_obtain(const instgen_table *table, uint32_t instance,
@@ -66,32 +92,35 @@ INSTGEN_LOCAL instgen_status instgen_obtain(const instgen_table *table, uint32_t
 /* The whole way, for a first call, a miss or a recorded run. */
 INSTGEN_LOCAL instgen_status instgen_find(const instgen_table *table, const int64_t *request,
                                           instgen_entry *entry) {
-    uint32_t row;
+    instgen_reach reach;
     instgen_code code = {false, NULL, false, NULL};
-    instgen_status status = instgen_judge(table, request, &row, &code);
-    bool recording = table->record && table->record(table, request, row), admitted = code.lasting;
+    instgen_status status = instgen_judge(table, request, &reach, &code);
+    bool admitted = code.lasting;
+    bool recording = table->record && table->record(table, request, reach.asked);
     memset(entry, 0, sizeof *entry);
     if (status != INSTGEN_OK)
         return status;
-    uint32_t instance = instgen_instance_of(table, row);
+    uint32_t instance = instgen_instance_of(table, reach.taken);
     code.lasting = false;
     status = instgen_obtain(table, instance, &code);
     if (status != INSTGEN_OK)
         return status;
     if (admitted && code.lasting && !recording)
         __atomic_store_n(&table->ready[instance], code.address, __ATOMIC_RELEASE);
-    instgen_fill(table, row, code.address, entry);
+    instgen_fill(table, reach.taken, code.address, entry);
+    if (reach.taken != reach.asked && entry->origin == INSTGEN_ORIGIN_BUILT)
+        entry->origin = INSTGEN_ORIGIN_SERVED;
     return INSTGEN_OK;
 }
 
 /* Gives the row that would run. */
 INSTGEN_LOCAL instgen_status instgen_resolve(const instgen_table *table, const int64_t *request,
                                              uint32_t *target) {
-    uint32_t row;
+    instgen_reach reach;
     instgen_code code = {true, NULL, false, NULL};
-    instgen_status status = instgen_judge(table, request, &row, &code);
+    instgen_status status = instgen_judge(table, request, &reach, &code);
     if (status == INSTGEN_OK)
-        *target = table->instances[instgen_instance_of(table, row)].row;
+        *target = table->instances[instgen_instance_of(table, reach.taken)].row;
     return status;
 }
 

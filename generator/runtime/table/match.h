@@ -32,12 +32,18 @@ typedef struct {
     uint32_t otherwise; /* a value's index, or INSTGEN_NONE */
     instgen_asked_by asked_by;
     instgen_match match;
-    bool skip_invalid;
+    bool skip_invalid, fallback;
     instgen_shortcut shortcut;
 } instgen_axis;
 
-/* Whether a row is valid. */
-typedef bool (*instgen_validity)(const void *context, uint32_t row);
+/* Whether a row will do. */
+typedef bool (*instgen_row_test)(const void *context, uint32_t row);
+
+/* Where a request leads. Both are INSTGEN_NONE if an axis has no match. */
+typedef struct {
+    uint32_t asked; /* the row that it means in every build, which may be invalid */
+    uint32_t taken; /* the same, unless that cannot run and there is one to fall back to */
+} instgen_reach;
 
 INSTGEN_INLINE int64_t instgen_value(const instgen_axis *axis, uint32_t index) {
     return axis->values ? axis->values[index] : axis->first + index;
@@ -70,11 +76,8 @@ INSTGEN_LOCAL uint32_t instgen_next_match(const instgen_axis *axis, int64_t requ
                                           uint32_t *tried) {
     uint32_t rank = instgen_rank(axis, request);
     bool listed = rank < axis->count && instgen_value(axis, instgen_ranked(axis, rank)) == request;
-    if (request <= 0 && !listed)
-        return INSTGEN_NONE;
-    if (request <= 0 &&
-        (axis->match != INSTGEN_AT_LEAST || instgen_ranked(axis, rank) == axis->otherwise))
-        return (*tried)++ ? INSTGEN_NONE : instgen_ranked(axis, rank);
+    if (request <= 0)
+        return !listed || (*tried)++ ? INSTGEN_NONE : instgen_ranked(axis, rank);
     uint32_t count = axis->match == INSTGEN_AT_LEAST  ? axis->count - rank
                      : axis->match == INSTGEN_DIVIDES ? rank + listed
                                                       : (uint32_t)listed;
@@ -113,27 +116,30 @@ INSTGEN_INLINE uint64_t instgen_offset(const instgen_axis *axis, int64_t request
     return (uint64_t)instgen_best_match(axis, request) * axis->stride;
 }
 
-/* The first valid row that these axes add to `row`, where those with skip_invalid take each of
- * their matches in turn; or INSTGEN_NONE. */
-INSTGEN_LOCAL uint32_t instgen_first_valid(const instgen_axis *axes, uint32_t count,
-                                           const int64_t *request, uint32_t row,
-                                           instgen_validity is_valid, const void *context) {
+/* The first row to pass the test, of those that these axes add to `row`; or INSTGEN_NONE. Without
+ * a row to fall back `from`, the axes with skip_invalid take each of their matches in turn. With
+ * one, those with fallback do, and the others keep its values. */
+INSTGEN_LOCAL uint32_t instgen_search(const instgen_axis *axes, uint32_t count,
+                                      const int64_t *request, uint32_t row, uint32_t from,
+                                      instgen_row_test test, const void *context) {
     if (!count)
-        return is_valid(context, row) ? row : INSTGEN_NONE;
+        return test(context, row) ? row : INSTGEN_NONE;
+    bool moves = from == INSTGEN_NONE ? axes->skip_invalid : axes->fallback;
     uint32_t tried = 0, found = INSTGEN_NONE;
     do {
-        uint32_t index = instgen_next_match(axes, *request, &tried);
+        uint32_t index = moves || from == INSTGEN_NONE ? instgen_next_match(axes, *request, &tried)
+                                                       : instgen_index(axes, from);
         if (index == INSTGEN_NONE)
             break;
-        found = instgen_first_valid(axes + 1, count - 1, request + 1, row + index * axes->stride,
-                                    is_valid, context);
-    } while (found == INSTGEN_NONE && axes->skip_invalid);
+        found = instgen_search(axes + 1, count - 1, request + 1, row + index * axes->stride, from,
+                               test, context);
+    } while (found == INSTGEN_NONE && moves);
     return found;
 }
 
 /* The row that a request reaches, which may be invalid; INSTGEN_NONE if an axis has no match. */
 INSTGEN_LOCAL uint32_t instgen_locate(const instgen_axis *axes, uint32_t count,
-                                      const int64_t *request, instgen_validity is_valid,
+                                      const int64_t *request, instgen_row_test is_valid,
                                       const void *context) {
     uint32_t best = 0;
     for (uint32_t a = 0; a < count; a++) {
@@ -144,8 +150,16 @@ INSTGEN_LOCAL uint32_t instgen_locate(const instgen_axis *axes, uint32_t count,
     }
     if (is_valid(context, best))
         return best;
-    uint32_t other = instgen_first_valid(axes, count, request, 0, is_valid, context);
+    uint32_t other = instgen_search(axes, count, request, 0, INSTGEN_NONE, is_valid, context);
     return other == INSTGEN_NONE ? best : other;
+}
+
+/* The row that runs in place of a valid one that cannot; that one itself if there is none. */
+INSTGEN_LOCAL uint32_t instgen_fall_back(const instgen_axis *axes, uint32_t count,
+                                         const int64_t *request, uint32_t from,
+                                         instgen_row_test can_run, const void *context) {
+    uint32_t other = instgen_search(axes, count, request, 0, from, can_run, context);
+    return other == INSTGEN_NONE ? from : other;
 }
 
 #endif

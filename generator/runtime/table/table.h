@@ -15,6 +15,13 @@ typedef enum {
 
 #define INSTGEN_STATE_BITS 3
 
+/* An element of U"...", as which a large table is written. */
+#ifdef __cplusplus
+typedef char32_t instgen_cell;
+#else
+typedef uint32_t instgen_cell;
+#endif
+
 /* Code that can be called. */
 typedef struct {
     const void *slot; /* what its unit defines for the loader; NULL if there is nothing */
@@ -33,7 +40,7 @@ struct instgen_table {
     const char *name;
     const instgen_axis *axes;
     uint32_t axis_count;
-    const uint32_t *cells; /* per row, from the low bits up: its state, reason and instance */
+    const instgen_cell *cells; /* per row, from the low bits up: its state, reason and instance */
     uint32_t row_count;
     uint32_t reason_bits;
     const char *const *reasons;
