@@ -44,6 +44,7 @@ typedef struct {
     OsKind kind;
     int error;               /* why it is OS_ABSENT; otherwise 0 */
     uint64_t device, number; /* together, the same for every name of one file */
+    uint64_t names;          /* how many it has: its hard links */
     bool executable;         /* its owner may run it */
     uint64_t size;           /* in bytes */
     OsTime modified;         /* when it was written; programs can set this */

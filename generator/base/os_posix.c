@@ -103,6 +103,7 @@ static OsStatus read_status(const char *path, int flags) {
                                                         : OS_DEVICE_OR_PIPE,
                       .device = status.st_dev,
                       .number = status.st_ino,
+                      .names = status.st_nlink,
                       .executable = status.st_mode & S_IXUSR,
                       .size = (uint64_t)status.st_size,
                       .modified = time_of(status.st_mtim),

@@ -210,6 +210,31 @@ def test_names_group_under_their_template(instgen, tmp_path):
     assert len(arguments("long")) == 301
 
 
+# As Clang 22 mangles them, with the declarations of parameters and with requires-clauses.
+CLANG_NAMES = {
+    "_ZN2ns1aITnDaLi2EEEvPf": "ns::a<2>",
+    "_ZN2ns1bIiTnT_Li3ENS_1PEEEvPT1_S1_": "ns::b<int, 3, ns::P>",
+    "_ZN2ns1cIiTnNSt9enable_ifIXeqstT_Li4EEiE4typeELi0ENS_1PES5_EEvPS2_T2_": "ns::c<int, 0, ns::P, ns::P>",
+    "_ZN2ns1dITkNS_3NumEiNS_1PES1_EEvPT_": "ns::d<int, ns::P, ns::P>",
+    "_ZN2ns1eIiQ3NumIT_EEEvPS1_": "ns::e<int>",
+    "_ZN2ns1fITpTnDaJLi1ELb1EEEEvv": "ns::f<1, true>",
+    "_ZN2ns1gITkNS_4LikeIiEEiNS_1PES2_EEvv": "ns::g<int, ns::P, ns::P>",
+    "_ZN2ns1hINS_6GemmTnETnDaLNS_1EE1ETnDaLi2EEEvv": "ns::h<ns::GemmTn, (ns::E)1, 2>",
+    "_ZN2ns1iITkSt8integraliNS_1PES1_EEvv": "ns::i<int, ns::P, ns::P>",
+    "_Z1jITk1GiN2ns1PES1_Evv": "j<int, ns::P, ns::P>",
+}
+
+
+def test_the_names_of_clang_18_and_later_are_read(instgen, tmp_path):
+    file = write(tmp_path / "a.o", host_object(functions=dict.fromkeys(CLANG_NAMES, b"\xc3")))
+    spec = {**manifest(["float"], [2]), "kind": "function"}
+    spec["instances"][0].update(name="ns::a<2>", mangled="_ZN2ns1aILi2EEEvPf")
+    found = report(instgen, file, write(tmp_path / "scan.manifest.json", spec))
+    assert {f"{t['name']}<{', '.join(a['values'][0]['name'] for a in t['arguments'])}>"
+            for t in found["host_templates"]} == set(CLANG_NAMES.values())
+    assert found["specs"][0]["instances"] == 1 and found["findings"] == []
+
+
 def test_names_that_explode_or_are_not_utf8_do_no_harm(instgen, tmp_path):
     digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
     doubling = "_Z1kI1pIiiE" + "".join(f"S0_IS{digit}_S{digit}_E" for digit in digits[1:]) + "Evv"

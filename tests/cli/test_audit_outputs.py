@@ -66,6 +66,15 @@ def test_a_pipe_is_written_in_place(instgen, build, tmp_path):
     os.close(reader)
 
 
+@pytest.mark.parametrize("link", [os.symlink, os.link])
+@pytest.mark.parametrize("option", ["--save-baseline", "--csv"])
+def test_a_link_stays_a_link(instgen, build, tmp_path, link, option):
+    file = write(tmp_path / "shared" / "sizes", "old")
+    link(file, tmp_path / "link")
+    instgen("audit", build, option, tmp_path / "link")
+    assert file.samefile(tmp_path / "link") and "ns::scan" in file.read_text()
+
+
 class Page(HTMLParser):
     def __init__(self, text):
         super().__init__()

@@ -13,7 +13,8 @@ void launchers_add(Launchers *launchers, const Name *kernel) {
 
 bool launchers_include(const Launchers *launchers, const Name *function) {
     if (strstr(function->group, "__device_stub_") || text_starts_with(function->group, "__nv_") ||
-        text_starts_with(function->group, "__cuda"))
+        text_starts_with(function->group, "__cuda") ||
+        text_equal(function->group, "cudaLaunchKernel"))
         return true;
     if (map_find(&launchers->groups, function->group) == NOT_FOUND)
         return false;

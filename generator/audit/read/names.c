@@ -1,18 +1,12 @@
 #include "audit/read/names.h"
 
+#include "audit/read/demangling.h"
 #include "audit/read/printable.h"
 #include "base/buffer.h"
 #include "base/text.h"
 
-#define HAVE_DECL_BASENAME 1 /* or libiberty.h declares it again */
-#include <demangle.h>
-#include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* The demangler's stack grows with the symbol, and its output can grow exponentially. */
-#define LONGEST_SYMBOL ((size_t)128 << 10)
-#define LONGEST_NAME ((size_t)1 << 20)
 
 /* The length of the word at `c`. An operator's sign belongs to it, since that is no bracket. */
 static size_t word_length(const char *c) {
@@ -88,29 +82,6 @@ Name name_of_text(const char *text) {
     return name;
 }
 
-typedef struct {
-    Buffer text;
-    jmp_buf too_long;
-} Demangling;
-
-static void collect(const char *piece, size_t length, void *context) {
-    Demangling *demangling = context;
-    if (demangling->text.length > LONGEST_NAME)
-        longjmp(demangling->too_long, 1); /* the callback interface holds no heap memory */
-    buffer_add_bytes(&demangling->text, piece, length);
-}
-
-/* NULL if it fails. */
-static char *demangle(const char *symbol, int options) {
-    Demangling demangling = {0};
-    if (strlen(symbol) > LONGEST_SYMBOL)
-        return NULL;
-    if (setjmp(demangling.too_long))
-        return NULL;
-    bool done = cplus_demangle_v3_callback(symbol, options, collect, &demangling);
-    return done ? demangling.text.text : NULL;
-}
-
 /* The identifiers that a mangled name begins with, for grouping one that cannot be demangled. */
 static const char *leading_identifiers(const char *symbol) {
     Buffer group = {0};
@@ -153,7 +124,7 @@ static bool remove_file_namespaces(char *text) {
 Name name_of_symbol(const char *symbol) {
     const char *plain = skip_static_prefix(symbol);
     bool is_mangled = text_starts_with(plain, "_Z");
-    char *text = is_mangled ? demangle(plain, DMGL_NO_RECURSE_LIMIT) : NULL;
+    char *text = is_mangled ? demangling_name(plain) : NULL;
     if (!text) {
         const char *shown = printable_text(plain);
         return (Name){.full = shown,
@@ -172,7 +143,7 @@ Name name_of_symbol(const char *symbol) {
 /* Compilers mangle the expressions in a dependent type differently, so template arguments are left
  * out. NULL if the symbol cannot be read on an ordinary stack. */
 static const char *parameters_of(const Name *name) {
-    char *text = name->symbol ? demangle(name->symbol, DMGL_PARAMS | DMGL_RET_DROP) : NULL;
+    char *text = name->symbol ? demangling_signature(name->symbol) : NULL;
     if (text)
         remove_file_namespaces(text);
     const char *end = text ? strrchr(text, ')') : NULL;

@@ -123,9 +123,12 @@ static void check_outputs(const Arguments *arguments) {
     }
 }
 
-/* A pipe or a device cannot be replaced by a rename, so it is written in place. */
+/* A rename would replace a hard link, a pipe or a device, so those are written in place. So is the
+ * file that /dev/stdout may lead to. */
 static void write_file(const File *file) {
-    if (os_stat(file->path).kind != OS_DEVICE_OR_PIPE && !text_starts_with(file->path, "/dev/")) {
+    OsStatus status =
+        text_starts_with(file->path, "/dev/") ? os_stat_link(file->path) : os_stat(file->path);
+    if (status.kind == OS_ABSENT || (status.kind == OS_FILE && status.names == 1)) {
         file_write_all(file, 1);
         return;
     }
