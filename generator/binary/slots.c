@@ -15,40 +15,37 @@
 
 /* The reading of one image. */
 typedef struct {
-    const char *file;
     Slots found;
+    Map kernels;
+    Strings carriers; /* see kernel_names.h */
 } Reading;
 
+/* In a unit that release 0.1 generated, a slot is a variable that holds its kernel's address. */
 static bool is_slot(const char *name) {
     size_t length = strlen(name), tail = strlen(SLOT_INFIX) + SLOT_DIGITS;
     return length > tail && text_starts_with(name + length - tail, SLOT_INFIX) &&
            strspn(name + length - SLOT_DIGITS, "0123456789abcdef") == SLOT_DIGITS;
 }
 
-static void add_slot(Reading *reading, const char *symbol, const char *kernel, bool is_kernel) {
-    if (!is_kernel)
-        diag_fatal(NOWHERE, "%s: a row names %s, which is no __global__ function defined there",
-                   reading->file, kernel);
-    *LIST_ADD(reading->found.slots) =
-        (Slot){arena_copy(symbol, strlen(symbol)), arena_copy(kernel, strlen(kernel))};
+static const char *copy(const char *name) {
+    return arena_copy(name, strlen(name));
+}
+
+static void add_slot(Reading *reading, const char *symbol, const char *kernel) {
+    *LIST_ADD(reading->found.slots) = (Slot){copy(symbol), copy(kernel)};
 }
 
 /* Leaves out the compiler's own variables, and those inside a function, which no host code can
- * name. One of a single byte and with internal linkage is as a rule an empty constant, such as
- * cuda::std::ranges::begin. */
+ * name. A single zero byte with internal linkage is as a rule an empty constant, such as
+ * cuda::std::ranges::begin. An image does not say which other variables are const. */
 static void add_variable(Reading *reading, const char *name, bool may_be_empty) {
     bool is_empty = may_be_empty && strstr(name, "_INTERNAL_");
-    if (!is_empty && !is_slot(name) && !strchr("$.", *name) && !text_starts_with(name, "__") &&
-        !text_starts_with(name, "_ZZ") && !text_starts_with(name, "_ZT") &&
-        !text_starts_with(name, "_ZG"))
-        map_add(&reading->found.variables, name);
-}
-
-static bool is_zero(Region bytes) {
-    for (size_t i = 0; i < bytes.size; i++)
-        if (bytes.bytes[i])
-            return false;
-    return true;
+    if (kernel_names_is_carrier(name))
+        *LIST_ADD(reading->carriers) = copy(name);
+    else if (!is_empty && !strchr("$.", *name) && !text_starts_with(name, "__") &&
+             !text_starts_with(name, "_ZZ") && !text_starts_with(name, "_ZT") &&
+             !text_starts_with(name, "_ZG"))
+        map_add(&reading->found.variables, copy(name));
 }
 
 static void read_cubin_variable(Reading *reading, const Cubin *cubin, size_t index) {
@@ -56,24 +53,26 @@ static void read_cubin_variable(Reading *reading, const Cubin *cubin, size_t ind
     CubinSection section = cubin_section(cubin, symbol.section);
     uint64_t other =
         region_number(cubin->symbols, index * sizeof(Elf64_Sym) + offsetof(Elf64_Sym, st_other), 1);
-    if (other & MANAGED || text_equal(section.name, ".nv.global") ||
-        (text_equal(section.name, ".nv.constant3") &&
-         is_zero(
-             region_slice(cubin_content(cubin, section), symbol.value, symbol.size, "a variable"))))
-        add_variable(reading, symbol.name, symbol.size == 1 && !(other & MANAGED));
+    bool is_zeroed = text_equal(section.name, ".nv.global");
+    if (is_zeroed || text_is_among(section.name, " .nv.global.init .nv.constant3 "))
+        add_variable(
+            reading, symbol.name,
+            symbol.size == 1 && !(other & MANAGED) &&
+                (is_zeroed || !region_number(cubin_content(cubin, section), symbol.value, 1)));
 }
 
 static const char *place_key(size_t section, uint64_t offset) {
     return arena_format("%zu+%llu", section, (unsigned long long)offset);
 }
 
-/* A slot is an object with a relocation to its kernel. */
 static void read_cubin(Reading *reading, Region region) {
     Cubin cubin = cubin_open(region);
     Map places = {0};
     Strings symbols = {0};
     for (size_t i = 0; i < cubin.symbol_count; i++) {
         CubinSymbol symbol = cubin_symbol(&cubin, i);
+        if (symbol.is_kernel)
+            map_add(&reading->kernels, copy(symbol.name));
         if (symbol.type != STT_OBJECT || !symbol.section)
             continue;
         if (!is_slot(symbol.name))
@@ -87,10 +86,9 @@ static void read_cubin(Reading *reading, Region region) {
         for (size_t r = 0; text_ends_with(section.name, ".nv.global.init") && r < count; r++) {
             CubinRelocation relocation = cubin_relocation(&cubin, section, r);
             size_t slot = map_find(&places, place_key(section.info, relocation.offset));
-            if (slot >= symbols.count)
-                continue;
-            CubinSymbol target = cubin_symbol(&cubin, relocation.symbol);
-            add_slot(reading, symbols.items[slot], target.name, target.is_kernel);
+            if (slot < symbols.count)
+                add_slot(reading, symbols.items[slot],
+                         cubin_symbol(&cubin, relocation.symbol).name);
         }
     }
 }
@@ -108,9 +106,8 @@ static bool has_word(Strings words, const char *word) {
 }
 
 /* [.visible] .entry NAME(
- * [.visible] (.global | .const) [.attribute(.managed)] .align N .TYPE NAME[[N]] [= VALUE];
- * A kernel is declared before the slot that points to it. */
-static void read_ptx_line(Reading *reading, Map *kernels, const char *line) {
+ * [.visible] (.global | .const) [.attribute(.managed)] .align N .TYPE NAME[[N]] [= VALUE]; */
+static void read_ptx_line(Reading *reading, const char *line) {
     const char *value = strchr(line, '=');
     Strings words = text_split(value ? arena_copy(line, (size_t)(value - line)) : line, " \t\r;(");
     const char *declarator = declared_name(words);
@@ -119,32 +116,44 @@ static void read_ptx_line(Reading *reading, Map *kernels, const char *line) {
     const char *name = arena_copy(declarator, strcspn(declarator, "["));
     bool managed = has_word(words, ".managed)");
     if (has_word(words, ".entry")) {
-        map_add(kernels, name);
+        map_add(&reading->kernels, name);
     } else if (value && is_slot(name)) {
         value += strspn(value, "= \t");
-        const char *kernel = arena_copy(value, strcspn(value, " ;"));
-        add_slot(reading, name, kernel, map_find(kernels, kernel) != NOT_FOUND);
-    } else if (managed || (!value && (has_word(words, ".global") || has_word(words, ".const")))) {
+        add_slot(reading, name, arena_copy(value, strcspn(value, " ;")));
+    } else if (has_word(words, ".global") || has_word(words, ".const")) {
         add_variable(reading, name,
-                     has_word(words, ".b8") && text_ends_with(declarator, "[1]") && !managed);
+                     has_word(words, ".b8") && text_ends_with(declarator, "[1]") && !managed &&
+                         !value);
     }
 }
 
 /* Only a directive at the start of a line is outside every function. */
 static void read_ptx(Reading *reading, Region region) {
-    Map kernels = {0};
     const char *end = (const char *)region.bytes + region.size;
     for (const char *line = (const char *)region.bytes; line < end;) {
         const char *stop = memchr(line, '\n', (size_t)(end - line));
         if (*line == '.')
-            read_ptx_line(reading, &kernels,
-                          arena_copy(line, (size_t)((stop ? stop : end) - line)));
+            read_ptx_line(reading, arena_copy(line, (size_t)((stop ? stop : end) - line)));
         line = stop ? stop + 1 : end;
     }
 }
 
 static int compare_slots(const void *a, const void *b) {
     return strcmp(((const Slot *)a)->symbol, ((const Slot *)b)->symbol);
+}
+
+/* Adds the slots that the carriers name, and sorts them. */
+static void finish_slots(const char *file, Reading *reading) {
+    SlotList *slots = &reading->found.slots;
+    SlotList named = kernel_names_read(reading->carriers, &reading->kernels);
+    for (size_t i = 0; i < named.count; i++)
+        *LIST_ADD(*slots) = named.items[i];
+    for (size_t i = 0; i < slots->count; i++)
+        if (map_find(&reading->kernels, slots->items[i].kernel) == NOT_FOUND)
+            diag_fatal(NOWHERE, "%s: a row names %s, which is no __global__ function defined there",
+                       file, slots->items[i].kernel);
+    if (slots->count)
+        qsort(slots->items, slots->count, sizeof(Slot), compare_slots);
 }
 
 /* A kernel is looked up by one name, whichever image the driver takes. */
@@ -169,7 +178,7 @@ Slots slots_read(Region fatbin) {
     Buffer scratch = {0};
     for (size_t i = 0; i < entries.count; i++) {
         const FatbinEntry *entry = &entries.items[i];
-        Reading reading = {fatbin.name, {.variables = all.variables}};
+        Reading reading = {.found.variables = all.variables};
         if (entry->kind == FATBIN_CUBIN)
             read_cubin(&reading, fatbin_unpack(entry, &scratch));
         else if (entry->kind == FATBIN_PTX)
@@ -178,12 +187,10 @@ Slots slots_read(Region fatbin) {
             diag_fatal(NOWHERE,
                        "%s holds code that needs a device link, as from -dlto; use --mode objects",
                        fatbin.name);
-        Slots *found = &reading.found;
-        if (found->slots.count)
-            qsort(found->slots.items, found->slots.count, sizeof(Slot), compare_slots);
+        finish_slots(fatbin.name, &reading);
         if (i)
-            check_agreement(fatbin.name, &all, found);
-        all = *found;
+            check_agreement(fatbin.name, &all, &reading.found);
+        all = reading.found;
     }
     if (!all.slots.count)
         diag_fatal(NOWHERE, "%s holds no rows; its source must be a unit of --mode device",

@@ -2,11 +2,12 @@
 
 #include "base/map.h"
 #include "base/text.h"
+#include "binary/kernel_names.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define VARIABLE " instgen_sample_"
+#define CONSTANT "\n.const .align 1 .u8 "
 #define ENTRY ".entry "
 /* What a kernel costs before its first instruction, in lines. */
 #define OVERHEAD 50
@@ -34,13 +35,17 @@ double *ptx_weights(const char *ptx, size_t count) {
         if (length && map_add(&names, name_at(at + strlen(ENTRY))))
             *LIST_ADD(lines) = length;
     }
+    Strings constants = {0};
+    for (const char *at = ptx; (at = strstr(at, CONSTANT)); at += strlen(CONSTANT))
+        *LIST_ADD(constants) = name_at(at + strlen(CONSTANT));
+    SlotList slots = kernel_names_read(constants, &names);
     double *weights = NEW(double, count);
     size_t found = 0;
-    for (const char *at = ptx; (at = strstr(at, VARIABLE)); at += strlen(VARIABLE)) {
-        char *end;
-        size_t row = strtoul(at + strlen(VARIABLE), &end, 10);
-        size_t kernel =
-            text_starts_with(end, " = ") ? map_find(&names, name_at(end + 3)) : NOT_FOUND;
+    for (size_t i = 0; i < slots.count; i++) {
+        if (!text_starts_with(slots.items[i].symbol, PTX_SAMPLE_SLOT))
+            continue;
+        size_t row = strtoul(slots.items[i].symbol + strlen(PTX_SAMPLE_SLOT), NULL, 10);
+        size_t kernel = map_find(&names, slots.items[i].kernel);
         if (row < count && kernel < lines.count && weights[row] == 0) {
             weights[row] = (double)(lines.items[kernel] + OVERHEAD);
             found++;

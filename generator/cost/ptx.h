@@ -4,8 +4,10 @@
 
 #include <stddef.h>
 
-/* The lines of code of the kernels that the variables instgen_sample_0, _1... point to; NULL unless
- * all `count` are found. templates/emit/sample.cu defines those variables. */
+#define PTX_SAMPLE_SLOT "instgen_sample_"
+
+/* The lines of code of the kernels that templates/emit/kernel_names.cu names as the slots
+ * instgen_sample_0, _1...; NULL unless all `count` are found. */
 double *ptx_weights(const char *ptx, size_t count);
 
 #endif

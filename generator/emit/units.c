@@ -20,6 +20,7 @@ static void add_instance(const Output *output, const Instance *instance, Map *de
                        !map_add(declared, instance->identity ? instance->identity : spelling->text);
     scope_set(scope, "row", row_name(spec, instance->row));
     scope_set(scope, "text", spec->kind == KIND_TEXT ? spelling->text : NULL);
+    scope_set(scope, "template_id", spelling->text);
     scope_set(scope, "address", spelling->address);
     scope_set(scope, "slot", output_slot(output, instance));
     scope_set(scope, "declarator",

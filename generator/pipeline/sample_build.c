@@ -2,6 +2,7 @@
 
 #include "base/process.h"
 #include "base/text.h"
+#include "cost/ptx.h"
 #include "emit/emit.h"
 #include "probe/build_flags.h"
 #include "toolchain/toolkit.h"
@@ -34,15 +35,17 @@ static const Plan *plan_of_samples(const Plan *whole, const Observation *units, 
     return plan;
 }
 
+/* The length of a kernel in the PTX hints at its cost, so cost/ptx.c needs each row's kernel. */
 static void name_kernels(const Plan *plan, const Unit *unit, Buffer *text) {
     Scope *scope = scope_new(NULL);
     for (size_t i = 0; i < unit->instances.count; i++) {
-        Scope *kernel = scope_add(scope, "kernels");
-        scope_set_number(kernel, "number", (int64_t)i);
-        scope_set(kernel, "address",
-                  plan->instances.items[unit->instances.items[i]].spelling->address);
+        const Spelling *spelling = plan->instances.items[unit->instances.items[i]].spelling;
+        Scope *kernel = scope_add(scope, "instances");
+        scope_set(kernel, "slot", arena_format(PTX_SAMPLE_SLOT "%zu", i));
+        scope_set(kernel, "address", spelling->address);
+        scope_set(kernel, "template_id", spelling->text);
     }
-    template_render(text, "sample.cu", scope);
+    template_render(text, "kernel_names.cu", scope);
 }
 
 static Files emit_samples(const void *context, const Observation *units, size_t count) {

@@ -4,6 +4,8 @@ static_assert(false, "instgen: this is a unit of --mode device. Compile it with 
                      "and link the object that instgen embed makes of the result.");
 #elif defined(__CUDACC_RDC__)
 #error instgen: a unit of --mode device has no device link, so it cannot take -rdc. Use --mode objects.
+#elif defined(__NVCC__) && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ < 1208
+#error instgen: a unit of --mode device needs nvcc 12.8 or later. Use --mode objects.
 #else
 // -D__CUDA_RUNTIME_H__ keeps nvcc from reading that header for the host side too.
 #if __CUDA_RUNTIME_H__ + 0
@@ -13,13 +15,14 @@ static_assert(false, "instgen: this is a unit of --mode device. Compile it with 
 
 {{>unit_head.hpp}}
 
-// Each slot tells instgen embed the mangled name of a kernel (slot format {{slot_format}}).
+// These instantiate the kernels. instgen embed writes the slots that are linked (slot format {{slot_format}}).
 typedef void (*instgen_function)(void);
 {{#instances}}
 
 /* {{*row}} */
-extern "C" __device__ const instgen_function {{slot}} =
+extern "C" const instgen_function {{slot}} =
     reinterpret_cast<instgen_function>({{address}});
 {{/instances}}
 {{>assertions.hpp}}
+{{>kernel_names.cu}}
 #endif

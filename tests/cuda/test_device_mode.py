@@ -30,13 +30,16 @@ __managed__ int managed = 1;
 namespace ns { __device__ char bytes[2]; }
 __constant__ int table[3] = {1, 2, 3};
 __device__ const float pi = 3.14f;
+__device__ int limit = 5;
+__constant__ float scale = 1;
+namespace ns { static __device__ char level = 2; }
 __device__ bool verbose;
 __constant__ char mode;
 namespace ns { struct Empty {}; __device__ const Empty tag; }
 template <typename T, int N> __global__ void fill(T *out) {
     static int calls;
     *out = counter + weights[*out] + managed + table[*out] + ns::bytes[1] + sinf(pi * ++calls);
-    printf("%p %d", &ns::tag, verbose + mode);
+    printf("%p %d", &ns::tag, verbose + mode + limit + int(scale) + ns::level++);
 }
 """
 
@@ -199,15 +202,73 @@ def test_an_object_for_either_machine_links_and_keeps_control_flow_protection(
     assert content[slot + distance:].startswith(fatbin.read_bytes())
 
 
-def test_variables_that_the_host_would_have_to_fill_are_named(instgen, tmp_path):
+def test_variables_that_the_host_could_set_are_named(instgen, tmp_path):
     unit = generate(instgen, tmp_path, VARIABLES, "--only", "T == 'int' && N == 1")
     run("nvcc", "-arch=sm_80", "-fatbin", "--keep", unit, cwd=tmp_path)
     for kind, pattern in (("elf", "*.cubin"), ("ptx", "*.ptx")):
         command = ["embed", repack(tmp_path, kind, min(tmp_path.glob(pattern))), "-o", "unit.o"]
         names = re.search(r"variables: (.*?)\. ", instgen(*command, cwd=tmp_path).stderr)[1]
-        assert sorted(names.split(", ")) == ["_ZN2ns5bytesE", "counter", "managed", "mode",
-                                             "verbose", "weights"]
+        assert sorted(re.sub(r"_ZN\w*2ns5(\w+)E", r"\1", names).split(", ")) == [
+            "bytes", "counter", "level", "limit", "managed", "mode", "pi", "scale", "table", "verbose", "weights"]
         assert instgen(*command, "--private-variables", cwd=tmp_path).stderr == ""
+
+
+# Slow paths, strings, tables and constants of templates all have places that another variable could move.
+# The names have many back-references, and identifiers that look like one.
+ARITHMETIC = """\
+#include <stdio.h>
+__device__ int counter;
+template <int N> __constant__ char steps[3] = {N, 5, 6};
+struct AXIS1_ {};
+struct AXIS2_ {};
+template <int> struct tag {};
+template <class...> struct list {};
+#define TAGS(n) tag<n##0>, tag<n##1>, tag<n##2>, tag<n##3>, tag<n##4>, tag<n##5>, tag<n##6>, tag<n##7>
+typedef list<TAGS(1), TAGS(2), TAGS(3), TAGS(4), TAGS(5), TAGS(5), TAGS(4), TAGS(3), TAGS(1)> many;
+namespace ns {
+template <class T, int N> __global__ void divide(float *out, float *in) {
+    *out = sinf(*in) / in[N] + sqrtf(in[sizeof(T)]) + steps<N>[counter];
+    printf("%d", N);
+}
+template <class T, int N> __global__ void divide(int *) {}
+static __global__ void local(float *out, float *in) { *out /= *in; }
+extern "C" __global__ void bare(float *out, float *in) { *out = sqrtf(*in); }
+}
+extern "C" __global__ void outer(float *out, float *in) { *out = 2 / *in; }
+"""
+CODE_OF = {"ns::divide<AXIS1_, 1>": "6AXIS1_Li1E", "ns::divide<AXIS2_, 1>": "6AXIS2_Li1E",
+           "ns::divide<many, 2>": "4list", "ns::local": "5local", "ns::bare": "bare", "outer": "outer"}
+
+
+def machine_code(cubin):
+    """The bytes of each kernel, by name."""
+    sections = re.findall(r"\] \.text\.(\w+) +PROGBITS +\w+ (\w+) (\w+)", run("readelf", "-SW", cubin).stdout)
+    return {name: cubin.read_bytes()[int(offset, 16):][:int(size, 16)] for name, offset, size in sections}
+
+
+def test_the_machine_code_is_that_of_objects_mode(instgen, tmp_path):
+    write(tmp_path / "kernels.cuh", ARITHMETIC)
+    spec = write(tmp_path / "demo.json", {**SPEC, "kernel": "@K@", "signature": "void(float *, float *)",
+                                          "axes": [{"name": "K", "values": list(CODE_OF)}]})
+    code = {}
+    for mode in ("objects", "device"):
+        out = tmp_path / mode
+        instgen("generate", spec, "-o", out, "--mode", mode, "--no-clang", "--units", "1", "--arch", "90",
+                "--std", "14")
+        run("nvcc", "-arch=sm_90", "-std=c++14", "-Werror=all-warnings", "-fatbin", "--keep", "-I", tmp_path,
+            "demo_u000.cu", cwd=out)
+        code[mode] = machine_code(min(out.glob("*.cubin")))
+    assert len(code["objects"]) == len(CODE_OF) and code["device"] == code["objects"]
+    instgen("embed", out / "demo_u000.fatbin", "-o", out / "unit.o", "--private-variables")
+    [answers] = link(out, out / "unit.o")("f", [90])
+    assert [[part in name for name in code["device"] if name == answer.kernel]
+            for part, answer in zip(CODE_OF.values(), answers)] == [[True]] * len(CODE_OF)
+
+
+def test_a_unit_that_the_first_release_generated_is_still_embedded(instgen, tmp_path):
+    for kind in ("cubin", "ptx"):
+        instgen("embed", ROOT / f"tests/fuzz/corpus/slots/{kind}.fatbin", "-o", tmp_path / "unit.o")
+        assert "_Z" in slots_of(tmp_path / "unit.o") and "_i_" in run("nm", tmp_path / "unit.o").stdout
 
 
 def test_rdc_and_a_whole_compile_fail_with_the_reason(instgen, tmp_path):
@@ -230,15 +291,14 @@ def test_a_spec_that_the_mode_cannot_serve_is_refused(instgen, changes, message,
 def test_images_that_disagree_or_hold_no_kernel_are_refused(instgen, images, tmp_path):
     cubin, ptx = images
     text = ptx.read_text()
-    kernel = re.search(r"\.entry (\w+)", text)[1]
-    slots = re.findall(r".*demo_i_.*\n", text)
-    for edited, message in [(text.replace(kernel, kernel + "x"), "on one architecture"),
+    slots = re.findall(r".*instgen_nameIiE.*\n", text)
+    for edited, message in [(text.replace("4fill", "4pour"), "on one architecture"),
                             (text.replace(slots[0], ""), "different rows"),
                             (text.replace(".entry", ".func"), "no __global__ function")]:
         fatbin = repack(tmp_path, "ptx", write(tmp_path / "edited.ptx", edited),
                         f"--image3=kind=elf,sm=80,file={cubin}")
         assert message in instgen("embed", fatbin, "-o", tmp_path / "unit.o", status=2).stderr
-    fatbin = repack(tmp_path, "ptx", write(tmp_path / "edited.ptx", text.replace("_i_", "_j_")))
+    fatbin = repack(tmp_path, "ptx", write(tmp_path / "edited.ptx", text.replace("instgen_name", "another_name")))
     assert "holds no rows" in instgen("embed", fatbin, "-o", tmp_path / "unit.o", status=2).stderr
     assert not (tmp_path / "unit.o").exists()
 

@@ -52,7 +52,8 @@ static void write_object(const Arguments *arguments, const ElfMachine *machine, 
         diag_warn(NOWHERE,
                   "%s has its own copy of these __device__, __constant__ or __managed__ "
                   "variables: %s. In device mode the host can neither set nor read them. Pass the "
-                  "data as a kernel argument; or, if only kernels use them, say PRIVATE_VARIABLES "
+                  "data as a kernel argument; or, if they are const or only kernels use them, say "
+                  "PRIVATE_VARIABLES "
                   "(--private-variables)",
                   fatbin.name, text_list(slots.variables.keys));
     File object = {path, embed_object(machine, fatbin, &slots)};
