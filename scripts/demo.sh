@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing, then generates, builds and runs a small selection of the IVF-PQ scan.
-# Without a GPU it runs a host example through its table instead.
+# Without a GPU it runs a host example through its table instead. Then it builds a library of deferred kernels.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -39,5 +39,20 @@ else
     step "There is no GPU, so the kernels were built but not run. Running specs/examples/host instead"
     make_project specs/examples/host host host_example "-DINSTGEN_EXECUTABLE=$instgen"
     "$build/host/host_example"
+fi
+step "Deferring: 32 host launchers that hide 256 kernels, which take about 75 CPU seconds to compile whole"
+deferred=(tests/bench/deferred deferred calls "-DINSTGEN_EXECUTABLE=$instgen"
+    -DCMAKE_CUDA_ARCHITECTURES="$architecture" "-DOPTIONS=JOBS;$(nproc);MODE;deferred")
+TIMEFORMAT='built in %R s, with %U s of CPU'
+time make_project "${deferred[@]}"
+export INSTGEN_JIT_CACHE=$build/kernel-cache INSTGEN_JIT_LOG=1
+if has_gpu; then
+    step "Calling one launcher four ways. Only those kernels are linked, and the next run finds them in the cache"
+    "$build/deferred/calls" 1
+else
+    step "Linking one of those kernels, as its first launch would"
+    echo '{"version": 1, "spec": "instgen_defer", "calls": 1, "row": {"kernel": "_Z13keep_smallestIfL5Score0ELi64ELi8ELb0EEv6Slices"}}' \
+        >"$build/one.profile"
+    "$instgen" precompile "$build/deferred/libworkload.so" --arch 90 --profile "$build/one.profile"
 fi
 step "Done in $((SECONDS - start)) s. The generated code is under build/demo/, in the *.instgen folders"

@@ -7,7 +7,7 @@
 #include "runtime/link/calls.h"
 
 #define NAME_OF(name, parameters, arguments, kernel) " " #name
-#define KERNEL_CALLS INSTGEN_KERNEL_CALLS(NAME_OF) " "
+#define KERNEL_CALLS INSTGEN_KERNEL_CALLS(NAME_OF) INSTGEN_LAUNCH_CALLS
 
 #define REGISTER_UNIT INSTGEN_DEFER_PREFIX "register_unit"
 /* The undocumented calls that keep their meaning in a deferred unit, or that it never reaches. */

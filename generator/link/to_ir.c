@@ -26,7 +26,9 @@ typedef struct {
 } Kept;
 
 Strings to_ir_flags(Strings ir_names, bool static_stubs) {
-    /* With the legacy launch, <<<>>> passes the stub to cudaLaunchKernel, which is documented. */
+    /* With the legacy launch, <<<>>> passes the stub to cudaLaunchKernel each time. Otherwise a
+     * stub would keep its first answer, even a failure, and a profile could not count its launches.
+     */
     Strings words = text_split("-rdc=true -U__CUDACC_RDC__ -Xcompiler=-D__NV_LEGACY_LAUNCH", " ");
     if (static_stubs)
         text_append(&words,

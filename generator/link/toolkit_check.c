@@ -24,6 +24,10 @@ static const struct {
      "#fun,-1,(uint3*)0,(uint3*)0,(dim3*)0,(dim3*)0,(int*)0)"},
     {"crt/host_runtime.h", "__REGISTERFUNCNAME(__NV_MODULE_ID)((void(*)(void**))(X),(void*)&__"
                            "FATIDNAME(__NV_MODULE_ID),"},
+    {"crt/device_functions.h", "cudaError_tCUDARTAPI__cudaGetKernel(cudaKernel_t*,constvoid*);"},
+    {"crt/device_functions.h",
+     "cudaError_tCUDARTAPI__cudaLaunchKernel(cudaKernel_tkernel,dim3gridDim,dim3blockDim,void**"
+     "args,size_tsharedMem,cudaStream_tstream);"},
     {"fatbinary_section.h", "#defineFATBINC_MAGIC0x466243B1#defineFATBINC_VERSION1#"},
     {"fatbinary_section.h",
      "{intmagic;intversion;constunsignedlonglong*data;void*filename_or_fatbins;"},
@@ -46,11 +50,15 @@ const char *toolkit_check_entry_points(const NvccSteps *steps) {
         (steps->major == OLDEST_MAJOR && steps->minor < OLDEST_MINOR))
         return arena_format("deferring needs CUDA %d.%d or later, and this is %d.%d", OLDEST_MAJOR,
                             OLDEST_MINOR, steps->major, steps->minor);
-    for (size_t i = 0; i < COUNT_OF(expected); i++)
-        if (!strstr(without_spaces(steps, expected[i].header), expected[i].text))
+    const char *text = NULL;
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        if (!i || !text_equal(expected[i].header, expected[i - 1].header))
+            text = without_spaces(steps, expected[i].header);
+        if (!strstr(text, expected[i].text))
             return arena_format("CUDA %d.%d registers kernels in a way that this instgen does not "
                                 "know: its %s lacks %s",
                                 steps->major, steps->minor, expected[i].header, expected[i].text);
+    }
     return NULL;
 }
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from jit_targets import build_library, run
 
 PROJECT = Path(__file__).resolve().parent / "deferred"
-ROWS, PROFILED_ROWS, LAUNCH_TURNS = 32, 2, 7
+ROWS, PROFILED_ROWS = 32, 2
 
 
 def calls(folder: Path, rows: int, **env: object) -> list[tuple[str, float, float]]:
@@ -36,10 +36,8 @@ def compare_runs(arguments: argparse.Namespace, stock: Path, deferred: Path) -> 
     for name, results in (("stock", built), ("from the cache", linked)):
         firsts = [first for _, first, _ in results]
         print(f"first calls, {name}: the first {firsts[0]:.2f} ms, median {statistics.median(firsts):.2f} ms")
-    turns = [[float(run(folder / "calls", "launch", INSTGEN_JIT_CACHE=cache)) for folder in (stock, deferred)]
-             for _ in range(LAUNCH_TURNS)]
-    for name, times in zip(("stock", "deferred"), zip(*turns)):
-        print(f"a launch, {name}: median {statistics.median(times):.0f} ns, least {min(times):.0f} ns")
+    launches = run(stock / "calls", deferred / "libworkload.so", INSTGEN_JIT_CACHE=cache).split()
+    print(f"a launch: {launches[0]} ns in the stock build, {launches[1]} ns deferred")
 
 
 def main() -> None:

@@ -7,15 +7,15 @@
  * all that copies of this runtime share. */
 #define INSTGEN_DEFER_PREFIX "instgen_defer1_"
 
-/* X(name, parameters, arguments, the kernel). Enums are ints, and handles are pointers. */
+/* These two serve <<<>>>. */
+#define INSTGEN_LAUNCH_CALLS " cudaLaunchKernel cudaLaunchKernel_ptsz "
+
+/* The others: X(name, parameters, arguments, the kernel). Enums are ints, and handles are pointers.
+ */
 // clang-format off
-#define INSTGEN_LAUNCH_CALL(X, name) \
-    X(name, (const void *f, instgen_dim3 a, instgen_dim3 b, void *c, size_t d, void *e), (f, a, b, c, d, e), f)
 #define INSTGEN_KERNEL_CALLS(X) \
-    INSTGEN_LAUNCH_CALL(X, cudaLaunchKernel) \
-    INSTGEN_LAUNCH_CALL(X, cudaLaunchKernel_ptsz) \
-    INSTGEN_LAUNCH_CALL(X, cudaLaunchCooperativeKernel) \
-    INSTGEN_LAUNCH_CALL(X, cudaLaunchCooperativeKernel_ptsz) \
+    X(cudaLaunchCooperativeKernel, (const void *f, instgen_dim3 a, instgen_dim3 b, void *c, size_t d, void *e), (f, a, b, c, d, e), f) \
+    X(cudaLaunchCooperativeKernel_ptsz, (const void *f, instgen_dim3 a, instgen_dim3 b, void *c, size_t d, void *e), (f, a, b, c, d, e), f) \
     X(cudaLaunchKernelExC, (void *a, const void *f, void *b), (a, f, b), f) \
     X(cudaLaunchKernelExC_ptsz, (void *a, const void *f, void *b), (a, f, b), f) \
     X(cudaLaunchCooperativeKernelMultiDevice, (void *p, unsigned a, unsigned b), (p, a, b), instgen_first_pointer(p)) \

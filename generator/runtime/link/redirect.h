@@ -128,10 +128,12 @@ INSTGEN_LOCAL const void *instgen_node_kernel(const void *parameters) {
 
 extern int instgen_cuda_version(int *version) INSTGEN_CUDA(cudaRuntimeGetVersion);
 
-/* CUDA 13 gave cudaGraphAddNode one more parameter, before the last two. */
+/* CUDA 13 gave cudaGraphAddNode one more parameter, and made stubs launch by a handle. */
 INSTGEN_LOCAL int instgen_cuda_major(void) {
-    int version = 0;
-    instgen_cuda_version(&version);
+    static int known;
+    int version = __atomic_load_n(&known, __ATOMIC_RELAXED);
+    if (!version && instgen_cuda_version(&version) == 0)
+        __atomic_store_n(&known, version, __ATOMIC_RELAXED);
     return version / 1000;
 }
 
@@ -146,5 +148,41 @@ INSTGEN_LOCAL int instgen_cuda_major(void) {
 // NOLINTEND(bugprone-macro-parentheses)
 
 INSTGEN_KERNEL_CALLS(INSTGEN_REDIRECT)
+
+typedef int instgen_launcher(const void *kernel, instgen_dim3 grid, instgen_dim3 block,
+                             void *arguments, size_t shared_bytes, void *stream);
+
+extern int instgen_cuda_launch_handle(const void **handle, const void *stub)
+    INSTGEN_CUDA(__cudaGetKernel);
+
+/* The handle by which nvcc's own stubs launch, to spare the CUDA runtime a search. NULL until the
+ * kernel is ready. */
+INSTGEN_LOCAL const void *instgen_launch_handle(const void *kernel) {
+    instgen_stub *stub = instgen_find_stub(&instgen_own, kernel);
+    const void *handle = stub ? __atomic_load_n(&stub->launch_handle, __ATOMIC_ACQUIRE) : NULL;
+    if (handle || !stub || !__atomic_load_n(&stub->ready, __ATOMIC_ACQUIRE))
+        return handle;
+    if (instgen_cuda_major() < 13 || instgen_cuda_launch_handle(&handle, kernel) != 0)
+        return NULL;
+    __atomic_store_n(&stub->launch_handle, handle, __ATOMIC_RELEASE);
+    return handle;
+}
+
+#define INSTGEN_REDIRECT_LAUNCH(name)                                                              \
+    extern instgen_launcher instgen_real_##name INSTGEN_CUDA(name);                                \
+    extern instgen_launcher instgen_by_handle_##name INSTGEN_CUDA(__##name);                       \
+    INSTGEN_REDIRECTED int instgen_defer1_##name(const void *kernel, instgen_dim3 grid,            \
+                                                 instgen_dim3 block, void *arguments,              \
+                                                 size_t shared_bytes, void *stream) {              \
+        const void *handle = instgen_launch_handle(kernel);                                        \
+        if (handle)                                                                                \
+            return instgen_by_handle_##name(handle, grid, block, arguments, shared_bytes, stream); \
+        instgen_stub *failed = instgen_before_call(kernel);                                        \
+        return instgen_after_call(                                                                 \
+            failed, instgen_real_##name(kernel, grid, block, arguments, shared_bytes, stream));    \
+    }
+
+INSTGEN_REDIRECT_LAUNCH(cudaLaunchKernel)
+INSTGEN_REDIRECT_LAUNCH(cudaLaunchKernel_ptsz)
 
 #endif

@@ -25,6 +25,7 @@ typedef struct {
     const void *address;
     bool ready; /* a call has nothing to do: the kernel is loaded, and nothing is recorded */
     bool has_complained;
+    const void *launch_handle; /* its cudaKernel_t, from its second launch on */
     const char *symbol;
     instgen_registered_unit *owner;
     instgen_deferred *kernel;       /* found at its first use */

@@ -1,6 +1,7 @@
 // Calls rows of the launchers workload. For each call it prints a checksum of the result, the
 // milliseconds of the first call and the kernel's best time. The argument is how many rows to call.
-// With `launch` it prints the nanoseconds that a launch costs the host.
+// Given another build of the library instead, it prints the nanoseconds that a launch costs the
+// host in this build and in that one.
 #include "launchers.cuh"
 #include "launchers.h"
 
@@ -9,6 +10,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <dlfcn.h>
 #include <vector>
 
 using Launcher = void (*)(const Slices &);
@@ -19,10 +21,10 @@ static double now_ms() {
     return std::chrono::duration<double, std::milli>(now).count();
 }
 
-static Launcher find_row(size_t row) {
+static Launcher find_row(size_t row, decltype(&launchers_find) find = launchers_find) {
     launchers_key key;
     instgen_entry entry;
-    if (!launchers_list(row, &key) || launchers_find(&key, &entry) != INSTGEN_OK)
+    if (!launchers_list(row, &key) || find(&key, &entry) != INSTGEN_OK)
         return nullptr;
     return reinterpret_cast<Launcher>(entry.function);
 }
@@ -54,21 +56,26 @@ static unsigned checksum(const Slices &job) {
     return sum;
 }
 
-// The median of many short bursts, which never fill the GPU's queue.
-static double launch_ns(Launcher launcher, Slices job) {
-    constexpr int burst = 200;
+// Medians of many short bursts, which take turns and never fill the GPU's queue.
+static void compare_launches(const char *other_library, Slices job) {
+    constexpr int burst = 100, turns = 3001;
+    void *library = dlopen(other_library, RTLD_NOW | RTLD_DEEPBIND);
+    const auto find = reinterpret_cast<decltype(&launchers_find)>(dlsym(library, "launchers_find"));
+    const Launcher launchers[] = {find_row(0), find_row(0, find)};
     job.slices = 1;
     job.length = 0;
-    std::vector<double> times;
-    for (int turn = 0; turn < 501; turn++) {
+    std::vector<double> times[2];
+    for (int turn = 0; turn < 2 * turns; turn++) {
         const double start = now_ms();
         for (int i = 0; i < burst; i++)
-            launcher(job);
-        times.push_back((now_ms() - start) * 1e6 / burst);
+            launchers[turn % 2](job);
+        times[turn % 2].push_back((now_ms() - start) * 1e6 / burst);
         cudaDeviceSynchronize();
     }
-    std::sort(times.begin(), times.end());
-    return times[times.size() / 2];
+    for (std::vector<double> &own : times) {
+        std::sort(own.begin(), own.end());
+        std::printf("%.1f ", own[turns / 2]);
+    }
 }
 
 int main(int argc, char **argv) {
@@ -81,8 +88,8 @@ int main(int argc, char **argv) {
     cudaMalloc(&job.smallest, size_t(slice_count) * most_wanted * sizeof(float));
     cudaMemcpy(memory, items.data(), items.size() * sizeof(float), cudaMemcpyHostToDevice);
     job.items = memory;
-    if (argc != 2 || std::strcmp(argv[1], "launch") == 0)
-        std::printf("%.1f\n", launch_ns(find_row(0), job));
+    if (argc == 2 && std::strstr(argv[1], ".so"))
+        compare_launches(argv[1], job);
     for (size_t row = 0; argc == 2 && row < std::strtoul(argv[1], nullptr, 10); row++) {
         for (job.wanted = 8; job.wanted <= most_wanted; job.wanted *= 2) {
             job.largest_first = row % 2;
