@@ -98,7 +98,9 @@ static bool is_harmless(Flow *flow, Use use) {
         listing_is_one_of(item, use.after, "=!") && listing_is(item, use.after + 1, "=");
     bool is_discarded =
         listing_is(item, use.before, ")") && listing_is(item, use.before - 1, "void");
-    return is_called || is_compared || is_discarded || follow_assignment(flow, use) ||
+    bool is_tested = listing_is(item, use.after, "?") || listing_is(item, use.before, "!") ||
+                     (listing_is(item, use.before - 1, "if") && listing_is(item, use.after, ")"));
+    return is_called || is_tested || is_compared || is_discarded || follow_assignment(flow, use) ||
            follow_argument(flow, use);
 }
 

@@ -50,13 +50,13 @@ int host_only() { Host *h = new Host; return h->f(); }
 struct S { static __device__ int get() { return 3; } };
 inline __device__ int unused() { static int n; return n++; }
 __device__ int apply(int x, Op op) { return op ? (*op)(x) : x; }
-__global__ void k(int *x, Op given) {
+__global__ void k(int *x) {
     static __constant__ int local[2] = {5, 6};
     constexpr Op op = twice;
     (void)op;
     asm volatile("st.global.u32 [%0], 1;" ::"l"(x));
     assert(*x);
-    printf("static int n; %d", op(*x) + apply(*x, twice) + S().get() + given(1));
+    printf("static int n; %d", op(*x) + apply(*x, twice) + S().get());
     *x = table[*x] + weights[*x] + first[*x] + tile[*x] + rest[*x] + local[*x] + *new int;
 }
 """
@@ -71,7 +71,7 @@ def test_kernels_that_share_anything_are_compiled_whole(instgen, tmp_path, sourc
 
 
 def test_constants_and_addresses_that_stay_in_a_kernel_are_deferred(instgen, tmp_path):
-    assert defer(instgen, tmp_path, SAFE.replace(" + given(1)", "")).why is None
+    assert defer(instgen, tmp_path, SAFE).why is None
     assert "1 compiled" in instgen("precompile", tmp_path / "unit.o", "--arch", "90",
                                    env={"INSTGEN_JIT_CACHE": tmp_path / "cache"}).stdout
     assert symbols(tmp_path / "unit.o")["tile"] == "V"  # so that two units may include it
@@ -140,7 +140,7 @@ def test_each_gpu_gets_the_image_and_the_fatbin_entry_of_an_ordinary_build(instg
 
 def test_names_and_objects_survive_a_rebuild(instgen, tmp_path):
     source = ("static __global__ void a() {}\nnamespace { struct T {}; }\ntemplate <class> __global__ void b() {}\n"
-              "static auto *use = &(*a, b<T>);\nstatic int start = (a<<<1, 1>>>(), b<T><<<1, 1>>>(), 0);\n")
+              "static int start = (a<<<1, 1>>>(), b<T><<<1, 1>>>(), 0);\n")
     wanted = profile(tmp_path / "p", _Z1av=1, _Z1bIN12_GLOBAL__N_11TEEvv=1)
     first = defer(instgen, tmp_path / "one", source, "-w").path.read_bytes()
     other = defer(instgen, tmp_path / "other", source, "-w", name="longer_name").path

@@ -104,7 +104,8 @@ INSTGEN_RARE instgen_binary instgen_make_entry(instgen_binary code, const char *
     memcpy(entry.bytes, &head, sizeof head);
     if (note) {
         memcpy(entry.bytes + sizeof head, place, sizeof place);
-        memcpy(entry.bytes + *place, note, note_size);
+        /* A NUL follows the options, and precedes a cubin's attributes. */
+        memcpy(entry.bytes + *place + !ptxas_options, note, note_size);
     }
     memcpy(entry.bytes + head.head_size, code.bytes, code.size);
     return entry;

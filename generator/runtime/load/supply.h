@@ -243,6 +243,23 @@ INSTGEN_RARE bool instgen_make(instgen_jit *jit, instgen_task *task) {
     return instgen_conclude(task, status, error);
 }
 
+/* After a miss, adds to the task's error that the cache has a file for it all the same. */
+INSTGEN_RARE bool instgen_blame_damage(const instgen_jit *jit, instgen_task *task,
+                                       const char *stamp) {
+    const instgen_cache *cache = &jit->state->cache;
+    char path[INSTGEN_PATH_SIZE];
+    char *key = stamp && task->error && instgen_cache_is_safe(cache)
+                    ? jit->maker->key(jit->state, task, stamp)
+                    : NULL;
+    bool is_damaged = key && access(instgen_cache_path(path, cache, key), F_OK) == 0;
+    if (is_damaged)
+        instgen_conclude(
+            task, task->status,
+            instgen_format("%s; it is damaged in the cache, as %s", task->error, path));
+    free(key);
+    return is_damaged;
+}
+
 /* Gives a claimed task its binary, or notes why it cannot. What the maker refused is not tried
  * again. A process that cannot or may not make code takes that of the cache's filler. */
 INSTGEN_RARE bool instgen_supply(instgen_jit *jit, instgen_task *task, bool may_compile) {
@@ -261,13 +278,16 @@ INSTGEN_RARE bool instgen_supply(instgen_jit *jit, instgen_task *task, bool may_
         instgen_fetch(jit, task, state->toolkit.stamp) ||
         (!makes && instgen_fetch(jit, task, filler)) || (may_compile && instgen_make(jit, task)) ||
         (makes && task->status == INSTGEN_JIT_UNAVAILABLE && instgen_fetch(jit, task, filler));
+    if (!done && !may_compile)
+        instgen_conclude(
+            task, INSTGEN_JIT_UNAVAILABLE,
+            instgen_format("it is not in the cache (%s), and run-time compilation is forbidden",
+                           *state->cache.folder ? state->cache.folder : "off"));
+    if (!done && task->status == INSTGEN_JIT_UNAVAILABLE &&
+        !instgen_blame_damage(jit, task, state->toolkit.stamp))
+        instgen_blame_damage(jit, task, filler);
     free(filler);
-    if (done || may_compile)
-        return done;
-    return instgen_conclude(task, INSTGEN_JIT_UNAVAILABLE,
-                            instgen_format("it is not in the cache (%s), and run-time "
-                                           "compilation is forbidden",
-                                           *state->cache.folder ? state->cache.folder : "off"));
+    return done;
 }
 
 #endif
