@@ -13,6 +13,7 @@
 static _Thread_local jmp_buf *catcher;
 static _Thread_local const char *caught;
 static _Thread_local Buffer warnings;
+static _Thread_local const char *subject;
 
 static bool is_continuation(char c) {
     return ((unsigned char)c & 0xC0) == 0x80;
@@ -57,6 +58,8 @@ static void add_excerpt(Buffer *out, const char *start, const char *caret) {
 }
 
 static const char *render(Position at, const char *severity, const char *message) {
+    if (subject && (!at.source || at.source->name[0] == '-'))
+        message = arena_format("%s: %s", subject, message);
     if (!at.source)
         return arena_format("instgen: %s: %s\n", severity, message);
     const char *start = at.source->text;
@@ -112,6 +115,10 @@ void diag_warn(Position at, const char *format, ...) {
         return;
     fputs(text, stderr);
     buffer_add(&warnings, text);
+}
+
+void diag_set_subject(const char *name) {
+    subject = name;
 }
 
 const char *diag_warnings(void) {

@@ -33,6 +33,8 @@ _Noreturn void diag_fatal(Position at, const char *format, ...) PRINTF_LIKE(2, 3
 _Noreturn void diag_out_of_memory(void);
 /* Reports a warning. */
 void diag_warn(Position at, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Puts a name before each later message that points into no file; NULL ends that. */
+void diag_set_subject(const char *name);
 /* The text of every warning that was printed. */
 const char *diag_warnings(void);
 /* Runs `work`, and returns the text of its fatal error or NULL. Its warnings are not printed. */

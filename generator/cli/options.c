@@ -29,6 +29,7 @@ const Option packing_options[] = {
     {"--costs", "FILE", "pack by the costs that instgen calibrate measured"},
     {"--split", "AXES|rows", "never mix the values of these axes in a unit; or one row per unit"},
     {"--layout", "FILE", "keep rows in the units that this file gives them"},
+    {"--share-key", "TEXT", "share units only with specs that have the same key"},
     {"--rebalance", NULL, "pack afresh, whatever the layout says"},
     {0}};
 
@@ -114,6 +115,7 @@ SelectOptions options_read_select(const Arguments *arguments) {
 static PackingOptions read_packing(const Arguments *arguments) {
     PackingOptions options = {.costs = option_text(arguments, "--costs"),
                               .layout = option_text(arguments, "--layout"),
+                              .share_key = option_text(arguments, "--share-key"),
                               .rebalance = option_flag(arguments, "--rebalance")};
     options.units = option_count(arguments, "--units", MAX_ROWS);
     options.jobs = option_count(arguments, "--jobs", MAX_BUILT_ROWS);

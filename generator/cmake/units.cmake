@@ -144,7 +144,7 @@ function(_instgen_units_add_host_sources)
   _instgen_units_host_language(host_language)
   if("cudart" IN_LIST instgen_needs)
     # CMake links the runtime, as CUDA_RUNTIME_LIBRARY asks, into any target with a CUDA source.
-    if("${instgen_groups}" STREQUAL "")
+    if("${instgen_groups}" STREQUAL "" AND NOT instgen_in_other_units)
       set(host_language CUDA)
     endif()
     _instgen_variable(includes CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES)

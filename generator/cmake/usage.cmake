@@ -1,7 +1,7 @@
 # What a target inherits from the libraries that it links. All lists here are packed.
 #
-# The functions read their caller's `call`, `target`, `language` and `config`. An imported target is
-# visible only below the folder that imported it, so what is read from one is remembered per call.
+# The functions read their caller's `target`, `language` and `config`. An imported target is
+# visible only below the folder that imported it, so what is read from one is remembered per target.
 
 # Reads a variable as the target's folder left it.
 function(_instgen_variable out name)
@@ -15,22 +15,36 @@ function(_instgen_usage_doubt text)
   set_property(GLOBAL APPEND PROPERTY _instgen_doubts "${text}")
 endfunction()
 
+# Calls a function with `out` and ARGN. While the caller's `_instgen_moment` stays the same, no target
+# changes, so the first result serves all of a target's specs.
+function(_instgen_usage_once function out)
+  set(key "_instgen_once/${_instgen_moment}/${target}/${language}/${function}/${ARGN}/${open_properties}")
+  get_property(known GLOBAL PROPERTY "${key}" SET)
+  if(known AND DEFINED _instgen_moment)
+    get_property(result GLOBAL PROPERTY "${key}")
+  else()
+    cmake_language(CALL ${function} result ${ARGN})
+    set_property(GLOBAL PROPERTY "${key}" "${result}")
+  endif()
+  set(${out} "${result}" PARENT_SCOPE)
+endfunction()
+
 # Gives the target behind a name or an alias, or nothing.
 function(_instgen_usage_resolve out name)
-  get_property(real GLOBAL PROPERTY "_instgen_seen/${call}/${name}")
+  get_property(real GLOBAL PROPERTY "_instgen_seen/${target}/${name}")
   if(NOT real AND TARGET "${name}")
     get_property(real TARGET "${name}" PROPERTY ALIASED_TARGET)
     if(NOT real)
       set(real "${name}")
     endif()
-    set_property(GLOBAL PROPERTY "_instgen_seen/${call}/${name}" "${real}")
+    set_property(GLOBAL PROPERTY "_instgen_seen/${target}/${name}" "${real}")
   endif()
   set(${out} "${real}" PARENT_SCOPE)
 endfunction()
 
 # Reads a property of a target, expressions unevaluated.
 function(_instgen_usage_property out owner property)
-  set(key "_instgen_seen/${call}/${owner}/${property}")
+  set(key "_instgen_seen/${target}/${owner}/${property}")
   get_property(value GLOBAL PROPERTY "${key}")
   get_property(remembered GLOBAL PROPERTY "${key}" SET)
   if(NOT remembered AND TARGET "${owner}")
@@ -71,10 +85,16 @@ endfunction()
 
 # Gives a property such as COMPILE_DEFINITIONS or INTERFACE_COMPILE_DEFINITIONS with all that it inherits.
 function(_instgen_usage_collect out owner property)
+  _instgen_usage_once(_instgen_usage_inherit items "${owner}" ${property})
+  set(${out} "${items}" PARENT_SCOPE)
+endfunction()
+
+# Does the work of _instgen_usage_collect().
+function(_instgen_usage_inherit out owner property)
   string(REGEX MATCH "^INTERFACE_" prefix "${property}")
   string(REGEX REPLACE "^INTERFACE_" "" plain "${property}")
   _instgen_usage_evaluate(items "${owner}" ${property})
-  _instgen_usage_libraries(libraries "${owner}" ${prefix}LINK_LIBRARIES)
+  _instgen_usage_once(_instgen_usage_libraries libraries "${owner}" ${prefix}LINK_LIBRARIES)
   foreach(library IN LISTS libraries)
     _instgen_usage_evaluate(inherited "${library}" INTERFACE_${plain})
     list(APPEND items ${inherited})
@@ -86,7 +106,7 @@ endfunction()
 # Lists the inherited include folders that the compiler gets as system folders, and so searches last.
 function(_instgen_usage_system_includes out)
   _instgen_usage_collect(folders ${target} SYSTEM_INCLUDE_DIRECTORIES)
-  _instgen_usage_libraries(libraries ${target} LINK_LIBRARIES)
+  _instgen_usage_once(_instgen_usage_libraries libraries ${target} LINK_LIBRARIES)
   get_property(never_imported TARGET ${target} PROPERTY NO_SYSTEM_FROM_IMPORTED)
   foreach(library IN LISTS libraries)
     _instgen_usage_property(system "${library}" SYSTEM)

@@ -45,10 +45,11 @@ static const Context *context_of(const Round *round, size_t unit) {
     return round->build->plan->contexts.list.items[round->units[unit].context];
 }
 
-static void add_mode_flags(Mode mode, Strings *command) {
+static void add_mode_flags(Mode mode, const char *folder, Strings *command) {
     switch (mode) {
+    case MODE_DEFERRED: /* there is no PTX to keep, and --keep would compile the unit whole */
+        return;
     case MODE_OBJECTS:
-    case MODE_DEFERRED:
         break;
     case MODE_DEVICE:
         *LIST_ADD(*command) = "-fatbin";
@@ -58,6 +59,8 @@ static void add_mode_flags(Mode mode, Strings *command) {
             *LIST_ADD(*command) = "-D__CUDA_RUNTIME_H__";
         break;
     }
+    const char *words[] = {"--keep", "--keep-dir", folder};
+    text_append(command, (Strings){words, COUNT_OF(words), 0});
 }
 
 static void add_nvcc_flags(const Round *round, size_t unit, Strings *command) {
@@ -72,10 +75,10 @@ static void add_nvcc_flags(const Round *round, size_t unit, Strings *command) {
         *LIST_ADD(*command) =
             arena_format("--generate-code=arch=compute_%s,code=[%s]", name, buffer_text(&code));
     }
-    add_mode_flags(round->build->mode, command);
     const char *folder = folder_of(round, unit);
-    const char *words[] = {"--keep", "--keep-dir", folder, "--time", file_join(folder, "time.csv")};
-    text_append(command, (Strings){words, COUNT_OF(words), 0});
+    add_mode_flags(round->build->mode, folder, command);
+    *LIST_ADD(*command) = "--time";
+    *LIST_ADD(*command) = file_join(folder, "time.csv");
 }
 
 static Strings command_of(const Round *round, size_t unit) {

@@ -9,7 +9,7 @@
 typedef struct {
     const Plan *plan;
     Mode mode;
-    Strings command; /* the compiler, and the flags of every unit */
+    Strings command; /* any launcher, the compiler, and the flags of every unit */
     /* Gives the text of each of `count` units. */
     Files (*emit)(const void *context, const Observation *units, size_t count);
     const void *context; /* for `emit` */

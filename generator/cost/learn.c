@@ -107,6 +107,15 @@ typedef struct {
     size_t command, likeness;
 } Maker;
 
+/* A unit that another spec owns is in the same folder, or in one beside it as under CMake. */
+static const char *source_of(const FinishedBuild *build, size_t index) {
+    const ManifestUnit *unit = &build->manifest->units.items[index];
+    const char *path = file_join(build->sources, unit->file);
+    if (!unit->owner || file_exists(path))
+        return path;
+    return file_join(file_join(file_folder(build->sources), unit->owner), unit->file);
+}
+
 /* An object is named after its unit. Of several, the one whose path is most like the unit's wins,
  * and then the latest. */
 static Maker *find_makers(const FinishedBuild *build) {
@@ -122,7 +131,7 @@ static Maker *find_makers(const FinishedBuild *build) {
             if (u == NOT_FOUND ||
                 !(text_ends_with(output, ".o") || text_ends_with(output, ".fatbin")))
                 continue;
-            size_t likeness = common_ending(file_folder(output), build->sources);
+            size_t likeness = common_ending(file_folder(output), file_folder(source_of(build, u)));
             if (likeness >= makers[u].likeness)
                 makers[u] = (Maker){output, c, likeness};
         }
@@ -157,9 +166,10 @@ static Observation *read_units(const Plan *plan, const Manifest *manifest) {
 }
 
 /* Ninja times a compile as a whole, so it is shared among the passes as the known costs would
- * share it. Returns false if it was too quick. */
-static bool add_readings(const Plan *plan, Observation *unit, double seconds, Strings passes,
-                         const BoundTable *const *bound) {
+ * share it. The plan's rows took `share` of what all rows did. Returns false if it was too quick.
+ */
+static bool add_readings(const Plan *plan, Observation *unit, double seconds, double share,
+                         Strings passes, const BoundTable *const *bound) {
     const Context *context = plan->contexts.list.items[unit->context];
     double fixed = 0, expected = 0, *shares = NEW(double, passes.count);
     bool informed = true;
@@ -177,7 +187,7 @@ static bool add_readings(const Plan *plan, Observation *unit, double seconds, St
         expected += shares[p] = informed ? shares[p] : wraps ? HOST_ROW_SHARE : 1;
     }
     for (size_t p = 0; p < passes.count; p++)
-        unit->readings.items[p].value += (seconds - fixed) * shares[p] / expected;
+        unit->readings.items[p].value += share * (seconds - fixed) * shares[p] / expected;
     return seconds >= CACHED_BELOW * fixed;
 }
 
@@ -206,19 +216,21 @@ Lesson learn_from_build(const Plan *plan, const FinishedBuild *build, const Cost
     for (size_t u = 0; u < manifest->units.count; u++) {
         Observation *unit = &units[u];
         bool usable = unit->rows.count && unit->context != NONE && makers[u].object &&
-                      is_up_to_date(file_join(build->root, makers[u].object),
-                                    file_join(build->sources, manifest->units.items[u].file));
+                      is_up_to_date(file_join(build->root, makers[u].object), source_of(build, u));
         Strings passes =
             usable ? cost_table_passes(plan->contexts.list.items[unit->context], manifest->mode)
                    : (Strings){0};
         const BoundTable **bound = usable ? bind_passes(plan->spec, known, passes, cache) : NULL;
+        const ManifestUnit *stored = &manifest->units.items[u];
         if (!bound) {
             lesson.stale++;
-        } else if (!add_readings(plan, unit, seconds[makers[u].command], passes, bound)) {
+        } else if (!add_readings(plan, unit, seconds[makers[u].command],
+                                 stored->owner ? stored->share : 1, passes, bound)) {
             lesson.cached++;
         } else {
             *LIST_ADD(lesson.units) = *unit;
             lesson.rows += unit->rows.count;
+            lesson.shared += stored->owner != NULL;
         }
     }
     return lesson;

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     Observations units; /* with seconds as on an idle machine */
     size_t rows;        /* in those */
+    size_t shared;      /* those of them that have rows of other specs too */
     size_t stale;       /* units that are not built, or not as the spec is now */
     size_t cached;      /* units that were too quick to have been compiled */
 } Lesson;

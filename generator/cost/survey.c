@@ -196,7 +196,7 @@ Survey survey_run(const SampleBuild *build, SurveyOptions options) {
     Surveyor surveyor = {.build = build,
                          .options = options,
                          .sampler = sampler_new(plan),
-                         .blind = plan->spec->kind != KIND_KERNEL};
+                         .blind = plan->spec->kind != KIND_KERNEL || build->mode == MODE_DEFERRED};
     surveyor.context = plan->instances.items[surveyor.sampler.pool[0]].context;
     size_t jobs = measure_idle(&surveyor), width = jobs < MANY_JOBS ? jobs : jobs / 2;
     size_t rows = options.headers_only ? 0 : options.rows ? options.rows : usual_rows(&surveyor);

@@ -47,8 +47,9 @@ static Version version_of_manifest(const Pipeline *pipeline, const Source *sourc
     const Manifest *manifest = manifest_parse(source);
     const char *costs = pipeline->packing.costs_path;
     const Plan *plan = from_manifest_plan(manifest, (Position){source, 0, false});
-    return (Version){manifest, prices_new(plan, costs ? costs_load(costs) : NULL, manifest->mode),
-                     NULL};
+    return (Version){
+        manifest,
+        prices_new(plan, costs ? costs_load(costs, manifest->mode) : NULL, manifest->mode), NULL};
 }
 
 /* Packs again with rows in their older units, as an incremental build would. */

@@ -52,7 +52,8 @@ static void add_unit(Plan *plan, const ManifestUnit *stored, Position at) {
     const char *mark = strrchr(stored->file, '_');
     unsigned long number = mark && mark[1] == 'u' ? strtoul(mark + 2, NULL, 10) : 0;
     bool sound =
-        number < MAX_ROWS && text_equal(stored->file, plan_unit_file(plan->spec, (uint32_t)number));
+        number < MAX_ROWS &&
+        (stored->owner || text_equal(stored->file, plan_unit_file(plan->spec, (uint32_t)number)));
     for (size_t i = 0; i < stored->architectures.count; i++)
         sound &= arch_add(&context.architectures, stored->architectures.items[i]);
     for (size_t i = 0; i < stored->headers.count; i++)

@@ -232,9 +232,7 @@ Assertions *assertions_collect(const Plan *plan, bool *has_gaps) {
 
 void assertions_fill_scope(const Plan *plan, const Assertions *assertions, Scope *scope) {
     scope_set_flag(scope, "asserts", assertions->facts.keys.count || assertions->macros.count);
-    scope_set_flag(scope, "needs_identity", assertions->needs_identity);
     scope_set_strings(scope, "signatures", assertions->signatures);
-    scope_set_flag(scope, "needs_same_call", assertions->calls.count);
     scope_set_strings(scope, "facts", assertions->facts.keys);
     scope_set(scope, "macros", NULL);
     for (size_t i = 0; i < assertions->macros.count; i++) {

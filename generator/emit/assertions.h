@@ -18,7 +18,7 @@ typedef struct {
 /* One for each of the plan's units. `*has_gaps` says whether an edit could overturn a fact that no
  * unit sees, since none has the headers and flags that it came from. */
 Assertions *assertions_collect(const Plan *plan, bool *has_gaps);
-/* Sets what assertions.hpp needs. */
+/* Sets what assertions.hpp asserts. */
 void assertions_fill_scope(const Plan *plan, const Assertions *assertions, Scope *scope);
 
 #endif

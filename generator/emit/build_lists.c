@@ -66,9 +66,14 @@ static Scope *list_sources(const Output *output) {
     const Plan *plan = output->plan;
     Scope *scope = scope_new(output->scope);
     Strings *units = NEW(Strings, plan->contexts.list.count);
-    for (size_t u = 0; u < plan->units.count; u++)
-        *LIST_ADD(units[plan->units.items[u].context]) =
-            plan_unit_file(plan->spec, plan->units.items[u].number);
+    scope_set_flag(scope, "in_other_units", false);
+    for (size_t u = 0; u < plan->units.count; u++) {
+        const Unit *unit = &plan->units.items[u];
+        if (plan_unit_owner(plan, unit) == plan)
+            *LIST_ADD(units[unit->context]) = plan_unit_file(plan->spec, unit->number);
+        else
+            scope_set_flag(scope, "in_other_units", true);
+    }
     scope_set(scope, "groups", NULL);
     for (uint32_t c = 0; c < plan->contexts.list.count; c++)
         if (units[c].count)
@@ -95,7 +100,9 @@ void emit_build_lists(Output *output) {
     const Plan *plan = output->plan;
     Buffer sources = {0}, makefile = {0};
     for (size_t u = 0; u < plan->units.count; u++)
-        buffer_format(&sources, "%s\n", plan_unit_file(plan->spec, plan->units.items[u].number));
+        if (plan_unit_owner(plan, &plan->units.items[u]) == plan)
+            buffer_format(&sources, "%s\n",
+                          plan_unit_file(plan->spec, plan->units.items[u].number));
     for (size_t i = 0; i < output->host_sources.count; i++)
         buffer_format(&sources, "%s\n", output->host_sources.items[i]);
     output_add(output, output_name(output, ".sources"), sources);

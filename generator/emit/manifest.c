@@ -41,10 +41,16 @@ Manifest manifest_of_plan(const Plan *plan, Mode mode) {
     for (size_t r = 0; r < spec->rules.count; r++)
         *LIST_ADD(manifest.rules) = (ManifestCount){spec->rules.items[r].name, tally.rules[r]};
     for (size_t u = 0; u < plan->units.count; u++) {
-        const Context *context = plan->contexts.list.items[plan->units.items[u].context];
+        const Unit *unit = &plan->units.items[u];
+        const Context *context = plan->contexts.list.items[unit->context];
+        const Spec *owner = plan_unit_owner(plan, unit)->spec;
         *LIST_ADD(manifest.units) =
-            (ManifestUnit){plan_unit_file(spec, plan->units.items[u].number), context->headers,
-                           context->flags, arch_spellings(context->architectures)};
+            (ManifestUnit){.file = plan_unit_file(owner, unit->number),
+                           .headers = context->headers,
+                           .flags = context->flags,
+                           .architectures = arch_spellings(context->architectures),
+                           .owner = unit->parts.count ? owner->name : NULL,
+                           .share = unit->share};
     }
     add_instances(&manifest, plan);
     return manifest;

@@ -38,13 +38,19 @@ static bool shadows(const Output *output, const char *name) {
     return false;
 }
 
-void output_set_headers(const Output *output, Scope *scope, Strings headers) {
+void output_add_shadow(const Output *output, Scope *scope) {
     static const char *const suffixes[] = {".h", ".hpp", "_extern.hpp", "_runtime.h", "_table.c"};
     bool any = false;
     for (size_t i = 0; i < COUNT_OF(suffixes); i++)
         any |= shadows(output, output_name(output, suffixes[i]));
+    if (any)
+        scope_set(scope_add(scope, "shadows"), "name", output->plan->spec->name);
+}
+
+void output_set_headers(const Output *output, Scope *scope, Strings headers) {
     scope_set_strings(scope, "headers", headers);
-    scope_set_flag(scope, "shadows", any);
+    scope_set(scope, "shadows", NULL);
+    output_add_shadow(output, scope);
 }
 
 void output_render(Output *output, const char *name, const char *template, const Scope *scope) {

@@ -41,6 +41,8 @@ void output_render(Output *output, const char *name, const char *template, const
 void output_add(Output *output, const char *name, Buffer content);
 /* Sets what includes.hpp needs to include these headers. */
 void output_set_headers(const Output *output, Scope *scope, Strings headers);
+/* Adds the spec to the `shadows` of includes.hpp, if one of its files hides one of its headers. */
+void output_add_shadow(const Output *output, Scope *scope);
 /* Whether a file that starts with `text` carries the mark of the spec `name`. */
 bool output_is_marked(const char *text, const char *name);
 /* The symbol by which a unit gives an instance to the table; NULL if it has no entry point. */

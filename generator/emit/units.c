@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-/* Rows that differ only in their `entry` are one class, which a unit may instantiate only once:
- * `declared` holds those that it has. */
+/* A unit may instantiate a thing only once, though rows that differ only in their `entry` are one
+ * class, and two specs may have one function: `declared` holds those that it has. */
 static void add_instance(const Output *output, const Instance *instance, Map *declared,
                          Scope *scope) {
     const Spec *spec = output->plan->spec;
@@ -16,8 +16,9 @@ static void add_instance(const Output *output, const Instance *instance, Map *de
     bool is_explicit = spec->kind == KIND_FUNCTION || spec->kind == KIND_CLASS;
     bool is_internal =
         spec->kind == KIND_FUNCTION && instance->signature && instance->signature->is_internal;
-    bool is_repeated = spec->kind == KIND_CLASS &&
-                       !map_add(declared, instance->identity ? instance->identity : spelling->text);
+    const char *spelt = spec->kind == KIND_CLASS ? spelling->text : spelling->address;
+    bool is_repeated =
+        is_explicit && !map_add(declared, instance->identity ? instance->identity : spelt);
     scope_set(scope, "row", row_name(spec, instance->row));
     scope_set(scope, "text", spec->kind == KIND_TEXT ? spelling->text : NULL);
     scope_set(scope, "template_id", spelling->text);
@@ -48,32 +49,100 @@ static const char *unit_template(Mode mode) {
     return "unit.cpp";
 }
 
-static void emit_unit(Output *output, const Unit *unit, Assertions *assertions) {
+/* A unit's file, while the specs that share it add their parts. */
+typedef struct {
+    Scope *scope;
+    Map declared, aliases;
+    bool is_explicit, needs_traits;
+    bool has_identity, has_same_call, has_fact_macro; /* what an earlier part has defined */
+} Draft;
+
+/* Whether a part must define something that it needs. */
+static bool defines(bool is_needed, bool *is_defined) {
+    bool is_new = is_needed && !*is_defined;
+    *is_defined |= is_needed;
+    return is_new;
+}
+
+static void add_part(const Output *output, const Unit *unit, const Assertions *assertions,
+                     Draft *draft) {
     const Plan *plan = output->plan;
     const Spec *spec = plan->spec;
-    Scope *scope = scope_new(output->scope);
+    output_add_shadow(output, draft->scope);
+    Scope *part = scope_add(draft->scope, "parts");
+    scope_set(part, "name", spec->name);
+    assertions_fill_scope(plan, assertions, part);
+    scope_set_flag(part, "needs_identity",
+                   defines(assertions->needs_identity, &draft->has_identity));
+    scope_set_flag(part, "needs_same_call",
+                   defines(assertions->calls.count, &draft->has_same_call));
+    scope_set_flag(part, "redefines", draft->has_fact_macro);
+    draft->has_fact_macro |= assertions->facts.keys.count || assertions->macros.count;
+    draft->is_explicit |= spec->kind == KIND_FUNCTION || spec->kind == KIND_CLASS;
+    draft->needs_traits |= needs_traits(spec, assertions);
+    for (size_t a = 0; a < assertions->aliases.keys.count; a++)
+        map_add(&draft->aliases, assertions->aliases.keys.items[a]);
+    for (size_t i = 0; i < unit->instances.count; i++) {
+        const Instance *instance = &plan->instances.items[unit->instances.items[i]];
+        Scope *scope = scope_add(draft->scope, "instances");
+        add_instance(output, instance, &draft->declared, scope);
+        scope_set(scope, "of_spec", unit->parts.count ? spec->name : NULL);
+        for (size_t a = 0; a < instance->spelling->aliases.count; a++)
+            map_add(&draft->aliases, instance->spelling->aliases.items[a]);
+    }
+}
+
+/* Another spec that has rows in this one's units. */
+typedef struct {
+    Output *output;
+    const Assertions *assertions;
+} Sharer;
+
+typedef struct {
+    Map names;
+    LIST(Sharer) list;
+} Sharers;
+
+static Sharer sharer_of(const Output *output, const Plan *plan, Sharers *sharers) {
+    size_t index = map_intern(&sharers->names, plan->spec->name);
+    if (index == sharers->list.count) {
+        Output *other = output_new(plan, output->options);
+        *LIST_ADD(sharers->list) =
+            (Sharer){other, assertions_collect(plan, &other->has_unasserted_facts)};
+    }
+    return sharers->list.items[index];
+}
+
+static void emit_unit(Output *output, const Unit *unit, const Assertions *assertions,
+                      Sharers *sharers) {
+    const Plan *plan = output->plan;
+    Draft draft = {.scope = scope_new(output->scope)};
+    Scope *scope = draft.scope;
     const Context *context = plan->contexts.list.items[unit->context];
-    output_set_headers(output, scope, context->headers);
+    scope_set_strings(scope, "headers", context->headers);
+    scope_set(scope, "shadows", NULL);
     /* Make does not compare commands: only a change in the text makes it compile a unit again. */
     scope_set(scope, "unit_architectures", text_join(arch_spellings(context->architectures), ", "));
     scope_set(scope, "unit_flags", text_join(context->flags, " "));
-    assertions_fill_scope(plan, assertions, scope);
-    scope_set_flag(scope, "explicit", spec->kind == KIND_FUNCTION || spec->kind == KIND_CLASS);
-    scope_set_flag(scope, "needs_traits", needs_traits(spec, assertions));
-    Map declared = {0};
-    for (size_t i = 0; i < unit->instances.count; i++) {
-        const Instance *instance = &plan->instances.items[unit->instances.items[i]];
-        add_instance(output, instance, &declared, scope_add(scope, "instances"));
-        for (size_t a = 0; a < instance->spelling->aliases.count; a++)
-            map_add(&assertions->aliases, instance->spelling->aliases.items[a]);
+    add_part(output, unit, assertions, &draft);
+    for (size_t p = 1; p < unit->parts.count; p++) {
+        UnitPart part = unit->parts.items[p];
+        Sharer sharer = sharer_of(output, part.plan, sharers);
+        add_part(sharer.output, &part.plan->units.items[part.unit], &sharer.assertions[part.unit],
+                 &draft);
     }
-    scope_set_strings(scope, "aliases", assertions->aliases.keys);
-    output_render(output, plan_unit_file(spec, unit->number), unit_template(output->options->mode),
-                  scope);
+    scope_set_flag(scope, "explicit", draft.is_explicit);
+    scope_set_flag(scope, "needs_traits", draft.needs_traits);
+    scope_set_strings(scope, "aliases", draft.aliases.keys);
+    output_render(output, plan_unit_file(plan->spec, unit->number),
+                  unit_template(output->options->mode), scope);
 }
 
 void emit_units(Output *output) {
-    Assertions *assertions = assertions_collect(output->plan, &output->has_unasserted_facts);
-    for (size_t u = 0; u < output->plan->units.count; u++)
-        emit_unit(output, &output->plan->units.items[u], &assertions[u]);
+    const Plan *plan = output->plan;
+    const Assertions *assertions = assertions_collect(plan, &output->has_unasserted_facts);
+    Sharers sharers = {0};
+    for (size_t u = 0; u < plan->units.count; u++)
+        if (plan_unit_owner(plan, &plan->units.items[u]) == plan)
+            emit_unit(output, &plan->units.items[u], &assertions[u], &sharers);
 }

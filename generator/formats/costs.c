@@ -7,7 +7,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define COSTS_VERSION 1
+/* Version 2 adds "deferred". A file without that is written as version 1. */
+#define COSTS_VERSION 2
 #define LARGEST_FILE ((size_t)256 << 20)
 /* Eleven days, or a terabyte. */
 #define LARGEST_FIGURE 1e6
@@ -76,25 +77,45 @@ static Slowdowns read_slowdowns(const Node *object) {
     return slowdowns;
 }
 
+static CostTables read_tables(const Node *object) {
+    CostTables tables = {0};
+    bool has_times = false;
+    for (size_t i = 0; object && i < object->count; i++) {
+        *LIST_ADD(tables) = read_table(&object->items[i]);
+        has_times |= !text_equal(object->items[i].key, COSTS_MEMORY);
+    }
+    if (object && !has_times)
+        diag_fatal(object->at, "expected the times of " COSTS_HOST " or of an architecture");
+    return tables;
+}
+
 const Costs *costs_parse(const Source *source) {
     const Node *root = node_parse(source);
-    node_check_version(root, "this cost file", COSTS_VERSION);
-    node_check_keys(root, "version name fingerprint slowdown costs");
+    node_check_keys(root, node_check_version(root, "this cost file", COSTS_VERSION) == 1
+                              ? "version name fingerprint slowdown costs"
+                              : "version name fingerprint slowdown costs deferred");
     const Node *fingerprint = node_optional(root, "fingerprint", NODE_STRING);
-    const Node *tables = node_require(root, "costs", NODE_OBJECT);
+    const Node *deferred = node_optional(root, "deferred", NODE_OBJECT);
+    const Node *tables = (deferred ? node_optional : node_require)(root, "costs", NODE_OBJECT);
     Costs *costs = NEW(Costs, 1);
     costs->name = node_require(root, "name", NODE_STRING)->string;
     costs->fingerprint = fingerprint ? fingerprint->string : NULL;
     costs->slowdowns = read_slowdowns(node_optional(root, "slowdown", NODE_OBJECT));
-    for (size_t i = 0; i < tables->count; i++)
-        *LIST_ADD(costs->tables) = read_table(&tables->items[i]);
-    if (costs->tables.count == (costs_table(costs, COSTS_MEMORY) ? 1U : 0U))
-        diag_fatal(tables->at, "expected the times of " COSTS_HOST " or of an architecture");
+    costs->tables = read_tables(tables);
+    costs->others = read_tables(deferred);
     return costs;
 }
 
-const Costs *costs_load(const char *path) {
-    return costs_parse(source_read(path, LARGEST_FILE, NOWHERE));
+const Costs *costs_load(const char *path, Mode mode) {
+    const Costs *stored = costs_parse(source_read(path, LARGEST_FILE, NOWHERE));
+    if (mode != MODE_DEFERRED)
+        return stored;
+    Costs *costs = NEW(Costs, 1);
+    *costs = *stored;
+    costs->tables = stored->others;
+    costs->others = stored->tables;
+    costs->is_deferred = true;
+    return costs;
 }
 
 static void add_number(Buffer *out, double value) {
@@ -138,8 +159,20 @@ static void add_table(Buffer *out, const CostTable *table) {
     buffer_add(out, "\n    }");
 }
 
+static void add_tables(Buffer *out, const char *key, CostTables tables) {
+    if (!tables.count)
+        return;
+    buffer_format(out, ",\n  \"%s\": {", key);
+    for (size_t i = 0; i < tables.count; i++) {
+        add_key(out, i, "\n    ", tables.items[i].name);
+        add_table(out, &tables.items[i]);
+    }
+    buffer_add(out, "\n  }");
+}
+
 void costs_write(const Costs *costs, Buffer *out) {
-    buffer_format(out, "{\n  \"version\": %d,\n  \"name\": ", COSTS_VERSION);
+    CostTables deferred = costs->is_deferred ? costs->tables : costs->others;
+    buffer_format(out, "{\n  \"version\": %d,\n  \"name\": ", deferred.count ? COSTS_VERSION : 1);
     buffer_add_json_string(out, costs->name);
     if (costs->fingerprint) {
         add_key(out, 1, "\n  ", "fingerprint");
@@ -150,12 +183,10 @@ void costs_write(const Costs *costs, Buffer *out) {
         add_key(out, i, " ", arena_format("%u", (unsigned)costs->slowdowns.items[i].jobs));
         add_number(out, costs->slowdowns.items[i].factor);
     }
-    buffer_add(out, "},\n  \"costs\": {");
-    for (size_t i = 0; i < costs->tables.count; i++) {
-        add_key(out, i, "\n    ", costs->tables.items[i].name);
-        add_table(out, &costs->tables.items[i]);
-    }
-    buffer_add(out, "\n  }\n}\n");
+    buffer_add_char(out, '}');
+    add_tables(out, "costs", costs->is_deferred ? costs->others : costs->tables);
+    add_tables(out, "deferred", deferred);
+    buffer_add(out, "\n}\n");
 }
 
 const CostTable *costs_table(const Costs *costs, const char *name) {

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/diag.h"
+#include "formats/mode.h"
 
 #include <stdint.h>
 
@@ -42,17 +43,23 @@ typedef struct {
 
 typedef LIST(Slowdown) Slowdowns;
 
+typedef LIST(CostTable) CostTables;
+
+/* A file as one mode sees it. Deferred mode has tables of its own, and the other modes share one
+ * set. Either set may be empty. */
 typedef struct {
     const char *name;        /* of the spec */
     const char *fingerprint; /* of the spec as it was measured, or NULL */
     Slowdowns slowdowns;     /* by rising jobs, which are above 1 */
-    LIST(CostTable) tables;
+    CostTables tables;       /* of the mode */
+    CostTables others;       /* of the other modes */
+    bool is_deferred;        /* whether that is the mode */
 } Costs;
 
-/* Reads a cost file. Damage is fatal. */
+/* Reads a cost file for objects mode. Damage is fatal. */
 const Costs *costs_parse(const Source *source);
-/* As costs_parse, from a path. */
-const Costs *costs_load(const char *path);
+/* Reads one from a path, for any mode. */
+const Costs *costs_load(const char *path, Mode mode);
 /* Appends the file's text, with each number rounded to three digits. */
 void costs_write(const Costs *costs, Buffer *out);
 /* The table with this name, or NULL. */

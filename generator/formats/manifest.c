@@ -37,6 +37,21 @@ static void read_instances(Manifest *manifest, const Node *list, const Map *unit
     }
 }
 
+static ManifestUnit read_unit(const Node *node) {
+    ManifestUnit unit = {.file = read_text(node, "file"),
+                         .headers = read_strings(node, "headers"),
+                         .flags = read_strings(node, "flags"),
+                         .architectures = read_strings(node, "architectures")};
+    if (!node_get(node, "owner"))
+        return unit;
+    const Node *share = node_require(node, "share", NODE_REAL);
+    if (share->real < 0 || share->real > 1)
+        diag_fatal(share->at, "expected a share from 0 to 1");
+    unit.owner = read_text(node, "owner");
+    unit.share = share->real;
+    return unit;
+}
+
 static Mode read_mode(const Node *root) {
     const Node *name = node_require(root, "mode", NODE_STRING);
     Mode mode = MODE_OBJECTS;
@@ -74,9 +89,7 @@ const Manifest *manifest_parse(const Source *source) {
     for (const Node *node = list->items; node < list->items + list->count; node++) {
         if (!map_add(&units, read_text(node, "file")))
             diag_fatal(node->at, "there are two units called %s", read_text(node, "file"));
-        *LIST_ADD(manifest->units) =
-            (ManifestUnit){read_text(node, "file"), read_strings(node, "headers"),
-                           read_strings(node, "flags"), read_strings(node, "architectures")};
+        *LIST_ADD(manifest->units) = read_unit(node);
     }
     read_instances(manifest, node_require(root, "instances", NODE_ARRAY), &units);
     return manifest;
@@ -142,6 +155,9 @@ void manifest_write(const Manifest *manifest, Buffer *out) {
         buffer_add_json_list(out, "headers", unit->headers);
         buffer_add_json_list(out, "flags", unit->flags);
         buffer_add_json_list(out, "architectures", unit->architectures);
+        if (unit->owner)
+            buffer_format(out, ", \"owner\": %s, \"share\": %.4f", buffer_json_string(unit->owner),
+                          unit->share);
     }
     close_list(out, manifest->units.count);
     write_instances(manifest, out);

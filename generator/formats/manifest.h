@@ -20,6 +20,10 @@ typedef struct {
 typedef struct {
     const char *file;
     Strings headers, flags, architectures;
+    /* Of a unit that has rows of several specs: the one in whose output the file is, or else NULL;
+     * and the share that this spec's rows are predicted to take of all the rows' time. */
+    const char *owner;
+    double share;
 } ManifestUnit;
 
 /* A built row. */

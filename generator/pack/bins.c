@@ -18,6 +18,9 @@
 /* The search tries each count near the number of jobs until it has placed this many rows. */
 #define FINE_SEARCH_ROWS 500000
 #define STEPS_PER_WAVE 32
+/* With at least this many jobs, and this many rows for each, one unit fewer costs the others
+ * little. */
+#define MANY 10
 
 Bins bins_new(const Groups *groups) {
     return (Bins){NEW(Bin, groups->list.count), 0, groups->list.count};
@@ -229,10 +232,6 @@ Bins bins_divide_into(Plan *plan, Groups *groups, uint32_t count) {
     return divide(&division, count);
 }
 
-uint32_t bins_guess_count(const Groups *groups, uint32_t jobs) {
-    return jobs * ((groups->rows / ROWS_PER_UNIT / jobs) + 1);
-}
-
 static uint32_t round_up(uint32_t count, uint32_t step) {
     return (count + step - 1) / step * step;
 }
@@ -251,7 +250,7 @@ static bool fits(Forecast forecast, BuildLimits limits) {
     return limits.memory_mib <= 0 || forecast.unit_mib <= limits.memory_mib;
 }
 
-static bool is_better(Forecast next, Forecast best, BuildLimits limits) {
+bool bins_is_better(Forecast next, Forecast best, BuildLimits limits) {
     if (!fits(best, limits))
         return next.unit_mib < best.unit_mib;
     return fits(next, limits) && next.wall < best.wall * (1 - WORTHWHILE);
@@ -270,12 +269,31 @@ Bins bins_divide_by_cost(Plan *plan, Groups *groups, BuildLimits limits, uint32_
     for (uint64_t placed = groups->rows;; placed += groups->rows) {
         Bins bins = divide(&division, count < most ? count : most);
         Forecast next = bins_forecast(bins, groups->prices, limits);
-        best = !best.units || is_better(next, best, limits) ? next : best;
+        best = !best.units || bins_is_better(next, best, limits) ? next : best;
         /* More units only add CPU time, and that time cannot be spread thinner than this. */
         bool hopeless =
             fits(best, limits) && next.cpu / limits.jobs > best.wall * (1 - (2 * WORTHWHILE));
         if (count >= most || count >= MAX_BUILT_ROWS || hopeless)
             return best.units == next.units ? bins : divide(&division, best.units);
         count = next_count(count, least, limits.jobs, placed < FINE_SEARCH_ROWS);
+    }
+}
+
+Bins bins_divide_by_guess(Plan *plan, Groups *groups, BuildLimits limits, uint32_t most,
+                          bool spares_a_job) {
+    uint32_t count = limits.jobs * ((groups->rows / ROWS_PER_UNIT / limits.jobs) + 1);
+    /* Many jobs can spare one for the table, so that no unit waits for it. */
+    if (spares_a_job && count == limits.jobs && count >= MANY && groups->rows >= MANY * count)
+        count--;
+    most = most && most < groups->rows ? most : groups->rows;
+    uint32_t least = (uint32_t)groups->list.count, last = count + least - 1;
+    Division division = division_new(plan, groups);
+    Forecast best = {0};
+    for (count = count > least ? count : least;; count += 1 + (limits.jobs / STEPS_PER_WAVE)) {
+        Bins bins = divide(&division, count < most ? count : most);
+        Forecast next = bins_forecast(bins, groups->prices, limits);
+        best = !best.units || bins_is_better(next, best, limits) ? next : best;
+        if (count >= last || count >= most)
+            return best.units == next.units ? bins : divide(&division, best.units);
     }
 }

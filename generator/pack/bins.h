@@ -20,10 +20,14 @@ typedef LIST(Bin) Bins;
 
 /* Makes `count` balanced units, but at least one for each group and at most one for each row. */
 Bins bins_divide_into(Plan *plan, Groups *groups, uint32_t count);
-/* Makes the units, `most` at most if that is not 0, that build soonest. Needs a cost file. */
+/* Makes the units, `most` at most if that is not 0, that build soonest. The prices must be
+ * informed. */
 Bins bins_divide_by_cost(Plan *plan, Groups *groups, BuildLimits limits, uint32_t most);
-/* How many units to make when costs are unknown. */
-uint32_t bins_guess_count(const Groups *groups, uint32_t jobs);
+/* Makes a unit for each job, and more where small groups would keep a large one from its jobs. */
+Bins bins_divide_by_guess(Plan *plan, Groups *groups, BuildLimits limits, uint32_t most,
+                          bool spares_a_job);
+/* Whether a build with this forecast is worth more units than that of `best`. */
+bool bins_is_better(Forecast next, Forecast best, BuildLimits limits);
 
 /* No bins yet, with room for one in each group. There must be a group. */
 Bins bins_new(const Groups *groups);

@@ -13,31 +13,45 @@ typedef struct {
 
 typedef LIST(uint32_t) Indices;
 
-/* Per instance, its unit in the layout or NONE; NULL if no built row has one. */
-static uint32_t *find_owners(const Plan *plan, const Groups *groups, const Layout *layout) {
+uint32_t *keep_layout_numbers(const Plan *plan, const Layout *layout) {
     Map names = {0};
-    Indices units = {0};
+    Indices of_name = {0};
     for (uint32_t u = 0; u < layout->units.count; u++)
         for (size_t i = 0; i < layout->units.items[u].rows.count; i++)
             if (map_add(&names, layout->units.items[u].rows.items[i]))
-                *LIST_ADD(units) = u;
-    uint32_t *owners = NEW(uint32_t, plan->instances.count);
-    bool any = false;
+                *LIST_ADD(of_name) = layout->units.items[u].number;
+    uint32_t *numbers = NEW(uint32_t, plan->instances.count);
     for (size_t i = 0; i < plan->instances.count; i++) {
-        size_t name = groups->of_instance[i] == NONE
-                          ? NOT_FOUND
-                          : map_find(&names, row_name(plan->spec, plan->instances.items[i].row));
-        owners[i] = name < units.count ? units.items[name] : NONE;
-        any |= owners[i] != NONE;
+        uint32_t row = plan->instances.items[i].row;
+        size_t name = plan->states[row] == ROW_BUILT ? map_find(&names, row_name(plan->spec, row))
+                                                     : NOT_FOUND;
+        numbers[i] = name < of_name.count ? of_name.items[name] : NONE;
     }
-    return any ? owners : NULL;
+    return numbers;
+}
+
+/* Per instance, an index for its old unit or NONE. `*count` is how many units those are. */
+static uint32_t *find_owners(const Plan *plan, const uint32_t *numbers, size_t *count) {
+    Map units = {0};
+    Buffer key = {0};
+    uint32_t *owners = NEW(uint32_t, plan->instances.count);
+    for (size_t i = 0; i < plan->instances.count; i++) {
+        buffer_clear(&key);
+        buffer_add_number(&key, numbers[i]);
+        owners[i] = numbers[i] == NONE ? NONE : (uint32_t)map_intern(&units, key.text);
+    }
+    *count = units.keys.count;
+    return owners;
 }
 
 /* A rule may have moved some of a unit's rows to another group. The unit stays with the majority.
  */
-static Bins refill_old_units(Plan *plan, const Groups *groups, const Layout *layout,
-                             const uint32_t *owners) {
-    OldUnit *units = NEW(OldUnit, layout->units.count);
+static Bins refill_old_units(Plan *plan, const Groups *groups, const uint32_t *numbers) {
+    size_t count;
+    const uint32_t *owners = find_owners(plan, numbers, &count);
+    if (!count)
+        return (Bins){0};
+    OldUnit *units = NEW(OldUnit, count);
     for (size_t i = 0; i < plan->instances.count; i++) {
         plan->instances.items[i].unit = NONE;
         if (owners[i] == NONE)
@@ -54,7 +68,7 @@ static Bins refill_old_units(Plan *plan, const Groups *groups, const Layout *lay
         OldUnit *unit = &units[owners[i]];
         if (unit->bin == NONE) {
             unit->bin = bins_add(&bins, groups, unit->group);
-            bins.items[unit->bin].number = layout->units.items[owners[i]].number;
+            bins.items[unit->bin].number = numbers[i];
         }
         bins_place(&bins, plan, groups->prices, i, unit->bin);
     }
@@ -113,11 +127,10 @@ static void number_new_bins(Bins bins, size_t first) {
     }
 }
 
-Bins keep_layout(Plan *plan, const Groups *groups, const Layout *layout, uint32_t most) {
-    const uint32_t *owners = find_owners(plan, groups, layout);
-    if (!owners)
-        return (Bins){0};
-    Bins bins = refill_old_units(plan, groups, layout, owners);
+Bins keep_layout(Plan *plan, const Groups *groups, const uint32_t *numbers, uint32_t most) {
+    Bins bins = refill_old_units(plan, groups, numbers);
+    if (!bins.count)
+        return bins;
     size_t kept = bins.count, needed = kept;
     Indices *old = NEW(Indices, groups->list.count);
     for (uint32_t b = 0; b < kept; b++)

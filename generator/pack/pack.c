@@ -12,9 +12,6 @@
 /* Fixed, so that the output does not depend on the machine. It is within a factor of two of the
  * best both for cheap rows on 2 cores and for heavy ones on 16. */
 #define DEFAULT_JOBS 8
-/* With at least this many jobs, and this many rows for each, one unit fewer costs the others
- * little. */
-#define MANY 10
 
 BuildLimits pack_limits(const PackOptions *options) {
     return (BuildLimits){options->jobs ? options->jobs : DEFAULT_JOBS, options->memory_mib};
@@ -34,13 +31,13 @@ static Bins divide_afresh(Plan *plan, Groups *groups, const PackOptions *options
     if (!options->jobs && (options->units || options->split))
         return bins_divide_into(plan, groups, options->units);
     uint32_t most = options->thrifty && !options->jobs ? thrifty_units(groups) : options->units;
-    if (groups->prices->calibrated)
-        return bins_divide_by_cost(plan, groups, limits, most);
-    uint32_t count = bins_guess_count(groups, limits.jobs);
-    /* Many jobs can spare one for the table, so that no unit waits for it. */
-    if (count == options->jobs && count >= MANY && groups->rows >= MANY * count)
-        count--;
-    return bins_divide_into(plan, groups, most && most < count ? most : count);
+    Bins bins = groups->prices->is_informed
+                    ? bins_divide_by_cost(plan, groups, limits, most)
+                    : bins_divide_by_guess(plan, groups, limits, most, options->jobs != 0);
+    bool is_slow = !most && bins.count < groups->rows &&
+                   bins_is_better(forecast_file_per_row(groups->prices, limits),
+                                  bins_forecast(bins, groups->prices, limits), limits);
+    return is_slow ? bins_divide_into(plan, groups, groups->rows) : bins;
 }
 
 static const char *split_names(const Spec *spec, uint32_t split) {
@@ -84,16 +81,29 @@ static void make_units(Plan *plan, const Groups *groups, Bins bins) {
     }
 }
 
+const uint32_t *pack_old_numbers(const Plan *plan, const PackOptions *options) {
+    return keeps_layout(plan->spec, options) ? keep_layout_numbers(plan, options->layout) : NULL;
+}
+
+/* Keeps the old units, if there are any, in place of a fresh division. */
+static Forecast finish(Plan *plan, const Groups *groups, Bins bins, const PackOptions *options,
+                       const uint32_t *old_numbers) {
+    Forecast fresh = bins_forecast(bins, groups->prices, pack_limits(options));
+    Bins kept = old_numbers ? keep_layout(plan, groups, old_numbers, options->units) : (Bins){0};
+    make_units(plan, groups, kept.count ? kept : bins);
+    return fresh;
+}
+
 Forecast pack_units(Plan *plan, const Prices *prices, const PackOptions *options) {
     Groups groups = groups_new(prices, options->split);
     Bins bins = groups.rows ? divide_afresh(plan, &groups, options) : (Bins){0};
-    Forecast fresh = bins_forecast(bins, prices, pack_limits(options));
-    if (keeps_layout(plan->spec, options)) {
-        Bins kept = keep_layout(plan, &groups, options->layout, options->units);
-        bins = kept.count ? kept : bins;
-    }
-    make_units(plan, &groups, bins);
-    return fresh;
+    return finish(plan, &groups, bins, options, pack_old_numbers(plan, options));
+}
+
+Forecast pack_units_into(Plan *plan, const Prices *prices, const PackOptions *options,
+                         uint32_t count, const uint32_t *old_numbers) {
+    Groups groups = groups_new(prices, 0);
+    return finish(plan, &groups, bins_divide_into(plan, &groups, count), options, old_numbers);
 }
 
 /* A row's place in the layout. */

@@ -19,6 +19,12 @@ BuildLimits pack_limits(const PackOptions *options);
 /* Fills Plan.units, and each built instance's `unit`. Returns the forecast for a fresh packing,
  * which is the packing itself unless the layout was kept. */
 Forecast pack_units(Plan *plan, const Prices *prices, const PackOptions *options);
+/* As pack_units, for a plan that has built rows, where the jobs are shared and its part is `count`
+ * units. `old_numbers` may be NULL. */
+Forecast pack_units_into(Plan *plan, const Prices *prices, const PackOptions *options,
+                         uint32_t count, const uint32_t *old_numbers);
+/* Per instance, the number of its unit in the layout, or NONE. NULL if no layout is to be kept. */
+const uint32_t *pack_old_numbers(const Plan *plan, const PackOptions *options);
 /* The layout that keeps this packing. */
 Layout pack_layout(const Plan *plan, const PackOptions *options);
 

@@ -4,6 +4,7 @@
 #include "pack/cost_table.h"
 #include "spec/row.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,6 +13,11 @@
 #define GUESSED_UNIT_SECONDS 1.0
 #define GUESSED_ROW_SECONDS 0.25
 #define GUESSED_UNIT_MIB 2048
+/* A deferred row is not optimized, so the headers weigh most. Any row but a kernel may hide many
+ * kernels, and has host code. */
+#define DEFERRED_KERNEL_SECONDS 0.02
+#define DEFERRED_ROW_SECONDS 0.1
+#define SECONDS_PER_HEADER_MIB 0.3
 /* nvcc's host pass beside one device pass, for a file that was measured in device mode. */
 #define HOST_UNIT_SHARE 1.4
 #define HOST_ROW_SHARE 0.15
@@ -135,29 +141,49 @@ static void read_costs(Prices *prices, const Costs *costs, Mode mode) {
     prices->outdated = binder.outdated.keys;
 }
 
+static void guess_costs(Prices *prices, Mode mode) {
+    const Plan *plan = prices->plan;
+    double unit = GUESSED_UNIT_SECONDS, row = GUESSED_ROW_SECONDS;
+    if (mode == MODE_DEFERRED) {
+        /* Rows are so cheap that fewer units can end sooner, since compiles slow each other. */
+        static Slowdown typical[] = {{16, 1.3}, {64, 1.6}};
+        prices->slowdowns = (Slowdowns){typical, COUNT_OF(typical), 0};
+        prices->is_informed = true;
+        unit = fmax(unit, SECONDS_PER_HEADER_MIB * plan->header_mib);
+        row = plan->spec->kind == KIND_KERNEL ? DEFERRED_KERNEL_SECONDS : DEFERRED_ROW_SECONDS;
+    }
+    for (size_t c = 0; c < plan->contexts.list.count; c++) {
+        double passes = (double)cost_table_passes(plan->contexts.list.items[c], mode).count;
+        prices->units[c] = (Load){passes * unit, 0, GUESSED_UNIT_MIB};
+        prices->guesses[c].seconds = passes * row;
+    }
+}
+
 const Prices *prices_new(const Plan *plan, const Costs *costs, Mode mode) {
     size_t contexts = plan->contexts.list.count;
+    bool calibrated = costs && costs->tables.count;
     Prices *prices = NEW(Prices, 1);
     *prices = (Prices){.plan = plan,
-                       .calibrated = costs != NULL,
+                       .calibrated = calibrated,
+                       .is_informed = calibrated,
                        .units = NEW(Load, contexts),
                        .guesses = NEW(Load, contexts)};
-    if (costs)
+    if (calibrated)
         read_costs(prices, costs, mode);
-    for (size_t c = 0; !costs && c < contexts; c++) {
-        double passes = (double)cost_table_passes(plan->contexts.list.items[c], mode).count;
-        prices->units[c] = (Load){passes * GUESSED_UNIT_SECONDS, 0, GUESSED_UNIT_MIB};
-        prices->guesses[c].seconds = passes * GUESSED_ROW_SECONDS;
-    }
+    else
+        guess_costs(prices, mode);
+    if (costs && !calibrated)
+        *LIST_ADD(prices->outdated) = arena_format(
+            "it has no figures for %s mode, so the costs are guessed", mode_name(mode));
     return prices;
 }
 
 Load prices_row(const Prices *prices, uint32_t instance) {
-    if (!prices->calibrated)
+    if (!prices->rows)
         return prices->guesses[prices->plan->instances.items[instance].context];
     RowPrice price = prices->rows[instance];
     double error = price.seconds * (prices->known[instance] ? KNOWN_ERROR : ESTIMATE_ERROR);
-    return (Load){price.seconds, error * error, price.mib};
+    return (Load){price.seconds, prices->calibrated ? error * error : 0, price.mib};
 }
 
 Load prices_unit(const Prices *prices, const Unit *unit) {

@@ -20,10 +20,11 @@ typedef struct {
 
 typedef struct {
     const Plan *plan;
-    bool calibrated;     /* whether a cost file was given */
+    bool calibrated;     /* whether they come from a cost file */
+    bool is_informed;    /* whether they are good enough to leave jobs idle */
     Load *units;         /* per context: a unit with no rows */
-    Load *guesses;       /* per context: a row, if there is no cost file */
-    RowPrice *rows;      /* per instance, if there is */
+    Load *guesses;       /* per context: a row, if `rows` is NULL */
+    RowPrice *rows;      /* per instance */
     bool *known;         /* per instance: whether the file has a figure for this very row */
     Slowdowns slowdowns; /* when compiles run at once */
     Strings outdated;    /* the ways in which the file is out of date */

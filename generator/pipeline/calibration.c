@@ -8,8 +8,8 @@
 #include "pipeline/sample_build.h"
 
 /* Never overwrites what is not this spec's cost file. */
-static const Costs *load_old(const char *path, const Spec *spec) {
-    const Costs *old = path ? costs_load(path) : NULL;
+static const Costs *load_old(const char *path, const Spec *spec, Mode mode) {
+    const Costs *old = path ? costs_load(path, mode) : NULL;
     if (old && !text_equal(old->name, spec->name))
         diag_fatal(NOWHERE, "%s has the costs of %s, not of %s; each spec needs its own", path,
                    old->name, spec->name);
@@ -65,6 +65,9 @@ static Costs know_headers(Calibration *calibration, const Costs *old) {
 
 static const char *describe_skipped(const Lesson *lesson) {
     Buffer text = {0};
+    if (lesson->shared)
+        buffer_format(&text, "; the time of %s with other specs' rows is divided as was predicted",
+                      text_plural(lesson->shared, "unit"));
     if (lesson->stale)
         buffer_format(&text, "; skipped %s not built from the spec as it is now",
                       text_plural(lesson->stale, "unit"));
@@ -106,18 +109,20 @@ const Calibration *calibration_run(const CalibrationOptions *options, PipelineOp
                                    Spec *spec) {
     double start = os_clock(), peak_mib;
     const char *path = options->path, *from = options->from;
-    const Costs *old = load_old(file_exists(path) ? path : given.pack.costs, spec);
-    /* The packing does not matter here, and must not warn that the costs are out of date. */
-    given.pack.costs = given.pack.layout = NULL;
     FinishedBuild build = from ? learn_find_build(from, spec->name) : (FinishedBuild){0};
     if (from)
         follow_manifest(&given, build.manifest);
+    const Costs *old = load_old(file_exists(path) ? path : given.pack.costs, spec, given.mode);
+    /* The packing does not matter here, and must not warn that the costs are out of date. */
+    given.pack.costs = given.pack.layout = NULL;
     Calibration *calibration = NEW(Calibration, 1);
     calibration->options = options;
     calibration->pipeline = pipeline_run(&given, spec, PROBE_A_SAMPLE);
     if (!calibration->pipeline->plan->units.count)
         diag_fatal(NOWHERE, "no row of %s is built, so there is nothing to measure", spec->name);
     Costs costs = from ? learn(calibration, old, &build) : sample(calibration, old);
+    costs.others = old ? old->others : (CostTables){0};
+    costs.is_deferred = given.mode == MODE_DEFERRED;
     File file = {.path = path};
     costs_write(&costs, &file.content);
     calibration->changed = file_write_all(&file, 1);

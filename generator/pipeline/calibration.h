@@ -15,12 +15,12 @@ typedef struct {
 typedef struct {
     const CalibrationOptions *options;
     const Pipeline *pipeline;
-    size_t rows;              /* that were sampled or learned */
-    size_t units;             /* of the finished build, that were learned from */
-    const char *skipped;      /* its other units, as clauses that start with "; " */
-    size_t compiles;          /* that calibration itself ran */
-    double wall, cpu;         /* the seconds that it took */
-    bool changed;             /* whether the file had to be written */
+    size_t rows;         /* that were sampled or learned */
+    size_t units;        /* of the finished build, that were learned from */
+    const char *skipped; /* its other units and its shared ones, as clauses that start with "; " */
+    size_t compiles;     /* that calibration itself ran */
+    double wall, cpu;    /* the seconds that it took */
+    bool changed;        /* whether the file had to be written */
     Forecast packed, per_row; /* clean builds by the new costs: packed, and with a file per row */
 } Calibration;
 

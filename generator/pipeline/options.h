@@ -17,12 +17,13 @@ typedef struct {
 
 /* How those rows are packed into units. */
 typedef struct {
-    uint32_t units, jobs; /* 0 if not given */
-    double memory_mib;    /* 0 for no limit */
-    Strings split;        /* names of axes, or "rows" */
-    const char *costs;    /* a path, or NULL to guess the costs */
-    const char *layout;   /* a path, or NULL */
-    bool rebalance;       /* replace the layout instead of keeping it */
+    uint32_t units, jobs;  /* 0 if not given */
+    double memory_mib;     /* 0 for no limit */
+    Strings split;         /* names of axes, or "rows" */
+    const char *costs;     /* a path, or NULL to guess the costs */
+    const char *layout;    /* a path, or NULL */
+    const char *share_key; /* only specs with the same share a unit; or NULL */
+    bool rebalance;        /* replace the layout instead of keeping it */
 } PackingOptions;
 
 typedef struct {

@@ -104,7 +104,12 @@ FolderDifference output_folder_compare(const char *folder, const Spec *spec, Fil
 
 FolderUpdate output_folder_write(const char *folder, const Spec *spec, Files files,
                                  const Map *inputs) {
-    file_lock_folder(folder);
+    static Map locked; /* several specs may share a folder, and a second lock would wait for ever */
+    const char *resolved = file_resolve(folder);
+    if (!resolved || map_find(&locked, resolved) == NOT_FOUND)
+        file_lock_folder(folder);
+    if ((resolved = file_resolve(folder)))
+        map_add(&locked, resolved);
     check_ownership(folder, spec, files, inputs);
     size_t written = file_write_all(files.items, files.count);
     Strings stale = stale_files(folder, spec, files);

@@ -33,7 +33,8 @@ static void warn_of_limits(const Packing *packing) {
     if (packing->prices->outdated.count)
         diag_warn(NOWHERE, "%s is out of date: %s; run instgen calibrate again",
                   packing->costs_path, text_join(packing->prices->outdated, "; "));
-    if (packing->costs_path && options->memory_mib > 0 && forecast.unit_mib > options->memory_mib)
+    if (packing->prices->calibrated && options->memory_mib > 0 &&
+        forecast.unit_mib > options->memory_mib)
         diag_warn(NOWHERE, "a unit needs about %.0f MiB to compile, and --memory allows %.0f MiB",
                   forecast.unit_mib, options->memory_mib);
     if (options->split && options->units && forecast.units > options->units)
@@ -52,15 +53,44 @@ Packing packing_new(const PipelineOptions *options, const Spec *spec) {
                      .costs_path = pack->costs};
 }
 
-void packing_run(Packing *packing, const PipelineOptions *options, Plan *plan) {
+/* See Member.command. The user's own text may define anything, and a class's explicit instantiation
+ * would repeat that of one of its functions. */
+static const char *command_of(const PipelineOptions *options, const Plan *plan) {
+    const Spec *spec = plan->spec;
+    const ProbeOptions *probe = &options->probe;
+    if (spec->kind == KIND_TEXT)
+        return NULL;
+    Buffer text = {0};
+    buffer_format(&text, "%d %d %d %d %d", spec->is_cuda, spec->kind == KIND_CLASS,
+                  (int)options->mode, options->exported, options->no_clang);
+    const char *words[] = {probe->standard, probe->cuda_path, probe->compiler,
+                           options->pack.share_key};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        buffer_add_json_after(&text, " ", words[i] ? words[i] : "");
+    buffer_add_json_list(&text, "includes", probe->include_folders);
+    buffer_add_json_list(&text, "definitions", probe->definitions);
+    buffer_add_json_list(&text, "flags", probe->target_flags);
+    buffer_add_json_list(&text, "architectures", arch_spellings(plan->architectures));
+    return text.text;
+}
+
+Member packing_start(Packing *packing, const PipelineOptions *options, Plan *plan) {
     if (packing->layout_path && options->pack.rebalance)
         layout_check_replaceable(packing->layout_path, plan->spec->name);
     else if (packing->layout_path)
         packing->options.layout = layout_load(packing->layout_path, plan->spec->name);
-    const Costs *costs = packing->costs_path ? costs_load(packing->costs_path) : NULL;
+    const Costs *costs =
+        packing->costs_path ? costs_load(packing->costs_path, options->mode) : NULL;
     packing->prices = prices_new(plan, costs, options->mode);
-    packing->rebalanced = pack_units(plan, packing->prices, &packing->options);
-    packing->forecast = forecast_plan(packing->prices, pack_limits(&packing->options));
+    return (Member){.plan = plan,
+                    .prices = packing->prices,
+                    .options = &packing->options,
+                    .command = command_of(options, plan)};
+}
+
+void packing_finish(Packing *packing, const Member *member) {
+    packing->rebalanced = member->fresh;
+    packing->forecast = member->packed;
     warn_of_limits(packing);
 }
 

@@ -10,6 +10,7 @@
 #include "plan/rows/same_call.h"
 
 #include <math.h>
+#include <string.h>
 
 /* PROBE_A_SAMPLE starts above this many instances. */
 #define SAMPLE_ABOVE 8192
@@ -73,8 +74,10 @@ static void decide(Pipeline *pipeline) {
     merge_rows(plan);
     select_architectures(plan);
     decide_warn_of_idle_rules(plan);
-    if (pipeline->coverage)
+    if (pipeline->coverage) {
         selection->profiled = coverage_choose(pipeline->coverage, plan, selection->share);
+        selection->is_idle = pipeline->coverage->is_idle;
+    }
     select_rows(plan, selection);
 }
 
@@ -91,7 +94,7 @@ static void check_size(const Plan *plan) {
 }
 
 /* All that comes before the first question to the compiler. */
-static Pipeline *prepare(const PipelineOptions *given, Spec *spec) {
+static Pipeline *prepare(const PipelineOptions *given, Spec *spec, Strings companions) {
     Pipeline *pipeline = NEW(Pipeline, 1);
     PipelineOptions *options = &pipeline->options;
     *options = *given;
@@ -101,7 +104,7 @@ static Pipeline *prepare(const PipelineOptions *given, Spec *spec) {
     pipeline->selection = parse_selection(options, spec);
     pipeline->packing = packing_new(options, spec);
     if (options->mode != MODE_DEFERRED)
-        pipeline->coverage = profiles_read(options->select.profiles, spec);
+        pipeline->coverage = profiles_read(options->select.profiles, spec, companions);
     else if (options->select.profiles.count)
         diag_warn(NOWHERE, "in deferred mode a profile omits no row; give it to instgen defer, "
                            "which links its kernels while building");
@@ -122,28 +125,82 @@ static void list_instances(Pipeline *pipeline, Depth depth) {
 }
 
 Pipeline *pipeline_decide(const PipelineOptions *given, Spec *spec, Depth depth) {
-    Pipeline *pipeline = prepare(given, spec);
+    Pipeline *pipeline = prepare(given, spec, (Strings){0});
     list_instances(pipeline, depth);
     return pipeline;
 }
 
-void pipeline_finish(Pipeline *pipeline, Depth depth) {
+/* A spec that builds no row is still called as its rows would be. They are put to the compiler in
+ * contexts that exist, so it gets one. */
+static void keep_a_context(Plan *plan) {
+    const uint8_t *omitted = memchr(plan->states, ROW_OMITTED, plan->spec->row_count);
+    if (omitted && !plan->contexts.list.count)
+        select_context(plan, (uint32_t)(omitted - plan->states));
+}
+
+static Member probe_instances(Pipeline *pipeline, Depth depth) {
     Plan *plan = pipeline->plan;
+    if (pipeline->selection.is_idle)
+        keep_a_context(plan);
     Entities entities = entities_prepare(plan, depth == PROBE_ALL ? SIZE_MAX : SAMPLE_ABOVE);
     probe_ask(&pipeline->options.probe, entities.questions);
     entities_apply(plan, &entities);
     same_call_check(plan, &entities);
     facts_warn_of_unknown_types(plan->facts);
-    packing_run(&pipeline->packing, &pipeline->options, plan);
+    for (size_t i = 0; i < entities.questions.count; i++)
+        if (plan->header_mib < entities.questions.items[i].header_mib)
+            plan->header_mib = entities.questions.items[i].header_mib;
+    return packing_start(&pipeline->packing, &pipeline->options, plan);
+}
+
+void pipeline_finish(Pipeline *pipeline, Depth depth) {
+    Member member = probe_instances(pipeline, depth);
+    together_pack(&member, 1);
+    packing_finish(&pipeline->packing, &member);
+}
+
+void pipeline_name_in_messages(const PipelineInput *inputs, size_t count, size_t index) {
+    if (count > 1)
+        diag_set_subject(inputs[index].spec->name);
+}
+
+static Strings names_of(const PipelineInput *inputs, size_t count) {
+    Map names = {0};
+    for (const PipelineInput *input = inputs; input < inputs + count; input++)
+        if (!map_add(&names, input->spec->name))
+            diag_fatal(input->spec->at, "there are two specs named '%s'", input->spec->name);
+    return names.keys;
+}
+
+Pipeline **pipeline_run_together(const PipelineInput *inputs, size_t count, Depth depth) {
+    Strings names = names_of(inputs, count);
+    Pipeline **pipelines = NEW(Pipeline *, count);
+    Inquiry *inquiries = NEW(Inquiry, count);
+    for (size_t i = 0; i < count; i++) {
+        pipeline_name_in_messages(inputs, count, i);
+        pipelines[i] = prepare(&inputs[i].options, inputs[i].spec, names);
+        inquiries[i] =
+            (Inquiry){&pipelines[i]->options.probe, ahead_questions(pipelines[i]->plan->facts)};
+    }
+    diag_set_subject(NULL);
+    probe_ask_ahead(inquiries, count);
+    Member *members = NEW(Member, count);
+    for (size_t i = 0; i < count; i++) {
+        pipeline_name_in_messages(inputs, count, i);
+        list_instances(pipelines[i], depth);
+        members[i] = probe_instances(pipelines[i], depth);
+    }
+    together_pack(members, count);
+    for (size_t i = 0; i < count; i++) {
+        pipeline_name_in_messages(inputs, count, i);
+        packing_finish(&pipelines[i]->packing, &members[i]);
+    }
+    diag_set_subject(NULL);
+    return pipelines;
 }
 
 Pipeline *pipeline_run(const PipelineOptions *options, Spec *spec, Depth depth) {
-    Pipeline *pipeline = prepare(options, spec);
-    probe_ask_ahead(&(Inquiry){&pipeline->options.probe, ahead_questions(pipeline->plan->facts)},
-                    1);
-    list_instances(pipeline, depth);
-    pipeline_finish(pipeline, depth);
-    return pipeline;
+    return *pipeline_run_together(&(PipelineInput){*options, spec}, 1, depth);
 }
 
 const EmitOptions *pipeline_emit_options(const Pipeline *pipeline) {

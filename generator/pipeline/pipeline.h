@@ -24,7 +24,17 @@ typedef struct {
     Packing packing;
 } Pipeline;
 
-/* Plans a spec. */
+/* A spec, and what is asked of it. */
+typedef struct {
+    PipelineOptions options;
+    Spec *spec;
+} PipelineInput;
+
+/* Plans the specs of one library or program, which share parses, jobs and units where they can. */
+Pipeline **pipeline_run_together(const PipelineInput *inputs, size_t count, Depth depth);
+/* If there are several specs, makes the messages that follow name one of them. */
+void pipeline_name_in_messages(const PipelineInput *inputs, size_t count, size_t index);
+/* Plans one spec. */
 Pipeline *pipeline_run(const PipelineOptions *options, Spec *spec, Depth depth);
 /* The first half of pipeline_run: decides the rows, and lists Plan.instances. */
 Pipeline *pipeline_decide(const PipelineOptions *given, Spec *spec, Depth depth);

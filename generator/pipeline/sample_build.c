@@ -1,5 +1,6 @@
 #include "pipeline/sample_build.h"
 
+#include "base/os.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "cost/ptx.h"
@@ -56,7 +57,8 @@ static Files emit_samples(const void *context, const Observation *units, size_t 
     emit_mode(output);
     output->files = (Files){0};
     emit_units(output);
-    for (size_t u = 0; plan->spec->kind == KIND_KERNEL && u < count; u++)
+    bool has_ptx = plan->spec->kind == KIND_KERNEL && pipeline->options.mode != MODE_DEFERRED;
+    for (size_t u = 0; has_ptx && u < count; u++)
         if (units[u].rows.count)
             name_kernels(plan, &plan->units.items[u], &output->files.items[u].content);
     return output->files;
@@ -85,6 +87,11 @@ SampleBuild sample_build_new(const Pipeline *pipeline, Strings flags) {
     text_append(&words, flags);
     Flags given = flags_parse(flags_driver(is_cuda), words);
     Strings command = {0};
+    if (pipeline->options.mode == MODE_DEFERRED) {
+        const char *self = os_self_path();
+        *LIST_ADD(command) = self ? self : "instgen";
+        text_append(&command, text_split("defer --", " "));
+    }
     *LIST_ADD(command) = find_compiler(pipeline);
     if (is_cuda)
         *LIST_ADD(command) = "-forward-unknown-to-host-compiler";

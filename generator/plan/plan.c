@@ -131,3 +131,7 @@ const char *plan_unit_file(const Spec *spec, uint32_t number) {
         stem = arena_format("%.*s_%.8s", LONGEST_STEM - 9, stem, hash_hex(stem, strlen(stem)));
     return arena_format("%s_u%03u.%s", stem, (unsigned)number, spec->is_cuda ? "cu" : "cpp");
 }
+
+const Plan *plan_unit_owner(const Plan *plan, const Unit *unit) {
+    return unit->parts.count ? unit->parts.items[0].plan : plan;
+}

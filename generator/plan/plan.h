@@ -39,11 +39,24 @@ typedef struct {
     const Signature *signature; /* of its entry point, or NULL if that is not known */
 } Instance;
 
+typedef struct Plan Plan;
+
+/* One spec's rows in a unit that several specs share. */
+typedef struct {
+    const Plan *plan;
+    uint32_t unit; /* in its Plan.units */
+} UnitPart;
+
+typedef LIST(UnitPart) UnitParts;
+
 /* A translation unit. */
 typedef struct {
     uint32_t number;          /* in its file's name; stable under a layout */
     uint32_t context;         /* in Plan.contexts */
     LIST(uint32_t) instances; /* in row order */
+    UnitParts
+        parts;    /* none unless it is shared; the first is that of the spec that owns the file */
+    double share; /* if it is shared: of the predicted time of all its rows */
 } Unit;
 
 /* A served row whose signature must equal its target's. Generated code asserts that. */
@@ -66,7 +79,7 @@ typedef struct {
     uint32_t *rules;             /* CAUSE_RULE, by rule */
 } Tally;
 
-typedef struct {
+struct Plan {
     const Spec *spec;
     Facts *facts;
     Archs architectures; /* of --arch */
@@ -86,8 +99,9 @@ typedef struct {
     LIST(SameCall) same_calls;
     LIST(RowCall) other_calls; /* served rows, and a sample of the omitted ones; in row order */
     bool sampled;              /* only some instances were put to the compiler */
+    uint32_t header_mib;       /* the most that an instance's context includes; 0 if unknown */
     LIST(Unit) units;
-} Plan;
+};
 
 /* What a request for a row comes to. */
 typedef struct {
@@ -118,5 +132,7 @@ Tally plan_tally(const Plan *plan);
 const char *plan_state_name(RowState state);
 /* The name of a unit's file, which has at most 64 bytes. */
 const char *plan_unit_file(const Spec *spec, uint32_t number);
+/* The plan whose output has the file of one of this plan's units. */
+const Plan *plan_unit_owner(const Plan *plan, const Unit *unit);
 
 #endif

@@ -6,8 +6,12 @@
 #include <stdio.h>
 
 void generate_report(const Plan *plan, FolderUpdate update) {
-    printf("%s: %s in %s; %s written%s\n", plan->spec->name, report_counts(plan),
-           text_plural(plan->units.count, "unit"), text_plural(update.written, "file"),
+    size_t shared = 0;
+    for (size_t u = 0; u < plan->units.count; u++)
+        shared += plan->units.items[u].parts.count != 0;
+    printf("%s: %s in %s%s; %s written%s\n", plan->spec->name, report_counts(plan),
+           text_plural(plan->units.count, "unit"),
+           shared ? arena_format(" (%zu shared)", shared) : "", text_plural(update.written, "file"),
            update.removed ? arena_format(", %zu removed", update.removed) : "");
 }
 

@@ -16,7 +16,7 @@ static const char *advice(const Packing *packing) {
 }
 
 void packing_report_slow_layout(const Packing *packing) {
-    if (packing->layout_path && packing->costs_path && packing_should_rebalance(packing))
+    if (packing->layout_path && packing->prices->calibrated && packing_should_rebalance(packing))
         diag_warn(NOWHERE, "%s (in CMake: -DINSTGEN_REBALANCE=ON)", advice(packing));
 }
 
@@ -31,8 +31,9 @@ static void print_forecasts(const Packing *packing) {
     BuildLimits limits = pack_limits(&packing->options);
     printf("\nA clean build on %s%s, %s:\n", text_plural(limits.jobs, "job"),
            limits.memory_mib > 0 ? arena_format(" in %.0f MiB", limits.memory_mib) : "",
-           packing->costs_path ? arena_format("by the costs in %s", packing->costs_path)
-                               : "by a guess at the costs (instgen calibrate measures them)");
+           packing->prices->calibrated
+               ? arena_format("by the costs in %s", packing->costs_path)
+               : "by a guess at the costs (instgen calibrate measures them)");
     printf("  %-16s %9s %10s %10s %13s %12s %8s\n", "", "units", "wall", "CPU", "longest unit",
            "unit memory", "at once");
     print_forecast("this packing", packing->forecast);
@@ -48,7 +49,7 @@ void packing_report(const Packing *packing, const Plan *plan) {
         const Unit *unit = &plan->units.items[u];
         printf("  %s  %s", plan_unit_file(plan->spec, unit->number),
                text_plural(unit->instances.count, "row"));
-        if (packing->costs_path)
+        if (packing->prices->calibrated)
             printf(", %s", report_time(prices_unit(packing->prices, unit).seconds));
         putchar('\n');
     }
@@ -76,7 +77,7 @@ void packing_report_json(const Packing *packing, const Plan *plan) {
                load.seconds, ceil(load.mib));
     }
     printf("],\n \"prediction\": {\"jobs\": %u, \"calibrated\": %s, \"rebalance\": %s",
-           (unsigned)limits.jobs, packing->costs_path ? "true" : "false",
+           (unsigned)limits.jobs, packing->prices->calibrated ? "true" : "false",
            packing_should_rebalance(packing) ? "true" : "false");
     print_forecast_json("packed", packing->forecast);
     print_forecast_json("rebalanced", packing->rebalanced);

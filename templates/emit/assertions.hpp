@@ -17,6 +17,9 @@ static_assert({{text}},
 {{#asserts}}
 
 // The facts that decided these rows.
+{{#redefines}}
+#undef INSTGEN_FACT
+{{/redefines}}
 #define INSTGEN_FACT(...) static_assert(__VA_ARGS__, "instgen: {{name}} was generated when this held: " #__VA_ARGS__ \
     ". Run CMake's configure step, or instgen generate, again.")
 {{#facts}}

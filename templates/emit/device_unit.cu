@@ -19,10 +19,12 @@ static_assert(false, "instgen: this is a unit of --mode device. Compile it with 
 typedef void (*instgen_function)(void);
 {{#instances}}
 
-/* {{*row}} */
+/* {{#of_spec}}{{of_spec}}: {{/of_spec}}{{*row}} */
 extern "C" const instgen_function {{slot}} =
     reinterpret_cast<instgen_function>({{address}});
 {{/instances}}
+{{#parts}}
 {{>assertions.hpp}}
+{{/parts}}
 {{>kernel_names.cu}}
 #endif

@@ -8,7 +8,7 @@
 typedef void (*instgen_function)(void);
 {{#instances}}
 
-/* {{*row}} */
+/* {{#of_spec}}{{of_spec}}: {{/of_spec}}{{*row}} */
 {{#declarator}}
 template {{declarator}};
 {{/declarator}}
@@ -20,4 +20,6 @@ extern "C" INSTGEN_HIDDEN const instgen_function {{slot}} =
     reinterpret_cast<instgen_function>({{address}});
 {{/address}}
 {{/instances}}
+{{#parts}}
 {{>assertions.hpp}}
+{{/parts}}

@@ -31,7 +31,8 @@ class Demo:
         self.edit()
 
     def edit(self, **changes):
-        write(self.folder / "demo.json", {**SPEC, **changes})
+        spec = {key: value for key, value in {**SPEC, **changes}.items() if value is not None}
+        write(self.folder / "demo.json", spec)
 
     def price(self, slowdown=None, **tables):
         """Writes a cost file, and returns the options that name it."""

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from cost_files import Demo, cost_file, table
-from support import run, write
+from support import needs_program, run, write
 
 # Burns 40 ms of CPU for a unit, 4 ms for a row, and 100 ms for a row with A=3. CPU time does not
 # depend on what else the machine is doing.
@@ -179,3 +179,17 @@ def test_learning_without_a_file_measures_the_headers_first(demo, compiler):
     costs = json.loads(demo.costs.read_text())["costs"]
     assert list(costs) == ["host"] and costs["host"]["row"] == pytest.approx(2, rel=0.01)
     assert 0.03 < costs["host"]["units"]["code.hpp"] < 0.2
+
+
+@needs_program("nvcc")
+def test_deferred_mode_is_measured_as_it_is_compiled_and_keeps_the_other_figures(demo):
+    """ptxas would refuse this kernel, and a deferred compile does not get that far."""
+    write(demo.folder / "code.hpp",
+          'template <int A, int B> __global__ void f() { asm volatile("no_such_instruction;"); }\n')
+    demo.edit(language="cuda", function=None, kernel="f<@A@, @B@>")
+    demo.price(host=table(7, 7))
+    demo.run("calibrate", "-o", demo.costs, "--mode", "deferred", "--arch", 90, "--jobs", 1, "--sample", 1)
+    found = json.loads(demo.costs.read_text())
+    assert found["version"] == 2 and found["costs"] == {"host": table(7, 7)}
+    assert found["deferred"].keys() == {"host", "memory", "sm_90"}
+    assert all(found["deferred"][name]["units"]["code.hpp"] > 0.05 for name in ("host", "sm_90"))

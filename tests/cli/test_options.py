@@ -11,7 +11,7 @@ BAD_OPTIONS = [
     (["--arch", "80;sm90"], "expected an architecture such as 80, 90a, 100f-real or all, saw 'sm90'"),
     (["--std", "18"], "--std takes a C++ standard from 11 to 26"),
     (["-D", "=1"], "-D takes NAME or NAME=VALUE, not '=1'"),
-    (["--mode", "fast"], "--mode takes objects or device, not 'fast'"),
+    (["--mode", "fast"], "--mode takes objects, device or deferred, not 'fast'"),
     (["--mode", "device"], '--mode device needs a "kernel" spec'),
     (["--jit"], '--jit needs a "kernel" spec'),
     (["--jit-flag=-G"], "--jit-flag needs --jit"),

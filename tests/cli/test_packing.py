@@ -253,7 +253,7 @@ def test_a_file_that_is_out_of_date_still_works_with_a_warning(demo, change, mes
     ("", "costs.json:1"),
     (json.dumps(cost_file(host=table(1, 1)))[:-9], "costs.json:1"),
     ([], "expected an object"),
-    ({**cost_file(host=table(1, 1)), "version": 2}, "version"),
+    ({**cost_file(host=table(1, 1)), "version": 3}, "version"),
     ({**cost_file(host=table(1, 1)), "cost": 2}, "did you mean 'costs'"),
     (cost_file(), "expected the times"),
     (cost_file(memory=table(1, 1)), "expected the times"),
@@ -289,3 +289,47 @@ def test_planning_a_million_priced_rows_keeps_the_units_few_and_even(demo):
     seconds = [unit["seconds"] for unit in units]
     assert sum(unit["rows"] for unit in units) == 10 ** 6 and len(units) % 16 == 0
     assert max(seconds) < 1.01 * min(seconds) and max(seconds) <= 2 + 50 * 2 * 1.01
+
+
+def test_small_sets_of_headers_do_not_keep_a_large_one_from_the_jobs(demo):
+    demo.edit(include=["h@A@.hpp"], axes=axes(8, 400),
+              rules=[{"name": "one-large", "require": "A == 1 || B == 1"}])
+    found = demo.predict("--jobs", 8)
+    assert found["packed"]["units"] <= 15
+    assert found["packed"]["wall_seconds"] < found["file_per_row"]["wall_seconds"] / 3
+
+
+def test_no_packing_is_predicted_to_be_slower_than_a_file_for_each_row(demo):
+    chance = random.Random(1)
+    for _ in range(60):
+        demo.edit(language="cuda", include=[chance.choice(["code.hpp", "h@A@.hpp"])],
+                  axes=axes(chance.randint(1, 12), chance.randint(1, 40)),
+                  rules=[{"name": "uneven", "require": f"A == 1 || B <= {chance.randint(1, 9)}"}])
+        options = chance.choice([(), ("--mode", "deferred"), demo.price(
+            host=table(chance.choice([0.01, 1, 10]), chance.choice([0.01, 1, 10])))])
+        found = demo.predict("--arch", 90, "--jobs", chance.randint(1, 40), *options)
+        assert found["packed"]["wall_seconds"] <= 1.021 * found["file_per_row"]["wall_seconds"]
+
+
+def test_deferred_rows_are_guessed_to_be_cheap(demo):
+    demo.edit(language="cuda", function=None, kernel="f<@A@, @B@>")
+    whole, deferred = (demo.predict("--arch", 90, "--jobs", 16, "--mode", mode)["packed"]["units"]
+                       for mode in ("objects", "deferred"))
+    assert whole == 16 and deferred <= 6
+
+
+def test_costs_serve_only_the_mode_that_they_were_measured_in(demo):
+    def plan(mode):
+        result = demo.run("plan", "--json", "--arch", 90, "--mode", mode, "--costs", demo.costs)
+        return json.loads(result.stdout)["prediction"], result.stderr
+
+    demo.edit(language="cuda")
+    whole, deferred = ({"host": table(1, 0), "sm_90": table(1, row)} for row in (10, 0.5))
+    for tables, mode in ({"costs": whole}, "deferred"), ({"deferred": deferred}, "objects"):
+        write(demo.costs, {"version": 2, "name": "demo", **tables})
+        found, warning = plan(mode)
+        assert not found["calibrated"]
+        assert f"it has no figures for {mode} mode, so the costs are guessed" in warning
+    write(demo.costs, {"version": 2, "name": "demo", "costs": whole, "deferred": deferred})
+    assert [plan(mode)[0]["single_file"]["longest_unit_seconds"]
+            for mode in ("objects", "deferred")] == [402, 22]

@@ -128,7 +128,7 @@ def test_bad_input(diff, instgen, tmp_path):
             (json.dumps({**OLD, "axis": 1}), "bad.json:1"),
             (manifest.replace('"N": "8"', '"N": "9"'), "N=9, which the axes of this manifest do not have"),
             (manifest.replace('"N": "8"', '"N": "7"'), "twice, or out of row order"),
-            (manifest.replace('"objects"', '"fast"'), "expected the mode objects or device, saw 'fast'"),
+            (manifest.replace('"objects"', '"fast"'), "expected the mode objects, device or deferred, saw 'fast'"),
             (manifest.replace("demo_u001", "demo_u1"), "the unit demo_u1.cpp of this manifest has a bad name"),
             (manifest.replace('["a", "b"]', "[]"), "the axis T of this manifest has no values")]:
         assert message in diff(OLD, against=write(tmp_path / "bad.json", content), status=2).stderr

@@ -215,7 +215,12 @@ def test_a_share_that_is_met_exactly_takes_no_more(plan):
 def test_only_and_a_profile_intersect(plan):
     assert plan(line(1) + line(1, n=8), "--only", "N < 8").built == {("int", "4", "false")}
     assert "matches no valid row" in plan(line(1), "--only", "N == 8", status=2).stderr
-    assert "no calls of demo, only of other" in plan(line(1, spec="other"), status=2).stderr
+
+
+def test_a_profile_of_other_specs_builds_no_row_and_an_empty_one_is_an_error(plan):
+    result = plan(line(1, spec="other"))
+    assert not result.built and "no calls of demo, only of other" in result.stderr
+    assert "matches no valid row" in plan("", status=2).stderr
 
 
 def test_a_profile_outlives_edits_of_the_spec(plan):

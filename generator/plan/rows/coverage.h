@@ -13,6 +13,7 @@ typedef struct {
     double total;                     /* with the unknown ones */
     LIST(const ProfileRow *) unknown; /* lines that name no row of the spec, by falling calls */
     uint32_t unnamed_axes;            /* a bit for each axis that some line lacks */
+    bool is_idle;                     /* the profile has calls, but none of this spec */
 } Coverage;
 
 /* Where the calls go under a plan. */

@@ -91,7 +91,7 @@ void select_rows(Plan *plan, const Selection *selection) {
     }
     const char *what = describe(selection);
     bool on_purpose = !selection->only || text_equal(text_trim(selection->only_text), "false");
-    if (!any && !(selection->jit && on_purpose))
+    if (!any && !selection->is_idle && !(selection->jit && on_purpose))
         diag_fatal(selection->only ? (Position){selection->only->at.source, 0, false} : NOWHERE,
                    "the selection (%s) matches no valid row", what);
     uint32_t reason = plan_reason(plan, 0, CAUSE_SELECTION, NONE,

@@ -10,6 +10,7 @@ typedef struct {
     const char *only_text; /* as it was given */
     const bool *profiled;  /* per row: whether a profile names it; or NULL */
     double share;          /* of the profile's calls, that those rows were chosen to cover */
+    bool is_idle;          /* the profile has calls, but none of this spec */
     bool jit;              /* the other targets are compiled at run time */
 } Selection;
 
@@ -19,8 +20,8 @@ bool select_has_architecture(const Plan *plan, uint32_t number);
 bool select_runs_on(const Plan *plan, uint32_t number, int capability);
 /* Omits the targets that are left with no architecture. */
 void select_architectures(Plan *plan);
-/* Keeps the targets of the selected rows. Selecting no valid row is fatal, unless `jit` is set and
- * `only` is absent or the word `false`. */
+/* Keeps the targets of the selected rows. Selecting no valid row is fatal, unless the spec is idle,
+ * or `jit` is set and `only` is absent or the word `false`. */
 void select_rows(Plan *plan, const Selection *selection);
 /* Lists the remaining targets in Plan.instances. */
 void select_instances(Plan *plan);
