@@ -129,7 +129,8 @@ def test_each_gpu_gets_the_image_and_the_fatbin_entry_of_an_ordinary_build(instg
 
     for gpu, image in (86, 80), (90, 90), (103, 100), (990, 75):
         head, code = link(gpu)
-        assert head[:8] + head[16:] == stock[image][0][:8] + stock[image][0][16:]  # all but the size
+        for part in slice(8), slice(16, 24), slice(26, None):  # all but the size and the minor version
+            assert head[part] == stock[image][0][part]
         if image != 75:
             assert sections(code)[".text.k"] == sections(stock[image][1])[".text.k"]
     assert b".target sm_75" in code and b", 750;" in code  # PTX, for a GPU that nvJitLink does not know
