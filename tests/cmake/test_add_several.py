@@ -2,7 +2,10 @@
 
 import json
 
-from project import APP, HEADER, spec_with
+import pytest
+
+from project import APP, HEADER, kernel_spec, spec_with
+from support import needs_nvcc
 
 OTHER = spec_with(name="other", axes=[{"name": "T", "types": ["long"]}, {"name": "N", "values": [1, 2]}])
 
@@ -62,3 +65,34 @@ def test_private_keeps_the_folders_from_those_who_link_the_target(project):
     assert folders("") == 3
     assert folders("PRIVATE") == 0
     assert project.ask(2) == 402
+
+
+@pytest.mark.parametrize("options, language", [
+    ("-fno-rtti", "c++"), ('"$<$<COMPILE_LANGUAGE:C>:-Wall>" "$<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>"', "c")])
+def test_all_tables_are_c_unless_c_would_get_another_compilers_options(project, options, language):
+    project.write({"other.json": OTHER})
+    project.configure(f"add_library(lib STATIC)\ntarget_compile_options(lib PRIVATE {options})\n"
+                      "instgen_add(lib SPEC demo.json)\ninstgen_add(lib SPEC other.json)")
+    for table in "demo_table.c", "other_table.c":
+        assert f"-x {language} " in project.commands()[table]
+
+
+@needs_nvcc
+def test_only_specs_with_one_mode_and_one_launcher_share_a_unit(project):
+    """The device units are built, and the deferred ones only configured."""
+    names = ["fill", "copy", "late", "later", "profiled"]
+    project.write({
+        "kernels.cuh": "".join(f"template <int N> __global__ void {name}(int *x) {{ *x = N; }}\n" for name in names),
+        "run.profile": "", **{f"{name}.json": kernel_spec(name) for name in names}})
+    project.configure("""
+        add_library(lib SHARED)
+        target_link_options(lib PRIVATE LINKER:-z,defs)
+        instgen_add(lib SPEC fill.json JOBS 1 MODE device)
+        instgen_add(lib SPEC copy.json JOBS 1 MODE device)
+        add_library(deferred SHARED EXCLUDE_FROM_ALL)
+        instgen_add(deferred SPEC late.json JOBS 1 MODE deferred)
+        instgen_add(deferred SPEC later.json JOBS 1 MODE deferred)
+        instgen_add(deferred SPEC profiled.json JOBS 1 MODE deferred PROFILE run.profile)""",
+                      "-DCMAKE_CUDA_ARCHITECTURES=80-real", "-DINSTGEN_NO_CLANG=ON", languages="C CUDA")
+    assert units(project) == ["fill_u000.cu", "late_u000.cu", "profiled_u000.cu"]
+    assert project.compiled() == ["copy_table.c", "fill_table.c", "fill_u000.cu"]
