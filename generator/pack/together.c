@@ -76,8 +76,8 @@ static void add_member(Joined *joined, Member *member, size_t set, double mean_r
     *LIST_ADD(joined->members) = member;
 }
 
-/* Joins the members of `count` sets. */
-static Joined *join(const Members *sets, size_t count) {
+/* Joins the members of `count` sets, of which `first` is the first. */
+static Joined *join(const Member *first, const Members *sets, size_t count) {
     size_t members = 0, rows = 0, contexts = 0;
     for (size_t s = 0; s < count; s++) {
         for (size_t m = 0; m < sets[s].count; m++, members++) {
@@ -85,7 +85,6 @@ static Joined *join(const Members *sets, size_t count) {
             contexts += sets[s].items[m]->plan->contexts.list.count;
         }
     }
-    const Member *first = sets->items[0];
     Joined *joined = NEW(Joined, 1);
     joined->old_numbers = NEW(uint32_t, rows);
     /* Every instance has the row 0, which is built. */
@@ -132,7 +131,7 @@ static void split_unit(const Joined *joined, const Unit *whole) {
 }
 
 static void pack_set(const Members *set, uint32_t count) {
-    Joined *joined = join(set, 1);
+    Joined *joined = join(set->items[0], set, 1);
     const PackOptions *options = set->items[0]->options;
     Forecast fresh =
         pack_units_into(&joined->plan, &joined->prices, options, count, joined->old_numbers);
@@ -172,7 +171,7 @@ static Sets find_sharing_sets(Members members) {
 
 static void share_jobs(Members members) {
     Sets sets = find_sharing_sets(members);
-    Joined *all = join(sets.list.items, sets.list.count);
+    Joined *all = join(members.items[0], sets.list.items, sets.list.count);
     PackOptions options = *members.items[0]->options;
     options.layout = NULL;
     pack_units(&all->plan, &all->prices, &options);

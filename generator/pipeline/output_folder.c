@@ -94,29 +94,67 @@ static void check_ownership(const char *folder, const Spec *spec, Files files, c
     }
 }
 
-FolderDifference output_folder_compare(const char *folder, const Spec *spec, Files files) {
-    FolderDifference difference = {.stale = stale_files(folder, spec, files)};
+FolderDifference output_folder_compare(const FolderOutput *output) {
+    Files files = output->files;
+    FolderDifference difference = {.stale = stale_files(output->folder, output->spec, files)};
     for (size_t i = 0; i < files.count; i++)
         if (!file_is_current(&files.items[i]))
             *LIST_ADD(difference.changed) = files.items[i].path;
     return difference;
 }
 
-FolderUpdate output_folder_write(const char *folder, const Spec *spec, Files files,
-                                 const Map *inputs) {
-    static Map locked; /* several specs may share a folder, and a second lock would wait for ever */
-    const char *resolved = file_resolve(folder);
-    if (!resolved || map_find(&locked, resolved) == NOT_FOUND)
-        file_lock_folder(folder);
-    if ((resolved = file_resolve(folder)))
-        map_add(&locked, resolved);
-    check_ownership(folder, spec, files, inputs);
-    size_t written = file_write_all(files.items, files.count);
-    Strings stale = stale_files(folder, spec, files);
+/* Locks each folder once, since a second lock would wait for ever, and in an order that every run
+ * has. */
+static void lock_folders(const FolderOutput *outputs, size_t count) {
+    Map folders = {0};
+    for (size_t i = 0; i < count; i++) {
+        file_make_folder(outputs[i].folder); /* file_lock_folder reports a failure */
+        const char *resolved =
+            os_stat(outputs[i].folder).kind == OS_FOLDER ? file_resolve(outputs[i].folder) : NULL;
+        map_add(&folders, resolved ? resolved : outputs[i].folder);
+    }
+    text_sort(folders.keys);
+    for (size_t i = 0; i < folders.keys.count; i++)
+        file_lock_folder(folders.keys.items[i]);
+}
+
+static void check_paths_differ(const FolderOutput *outputs, size_t count) {
+    Map paths = {0};
+    LIST(const Spec *) writers = {0};
+    for (const FolderOutput *output = outputs; output < outputs + count; output++) {
+        for (size_t f = 0; f < output->files.count; f++) {
+            size_t index = map_intern(&paths, output->files.items[f].path);
+            if (index >= writers.count)
+                *LIST_ADD(writers) = output->spec;
+            else if (writers.items[index] != output->spec)
+                diag_fatal(
+                    NOWHERE,
+                    "%s and %s would both write %s; give each its own path, after its --spec",
+                    writers.items[index]->name, output->spec->name, paths.keys.items[index]);
+        }
+    }
+}
+
+FolderUpdate *output_folder_write(const FolderOutput *outputs, size_t count) {
+    check_paths_differ(outputs, count);
+    lock_folders(outputs, count);
+    FolderUpdate *updates = NEW(FolderUpdate, count);
+    Files all = {0};
+    Strings stale = {0};
+    for (size_t i = 0; i < count; i++) {
+        const FolderOutput *output = &outputs[i];
+        check_ownership(output->folder, output->spec, output->files, output->inputs);
+        FolderDifference difference = output_folder_compare(output);
+        updates[i] = (FolderUpdate){difference.changed.count, difference.stale.count};
+        text_append(&stale, difference.stale);
+        for (size_t f = 0; f < output->files.count; f++)
+            *LIST_ADD(all) = output->files.items[f];
+    }
+    file_write_all(all.items, all.count);
     for (size_t i = 0; i < stale.count; i++) {
         int error = os_remove(stale.items[i]);
         if (error && error != ENOENT)
             diag_fatal(NOWHERE, "cannot remove %s: %s", stale.items[i], strerror(error));
     }
-    return (FolderUpdate){written, stale.count};
+    return updates;
 }

@@ -6,6 +6,14 @@
 #include "base/map.h"
 #include "spec/spec.h"
 
+/* The files of one spec. */
+typedef struct {
+    const char *folder;
+    const Spec *spec;
+    Files files;
+    const Map *inputs; /* the paths of headers that it read */
+} FolderOutput;
+
 /* How a folder differs from the files that it should have. */
 typedef struct {
     Strings changed; /* the paths of those that are missing or have other content */
@@ -18,10 +26,9 @@ typedef struct {
 } FolderUpdate;
 
 /* Compares, and changes nothing. */
-FolderDifference output_folder_compare(const char *folder, const Spec *spec, Files files);
-/* Writes the files that changed, and removes the stale ones. It ends the command before any write
- * if one would replace a file of the user's, or one of the `inputs`. */
-FolderUpdate output_folder_write(const char *folder, const Spec *spec, Files files,
-                                 const Map *inputs);
+FolderDifference output_folder_compare(const FolderOutput *output);
+/* Writes the files that changed, as one set, and removes the stale ones. It ends the command before
+ * any write if one would replace a file of the user's, an input, or a file of another spec. */
+FolderUpdate *output_folder_write(const FolderOutput *outputs, size_t count);
 
 #endif

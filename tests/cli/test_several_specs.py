@@ -163,3 +163,9 @@ def test_a_mistake_names_its_spec_and_nothing_is_written(specs, arguments, messa
     specs.add("b")
     assert message in specs.generate("--no-clang", *arguments, status=2).stderr
     assert not specs.out.exists()
+
+
+def test_a_file_in_the_way_of_one_spec_leaves_the_others_unwritten(specs):
+    write(specs.out / "b.h", "mine")
+    assert "would be overwritten" in specs.generate(specs.add("a"), specs.add("b"), "--no-clang", status=2).stderr
+    assert [path.name for path in specs.out.iterdir()] == ["b.h"]

@@ -53,24 +53,6 @@ static GenerationPaths read_paths(const Arguments *arguments, bool only_check) {
     return paths;
 }
 
-static void check_paths_differ(const PipelineInput *inputs, const Files *files, size_t count) {
-    Map paths = {0};
-    LIST(size_t) writers = {0};
-    for (size_t s = 0; s < count; s++) {
-        for (size_t f = 0; f < files[s].count; f++) {
-            size_t index = map_intern(&paths, files[s].items[f].path);
-            if (index >= writers.count)
-                *LIST_ADD(writers) = s;
-            else if (writers.items[index] != s)
-                diag_fatal(
-                    NOWHERE,
-                    "%s and %s would both write %s; give each its own path, after its --spec",
-                    inputs[writers.items[index]].spec->name, inputs[s].spec->name,
-                    paths.keys.items[index]);
-        }
-    }
-}
-
 static int run(const Arguments *arguments) {
     SpecArguments specs = split_by_spec(arguments);
     size_t count = specs.count;
@@ -85,23 +67,21 @@ static int run(const Arguments *arguments) {
         inputs[s].spec = spec_load(path);
     }
     Pipeline **pipelines = pipeline_run_together(inputs, count, PROBE_ALL);
-    Files *files = NEW(Files, count);
+    FolderOutput *outputs = NEW(FolderOutput, count);
     for (size_t s = 0; s < count; s++) {
         pipeline_name_in_messages(inputs, count, s);
-        files[s] = generation_files(pipelines[s], paths[s]);
+        outputs[s] = (FolderOutput){paths[s].folder, inputs[s].spec,
+                                    generation_files(pipelines[s], paths[s]),
+                                    pipelines[s]->options.probe.inputs};
         packing_report_slow_layout(&pipelines[s]->packing);
     }
     diag_set_subject(NULL);
-    check_paths_differ(inputs, files, count);
+    const FolderUpdate *updates = only_check ? NULL : output_folder_write(outputs, count);
     for (size_t s = 0; s < count; s++) {
-        const Spec *spec = inputs[s].spec;
-        if (only_check)
-            is_current &=
-                generate_report_check(spec, output_folder_compare(paths[s].folder, spec, files[s]));
+        if (updates)
+            generate_report(pipelines[s]->plan, updates[s]);
         else
-            generate_report(pipelines[s]->plan,
-                            output_folder_write(paths[s].folder, spec, files[s],
-                                                pipelines[s]->options.probe.inputs));
+            is_current &= generate_report_check(inputs[s].spec, output_folder_compare(&outputs[s]));
     }
     return is_current ? EXIT_DONE : EXIT_CHECK_FAILED;
 }
