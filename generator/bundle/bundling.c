@@ -10,6 +10,8 @@
 #include "spec/row.h"
 #include "toolchain/toolkit.h"
 
+/* The first toolkit whose runtime can load a kernel from memory. */
+#define OLDEST_TOOLKIT 12080
 /* A trial has at most this many instances. */
 #define SAMPLE_LIMIT 64
 /* Of NVRTC's messages, this many lines are shown. */
@@ -18,7 +20,8 @@
 /* The instances of one recipe. */
 typedef struct {
     const Context *context;
-    Map values; /* of the axes, that the sample has */
+    Map values;          /* of the axes, that the sample has */
+    bool is_relocatable; /* its built twins may call other files' device functions */
     RtcTrial sample;
     Scope *sizes; /* of the sample's parameters, for rtc_sizes.hpp */
 } Family;
@@ -35,11 +38,13 @@ typedef struct {
     LIST(Family) families; /* per recipe */
 } Bundling;
 
-static instgen_recipe make_recipe(Bundling *bundling, const Context *context, const char *targets) {
+static instgen_recipe make_recipe(Bundling *bundling, Family *family, const char *targets) {
+    const Context *context = family->context;
     Strings words = {0};
     text_append(&words, bundling->jit->flags);
     text_append(&words, context->flags);
     RtcFlags flags = recipes_flags(bundling->probe, words, toolkit_version(bundling->toolkit));
+    family->is_relocatable = flags.is_relocatable;
     for (size_t i = 0; i < flags.files.count; i++) {
         map_add(&bundling->flag_files, flags.files.items[i]);
         map_add(bundling->probe->inputs, flags.files.items[i]);
@@ -96,10 +101,10 @@ static void add_order(Bundling *bundling, const Instance *instance) {
     uint32_t recipe = (uint32_t)map_intern(&bundling->recipe_keys,
                                            arena_format("%u %s", instance->context, targets));
     if (recipe == bundling->families.count) {
-        *LIST_ADD(bundling->bundle.recipes) = make_recipe(bundling, context, targets);
-        *LIST_ADD(bundling->families) =
-            (Family){context, .sample.recipe = recipe, .sizes = scope_new(NULL)};
-        scope_set(bundling->families.items[recipe].sizes, "kernels", NULL);
+        Family family = {context, .sample.recipe = recipe, .sizes = scope_new(NULL)};
+        scope_set(family.sizes, "kernels", NULL);
+        *LIST_ADD(bundling->bundle.recipes) = make_recipe(bundling, &family, targets);
+        *LIST_ADD(bundling->families) = family;
     }
     *LIST_ADD(bundling->bundle.orders) = (instgen_order){
         recipe, instance->spelling->address, text_join(instance->spelling->aliases, "\n")};
@@ -129,35 +134,66 @@ static void add_orders(Bundling *bundling) {
     }
 }
 
-static _Noreturn void refuse(const Spec *spec, const RtcTrial *trial) {
+typedef LIST(RtcTrial) RtcTrials;
+
+/* What the front end takes may still fail later, but as a rule only for some rows. */
+static void report(const Spec *spec, const RtcTrial *trial) {
     Strings lines = text_split(trial->error, "\n");
     if (lines.count > SHOWN_LINES) {
         lines.count = SHOWN_LINES;
         *LIST_ADD(lines) = "...";
     }
-    diag_fatal(NOWHERE,
-               "NVRTC cannot compile %s for sm_%d, so --jit would fail at run time. Code that only "
-               "the host needs can go inside #ifndef __CUDACC_RTC__.\n%s",
-               spec->name, trial->capability, text_join(lines, "\n"));
+    if (!trial->makes_code || strstr(trial->error, "Unresolved extern"))
+        diag_fatal(NOWHERE,
+                   "NVRTC cannot compile %s for sm_%d, so --jit would fail at run time. %s\n%s",
+                   spec->name, trial->capability,
+                   trial->makes_code
+                       ? "There is no device link then, so the headers must define each function "
+                         "that a kernel calls."
+                       : "Code that only the host needs can go inside #ifndef __CUDACC_RTC__.",
+                   text_join(lines, "\n"));
+    diag_warn(
+        NOWHERE,
+        "NVRTC cannot make machine code of a row of %s for sm_%d, which will fail at run time.\n%s",
+        spec->name, trial->capability, text_join(lines, "\n"));
 }
 
-/* Each recipe is tried on the oldest and the newest architecture of the build. */
+/* The front end tries each recipe on the oldest and the newest architecture of the build. */
+static void add_front_end_trials(RtcTrials *trials, const instgen_recipe *recipe,
+                                 const Family *family) {
+    RtcTrial trial = family->sample;
+    Buffer sizes = {0};
+    template_render(&sizes, "rtc_sizes.hpp", family->sizes);
+    map_add(&trial.prologues, sizes.text);
+    Archs archs = session_architectures(family->context);
+    int ends[] = {archs.items[0].number, archs.items[archs.count - 1].number};
+    for (size_t i = 0; i < (ends[0] == ends[1] ? 1 : COUNT_OF(ends)); i++) {
+        bool suits = instgen_pick_target(recipe, ends[i]).number != 0;
+        trial.capability = suits ? ends[i] : (int)strtol(recipe->targets, NULL, 10);
+        if (trial.capability)
+            *LIST_ADD(*trials) = trial;
+    }
+}
+
+/* Only ptxas sees that a function has no body. It is slow, so it gets one instance for each set of
+ * headers, or all of a sample whose built twins have a device link. */
 static void try_on_nvrtc(const Bundling *bundling) {
-    LIST(RtcTrial) trials = {0};
+    RtcTrials trials = {0};
+    Map sources = {0};
     for (size_t f = 0; f < bundling->families.count; f++) {
         const instgen_recipe *recipe = &bundling->bundle.recipes.items[f];
-        RtcTrial trial = bundling->families.items[f].sample;
-        Buffer sizes = {0};
-        template_render(&sizes, "rtc_sizes.hpp", bundling->families.items[f].sizes);
-        map_add(&trial.prologues, sizes.text);
-        Archs archs = session_architectures(bundling->families.items[f].context);
-        int ends[] = {archs.items[0].number, archs.items[archs.count - 1].number};
-        for (size_t i = 0; i < (ends[0] == ends[1] ? 1 : COUNT_OF(ends)); i++) {
-            bool suits = instgen_pick_target(recipe, ends[i]).number != 0;
-            trial.capability = suits ? ends[i] : (int)strtol(recipe->targets, NULL, 10);
-            if (trial.capability)
-                *LIST_ADD(trials) = trial;
+        const Family *family = &bundling->families.items[f];
+        size_t first = trials.count;
+        add_front_end_trials(&trials, recipe, family);
+        if (first == trials.count || !(map_add(&sources, recipe->source) || family->is_relocatable))
+            continue;
+        RtcTrial whole = trials.items[trials.count - 1];
+        whole.makes_code = true;
+        if (!family->is_relocatable) {
+            whole.addresses = (Map){0};
+            map_add(&whole.addresses, family->sample.addresses.keys.items[0]);
         }
+        *LIST_ADD(trials) = whole;
     }
     if (trials.count && !rtc_trial_run(bundling->probe, bundling->toolkit, &bundling->bundle,
                                        trials.items, trials.count))
@@ -165,7 +201,7 @@ static void try_on_nvrtc(const Bundling *bundling) {
                   bundling->plan->spec->name);
     for (size_t i = 0; i < trials.count; i++)
         if (trials.items[i].error)
-            refuse(bundling->plan->spec, &trials.items[i]);
+            report(bundling->plan->spec, &trials.items[i]);
 }
 
 Bundle bundling_run(const Plan *plan, const ProbeOptions *probe, const JitOptions *jit,
@@ -173,13 +209,17 @@ Bundle bundling_run(const Plan *plan, const ProbeOptions *probe, const JitOption
     const char *toolkit = toolkit_find(probe->cuda_path);
     if (!toolkit)
         diag_fatal(NOWHERE, "--jit needs a CUDA toolkit; put nvcc on PATH, or use --cuda-path");
+    int version = toolkit_version(toolkit), major = version / 1000, minor = version % 1000 / 10;
+    if (version < OLDEST_TOOLKIT)
+        diag_fatal(NOWHERE, "--jit needs CUDA 12.8 or later, and the toolkit in %s is %d.%d",
+                   toolkit, major, minor);
     Bundling bundling = {
         .plan = plan,
         .probe = probe,
         .jit = jit,
         .toolkit = toolkit,
         .gatherer = gather_begin(probe, toolkit, jit->bundle_toolkit, plan->facts->have_clang),
-        .bundle = {.name = plan->spec->name, .cuda_major = toolkit_version(toolkit) / 1000}};
+        .bundle = {.name = plan->spec->name, .cuda_major = major, .cuda_minor = minor}};
     add_orders(&bundling);
     Gathered gathered = gather_end(bundling.gatherer);
     bundling.bundle.header_names = gathered.names;

@@ -15,7 +15,8 @@
 /* Keeps the names of gathered files apart from those that the toolkit's headers ask for. */
 #define PREFIX "bundle/"
 #define LARGEST_HEADER ((size_t)256 << 20)
-#define TO_MEND "cuda/std/cstdint cuda_pipeline_helpers.h cuda_awbarrier_helpers.h"
+#define TO_MEND                                                                                    \
+    "cuda/std/cstdint __cuda/cstdint_prelude.h cuda_pipeline_helpers.h cuda_awbarrier_helpers.h"
 
 typedef enum {
     HEADER_GATHERED, /* a file that goes into the bundle */
@@ -95,7 +96,6 @@ static const char *toolkit_name(Gatherer *gatherer, const char *path) {
     return gatherer->toolkit_names.items[index];
 }
 
-/* CCCL has very many headers, so the cache's key names only the one that holds its version. */
 static bool is_of_cccl(const char *name) {
     return text_starts_with(name, "cuda/") || text_starts_with(name, "cub/") ||
            text_starts_with(name, "thrust/");
@@ -171,8 +171,9 @@ static void open_file(Gatherer *gatherer, Header *header, const char *path, cons
             header->name = arena_format(PREFIX "%zu/%s", copy, wanted);
     }
     header->needs_mending = needs_mending(file);
-    if (header->kind == HEADER_TOOLKIT && !is_of_cccl(in_toolkit))
-        map_add(&gatherer->toolkit_headers, in_toolkit);
+    if (header->kind == HEADER_TOOLKIT)
+        map_add(&gatherer->toolkit_headers,
+                is_of_cccl(in_toolkit) ? INSTGEN_CCCL_VERSION : in_toolkit);
     depend(gatherer, file);
     set_text(header, read_header(path));
 }

@@ -52,7 +52,8 @@ RtcFlags recipes_flags(const ProbeOptions *options, Strings requested, int toolk
 
     RtcFlags out = {.files = flags_files(given),
                     .quote_folders = folders_of(all, "-iquote"),
-                    .preludes = flags_values(all, "-imacros")};
+                    .preludes = flags_values(all, "-imacros"),
+                    .is_relocatable = flags_find(all, FLAG_NEEDS_DEVICE_LINK) != NULL};
     text_append(&out.preludes, flags_values(all, "-include"));
     out.folders = folders_of(all, SEARCH_ORDER);
     /* libclang's folders show where headers are. Its macros would make a row differ from its twin.
@@ -65,6 +66,9 @@ RtcFlags recipes_flags(const ProbeOptions *options, Strings requested, int toolk
     *LIST_ADD(out.options) = "-default-device"; /* or any function for the host is an error */
     *LIST_ADD(out.options) = "-device-int128";
     *LIST_ADD(out.options) = "-w";
+    const char *library = flags_value(all, "-stdlib=");
+    if (library && !text_equal(library, "libstdc++"))
+        *LIST_ADD(out.options) = "-DINSTGEN_OTHER_LIBRARY"; /* see rtc_host.hpp */
     text_append(&out.options, flags_for(READER_NVRTC, flags_without(all, ONLY_ON_REQUEST)));
     text_append(&out.options, flags_for(READER_NVRTC, flags_with(own, ONLY_ON_REQUEST)));
     for (size_t i = 0; i < out.options.count; i++)

@@ -12,6 +12,7 @@ typedef struct {
     Strings folders;       /* the rest of the include path */
     Strings preludes;      /* of -include */
     Strings files;         /* that flags were read from */
+    bool is_relocatable;   /* a built row has a device link */
 } RtcFlags;
 
 /* Translates the target's flags and then `requested`, which are nvcc's too. Flags for the host are

@@ -13,8 +13,9 @@ typedef struct {
 
 static const char *question_of(const Bundle *bundle, const RtcTrial *trial) {
     const instgen_recipe *recipe = &bundle->recipes.items[trial->recipe];
-    return arena_format("%d %s\n%s\n%s\n%s\n%s", trial->capability, recipe->targets,
-                        recipe->options, recipe->source, text_join(trial->prologues.keys, "\n"),
+    return arena_format("%d %d %s\n%s\n%s\n%s\n%s", trial->makes_code, trial->capability,
+                        recipe->targets, recipe->options, recipe->source,
+                        text_join(trial->prologues.keys, "\n"),
                         text_join(trial->addresses.keys, "\n"));
 }
 
@@ -26,20 +27,20 @@ static void run_trial(void *context, size_t task, Buffer *result) {
     const instgen_recipe *recipe = &bundle->recipes.items[trial->recipe];
     instgen_nvrtc nvrtc = {0};
     const char *fault = instgen_open_nvrtc(&nvrtc, bench->toolkit.library);
-    if (!nvrtc.newest) {
+    if (!nvrtc.arch_count) {
         buffer_format(result, "NVRTC cannot be used: %s", fault ? fault : bench->toolkit.library);
         return;
     }
     instgen_pairs headers = {NULL, (uint32_t)bundle->header_names.count, bundle->header_names.items,
                              bundle->header_texts.items};
     instgen_compilation job = {.headers = &headers,
-                               .include = bench->toolkit.include,
+                               .folders = bench->toolkit.headers.folders,
                                .recipe = recipe,
                                .target = instgen_pick_target(recipe, trial->capability),
                                .prologue = text_join(trial->prologues.keys, "\n"),
                                .addresses = trial->addresses.keys.items,
                                .address_count = trial->addresses.keys.count,
-                               .extra = "-fdevice-syntax-only"};
+                               .extra = trial->makes_code ? NULL : "-fdevice-syntax-only"};
     char *log = NULL;
     if (!instgen_compile(&nvrtc, &job, NULL, &log))
         buffer_add(result, log && *log ? log : "NVRTC failed, and gave no reason");
@@ -56,7 +57,7 @@ bool rtc_trial_run(const ProbeOptions *options, const char *toolkit, const Bundl
     Bench *bench = NEW(Bench, 1);
     bench->bundle = bundle;
     instgen_find_toolkit(&bench->toolkit, &instgen_nvrtc_tool, bundle->cuda_major,
-                         text_join(bundle->toolkit_headers, "\n"), toolkit);
+                         bundle->cuda_minor, text_join(bundle->toolkit_headers, "\n"), toolkit);
     if (!*bench->toolkit.library)
         return false;
     Cache *cache = cache_open(

@@ -1,4 +1,4 @@
-/* Puts a bundle to NVRTC's front end, so that what it cannot take shows before it is shipped. */
+/* Puts a bundle to NVRTC, so that what it cannot take shows before it is shipped. */
 #ifndef INSTGEN_BUNDLE_RTC_TRIAL_H
 #define INSTGEN_BUNDLE_RTC_TRIAL_H
 
@@ -9,6 +9,7 @@
 typedef struct {
     uint32_t recipe;
     int capability;
+    bool makes_code; /* all of NVRTC runs, and not only its front end */
     Map prologues, addresses;
     const char *error; /* the answer: NVRTC's messages, or NULL */
 } RtcTrial;

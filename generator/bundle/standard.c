@@ -10,7 +10,7 @@
 #define MARK "\n//> "
 
 const char *standard_header(const char *name) {
-    static const char *const files[] = {"rtc_c.hpp", "rtc_cxx.hpp"};
+    static const char *const files[] = {"rtc_c.hpp", "rtc_cxx.hpp", "rtc_host.hpp"};
     size_t length = strlen(name);
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         for (const char *names = template_text(files[i]); (names = strstr(names, MARK));) {

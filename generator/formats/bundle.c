@@ -51,6 +51,7 @@ static Buffer index_part(const Bundle *bundle) {
         add_string(&part, bundle->orders.items[i].address);
         add_string(&part, bundle->orders.items[i].prologue);
     }
+    add_number(&part, (size_t)bundle->cuda_minor);
     return part;
 }
 

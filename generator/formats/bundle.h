@@ -9,7 +9,7 @@
 /* All that is needed to compile a table's other rows. */
 typedef struct {
     const char *name;
-    int cuda_major;
+    int cuda_major, cuda_minor;
     Strings header_names, header_texts;
     Strings toolkit_headers; /* that come from the installed toolkit */
     LIST(instgen_recipe) recipes;

@@ -66,7 +66,7 @@ static void link_image(instgen_unit *unit, const Map *chosen, const instgen_ir *
 }
 
 void prelink_unit(instgen_unit *unit, const Map *chosen, bool strip, const char *toolkit) {
-    source = (instgen_link_source){unit->major, toolkit};
+    source = (instgen_link_source){unit->major, unit->minor, toolkit};
     instgen_binary *fatbins = NEW(instgen_binary, unit->kernel_count);
     for (const instgen_ir *ir = unit->images; ir < unit->images + unit->image_count; ir++)
         if (ir->code.real || strip)

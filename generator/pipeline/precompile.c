@@ -87,6 +87,7 @@ static KernelSet *open_deferred(DeferredRecords records, const char *path, const
     for (size_t i = 0; i < records.count; i++) {
         instgen_unit *unit = deferred_unit_read(records.items[i].head);
         source->major = unit->major;
+        source->minor = unit->minor > source->minor ? unit->minor : source->minor;
         for (uint32_t k = 0; !instgen_is_stripped(unit) && k < unit->kernel_count; k++)
             if (!profile || map_find(&chosen, unit->kernels[k].name) != NOT_FOUND)
                 *LIST_ADD(wanted) = &unit->kernels[k].item;

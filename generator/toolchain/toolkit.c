@@ -10,12 +10,20 @@
 
 #define RUNTIME_HEADER "include/cuda_runtime_api.h"
 
-/* conda keeps the headers under targets/, and NVIDIA's installer links to them. */
+#ifdef __aarch64__
+#define OWN_TARGETS "sbsa-linux aarch64-linux"
+#else
+#define OWN_TARGETS "x86_64-linux"
+#endif
+
+/* conda keeps the headers under targets/, and NVIDIA's installer links to them. A cross compiler
+ * adds other machines' targets, whose libraries cannot be loaded here. */
 static const char *with_headers(const char *root) {
     if (!root || file_exists(file_join(root, RUNTIME_HEADER)))
         return root ? file_resolve(root) : NULL;
     const char *targets = file_join(root, "targets");
-    Strings names = file_list(targets);
+    Strings names = text_split(OWN_TARGETS, " ");
+    text_append(&names, file_list(targets));
     for (size_t i = 0; i < names.count; i++)
         if (file_exists(arena_format("%s/%s/" RUNTIME_HEADER, targets, names.items[i])))
             return file_resolve(file_join(targets, names.items[i]));

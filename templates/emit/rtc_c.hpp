@@ -195,6 +195,19 @@ namespace std { using ::abs; using ::labs; using ::llabs; using ::malloc; using 
 namespace std { using ::memcpy; using ::memset; }
 //> stdio.h cstdio
 #include <stddef.h>
-namespace std { using ::printf; }
-//> assert.h cassert stdbool.h cstdbool stdalign.h stdarg.h cstdarg time.h ctime ciso646 iso646.h new initializer_list
+#include <stdarg.h>
+typedef struct _IO_FILE FILE;
+typedef long ssize_t;
+typedef long off_t;
+namespace std { using ::FILE; using ::printf; }
+//> time.h ctime
+#include <stddef.h>
+typedef long time_t;
+struct tm;
+struct timespec;
+namespace std { using ::clock_t; using ::time_t; using ::tm; }
+//> stdarg.h cstdarg
+#include <stddef.h>
+namespace std { using ::va_list; }
+//> assert.h cassert stdbool.h cstdbool stdalign.h ciso646 iso646.h new initializer_list
 // NVRTC has what device code can use of these.

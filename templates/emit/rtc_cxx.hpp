@@ -257,6 +257,11 @@ INSTGEN_VALUE(is_invocable)
 //> functional
 #include <cuda/std/functional>
 #include <instgen_libcudacxx>
+#include <instgen_host>
+namespace std {
+template <class> class function;
+template <class _R, class... _A> class function<_R(_A...)> INSTGEN_BODY(function, 32);
+}
 //> optional
 #include <cuda/std/optional>
 #include <instgen_libcudacxx>
@@ -285,5 +290,3 @@ template <class _T> constexpr const _T &clamp(const _T &x, const _T &low, const 
 #include <stdint.h>
 #include <type_traits>
 namespace std { using namespace ::cuda::std; }
-//> any atomic bitset cctype cerrno cfenv charconv chrono clocale condition_variable csignal ctype.h deque errno.h exception filesystem forward_list fstream future iomanip ios iosfwd iostream istream list locale map memory mutex ostream queue random regex set sstream stack stdexcept string string_view system_error thread typeindex typeinfo unordered_map unordered_set variant vector version
-// Device code has no use for these, so they may be included but declare nothing.

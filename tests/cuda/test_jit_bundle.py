@@ -171,6 +171,16 @@ def test_a_projects_own_libcudacxx_gets_along_with_stdint(instgen, tmp_path):
     assert "bundle/cuda/std/cstdint" in jit.bundled(tmp_path)
 
 
+def test_the_libcudacxx_of_cuda_12_gets_along_with_stdint(instgen, tmp_path):
+    prelude = ("typedef signed long long int64_t;\n#define _LIBCUDACXX_ADDITIONAL_INTS(N) \\\n"
+               "  typedef int##N##_t int_fast##N##_t\n_LIBCUDACXX_ADDITIONAL_INTS(16);\n")
+    header = kernel("#include <cstdint>\n#include <cuda/std/__cuda/cstdint_prelude.h>\n"
+                    "static_assert(sizeof(int_fast16_t) == 8);", "N")
+    jit.generate(instgen, tmp_path, {"demo.json": SPEC, "kernel.cuh": header,
+                                     "cccl/cuda/std/__cuda/cstdint_prelude.h": prelude},
+                 "--no-clang", "-I", tmp_path / "cccl")
+
+
 def test_the_standard_headers_agree_with_the_hosts(instgen, tmp_path):
     claims = (jit.SOURCES / "standard.cuh").read_text()
     run("c++", "-std=c++17", "-fsyntax-only", "-x", "c++", jit.SOURCES / "standard.cuh")
@@ -226,7 +236,10 @@ def test_glm_compiles_in_one_pass(instgen, tmp_path):
 
 @pytest.mark.parametrize("text, options, message", [
     ("#include <unistd.h>", [], 'source file "unistd.h"'),
-    ("#include <vector>\ninline std::vector<int> host();", [], "kernel.cuh(2): error"),
+    ("#include <vector>\ninline void host(std::vector<int> v) { v.clear(); }", [], "kernel.cuh(2): error"),
+    ("#include <string>\nstruct named { std::string name; };", ["-D_GLIBCXX_USE_CXX11_ABI=0"], "incomplete"),
+    ("#include <string>\nstruct named { std::string name; };", ["--target-flag=-Xcompiler=-stdlib=libc++"],
+     "incomplete"),
     ("#if __CUDA_ARCH__ < 900\n#error old\n#endif", ["--arch", "80,90"], "for sm_80"),
     ("", ["--jit-flag=--no-such-flag"], "--no-such-flag"),
     ("// \0", [], "NUL byte"),
@@ -272,3 +285,52 @@ def test_nvrtc_gets_the_targets_flags_in_order_and_none_of_libclangs(instgen, tm
         assert str(tmp_path / "flags.txt") in (tmp_path / "list").read_text().splitlines()
     compile_all(instgen, tmp_path)
     assert ", 54321;" in jit.code(tmp_path / "cache")
+
+
+@pytest.mark.parametrize("caller, options", [(1, []), (2, ["--target-flag=-rdc=true"])])
+def test_a_device_function_of_another_file_stops_the_build(instgen, tmp_path, caller, options):
+    files = {"demo.json": {**SPEC, "axes": [{"name": "N", "values": [1, 2]}]},
+             "kernel.cuh": kernel("__device__ int helper();", f"N == {caller} ? helper() : 0")}
+    error = jit.generate(instgen, tmp_path, files, "--no-clang", *options, status=2).stderr
+    assert "There is no device link" in error and "helper" in error
+
+
+def test_a_row_that_only_ptxas_refuses_draws_a_warning(instgen, tmp_path):
+    header = "template <int N> __global__ void fill(int *p) { __shared__ volatile int big[1 << 20]; *p = big[*p]; }"
+    error = jit.generate(instgen, tmp_path, {"demo.json": SPEC, "kernel.cuh": header}, "--no-clang").stderr
+    assert "warning: NVRTC cannot make machine code" in error and "too much shared data" in error
+
+
+def test_a_toolkit_that_is_too_old_is_refused(instgen, tmp_path):
+    write(tmp_path / "old/include/cuda_runtime_api.h", "#define CUDART_VERSION  12060\n")
+    result = jit.generate(instgen, tmp_path, {"demo.json": SPEC, "kernel.cuh": kernel("", "N")}, "--no-clang",
+                          "--arch", "80", "--cuda-path", tmp_path / "old", status=2)
+    assert f"--jit needs CUDA 12.8 or later, and the toolkit in {tmp_path}/old is 12.6" in result.stderr
+
+
+def test_headers_may_lie_in_several_of_pips_packages(instgen, tmp_path):
+    header = kernel("#include <cuda/std/cstdint>\n#include <math_constants.h>", "sizeof(cuda::std::int16_t) + 7000")
+    jit.generate(instgen, tmp_path, {"demo.json": SPEC, "kernel.cuh": header}, "--no-clang")
+    include, packages = jit.toolkit_include(), tmp_path / "nvidia"
+    env = {"INSTGEN_CUDA_PATH": packages, "INSTGEN_NVRTC": next(jit.toolkit().glob("lib*/libnvrtc.so"))}
+
+    def install(package, entries):
+        (packages / package / "include").mkdir(parents=True)
+        for entry in entries:
+            (packages / package / "include" / entry.name).symlink_to(entry)
+
+    install("cuda_runtime", include.glob("*.h*"))
+    assert "such as cuda/std/" in compile_all(instgen, tmp_path, status=2, **env).stderr
+    install("cuda_cccl", [include / "nv", *include.glob("cuda"), *include.glob("cccl/cuda")])
+    compile_all(instgen, tmp_path, **env)
+    assert ", 7002;" in jit.code(tmp_path / "cache")
+
+
+def test_a_gpu_between_those_that_nvrtc_knows_gets_ptx_and_no_tegras_code(instgen, tmp_path):
+    spec = {**SPEC, "axes": [{"name": "N", "values": [1, 2]}],
+            "rules": [{"name": "ampere", "when": "N == 2", "architectures": ["80", "87"]}]}
+    jit.generate(instgen, tmp_path, {"demo.json": spec, "kernel.cuh": kernel("", "N")}, "--no-clang", "--arch", "80,87")
+    compile_all(instgen, tmp_path, arch="89,95")
+    assert sorted(key.split("\n")[:2] for key in jit.entries(tmp_path / "cache").values()) == [
+        ["&fill<1>", "sm_89"], ["&fill<1>", "sm_95"], ["&fill<2>", "sm_80"]]
+    assert ".target sm_90" in jit.code(tmp_path / "cache")

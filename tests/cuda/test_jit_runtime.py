@@ -108,6 +108,23 @@ def test_the_key_covers_headers_options_and_nvrtc(instgen, steps, cache, other_n
     assert steps("find=1 stats", {"INSTGEN_NVRTC": other_nvrtc})[1] == stats(compiled=1, loads=1)
 
 
+def test_nvrtcs_own_cache_is_turned_off_from_the_version_that_has_one(steps, tmp_path):
+    source = write(tmp_path / "versioned.c", """
+        #include <stdio.h>
+        #include <stdlib.h>
+        int nvrtcVersion(int *major, int *minor) { *major = 12; *minor = atoi(getenv("MINOR")); return 0; }
+        int nvrtcCompileProgram(void *program, int count, const char **options) {
+            while (count--) puts(options[count]);
+            return 6;
+        }""")
+    real = next(jit.toolkit().glob("lib*/libnvrtc.so")).resolve()
+    run("cc", "-shared", "-fPIC", source, "-o", tmp_path / "versioned.so", "-Wl,--no-as-needed", real,
+        f"-Wl,-rpath,{real.parent}")
+    for minor in (8, 9):
+        options = steps("find=1", {"INSTGEN_NVRTC": tmp_path / "versioned.so", "MINOR": minor})
+        assert "-arch=sm_90" in options and ("--no-cache" in options) == (minor == 9)
+
+
 def test_a_damaged_entry_is_rebuilt(steps, cache):
     steps("find=1 find=2")
     first, second = sorted(jit.entries(cache), key=jit.entries(cache).get)

@@ -21,6 +21,7 @@
     X(cudaLaunchCooperativeKernelMultiDevice, (void *p, unsigned a, unsigned b), (p, a, b), instgen_first_pointer(p)) \
     X(cudaFuncGetAttributes, (void *a, const void *f), (a, f), f) \
     X(cudaFuncGetName, (void *a, const void *f), (a, f), f) \
+    X(cudaFuncGetParamCount, (const void *f, void *a), (f, a), f) \
     X(cudaFuncGetParamInfo, (const void *f, size_t a, void *b, void *c), (f, a, b, c), f) \
     X(cudaFuncSetAttribute, (const void *f, int a, int b), (f, a, b), f) \
     X(cudaFuncSetCacheConfig, (const void *f, int a), (f, a), f) \

@@ -8,7 +8,7 @@
 
 /* The maker's source: where to find nvJitLink. */
 typedef struct {
-    int major;        /* of CUDA */
+    int major, minor; /* of CUDA */
     const char *root; /* the toolkit to prefer, or NULL */
 } instgen_link_source;
 
@@ -40,7 +40,8 @@ INSTGEN_RARE instgen_link_plan instgen_plan_link(const instgen_task *task) {
 
 INSTGEN_RARE bool instgen_linker_open(const void *source, instgen_jit_state *state) {
     const instgen_link_source *where = (const instgen_link_source *)source;
-    instgen_find_toolkit(&state->toolkit, &instgen_nvjitlink_tool, where->major, "", where->root);
+    instgen_find_toolkit(&state->toolkit, &instgen_nvjitlink_tool, where->major, where->minor, "",
+                         where->root);
     return (state->own = calloc(1, sizeof(instgen_nvjitlink))) != NULL;
 }
 

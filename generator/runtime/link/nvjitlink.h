@@ -4,8 +4,20 @@
 
 #include "runtime/load/supply.h"
 
-INSTGEN_LOCAL const instgen_tool instgen_nvjitlink_tool = {"nvJitLink", "libnvJitLink",
-                                                           "INSTGEN_NVJITLINK", "nvJitLinkVersion"};
+/* A copy has the entry points of its own minor version, and of all earlier ones. */
+INSTGEN_RARE bool instgen_nvjitlink_is_recent(const char *file, int major, int minor) {
+    char symbol[INSTGEN_PATH_SIZE];
+    size_t length, whole;
+    char *head = instgen_read(file, INSTGEN_LIBRARY_HEAD, &length, &whole);
+    instgen_path(symbol, "__nvJitLinkCreate_%d_%d", major, minor);
+    bool is_recent = head && memmem(head, length, symbol, strlen(symbol) + 1);
+    free(head);
+    return is_recent;
+}
+
+INSTGEN_LOCAL const instgen_tool instgen_nvjitlink_tool = {
+    "nvJitLink",        "libnvJitLink", "INSTGEN_NVJITLINK",
+    "nvJitLinkVersion", "nvjitlink",    instgen_nvjitlink_is_recent};
 
 /* Each function returns 0 for success. */
 typedef struct {

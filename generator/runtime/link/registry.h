@@ -120,6 +120,8 @@ INSTGEN_RARE instgen_unit *instgen_open_unit(instgen_registry *registry,
     bool is_open = unit->kernels || instgen_read_unit(registered->record, unit);
     if (is_open && !registry->source->major)
         registry->source->major = unit->major;
+    if (is_open && registry->source->major == unit->major && registry->source->minor < unit->minor)
+        registry->source->minor = unit->minor;
     pthread_mutex_unlock(&registry->jit.lock);
     return is_open ? unit : NULL;
 }

@@ -12,6 +12,12 @@ typedef struct {
     bool ptx;    /* there is PTX */
 } instgen_image;
 
+/* Machine code for a Tegra chip runs on no later GPU of its generation. */
+INSTGEN_LOCAL bool instgen_is_tegra(int number) {
+    return number == 53 || number == 62 || number == 72 || number == 87 || number == 88 ||
+           number == 101;
+}
+
 /* An `a` target runs on its own GPU alone. Plain PTX runs on every later GPU. Machine code, and PTX
  * for an `f` target, run on later GPUs of the same major version. */
 INSTGEN_LOCAL bool instgen_image_runs(const instgen_image *image, int capability) {
@@ -22,10 +28,7 @@ INSTGEN_LOCAL bool instgen_image_runs(const instgen_image *image, int capability
         return false;
     if (image->ptx && !image->suffix)
         return true;
-    /* Machine code for a Tegra chip runs on no later GPU of its generation. */
-    bool tegra = number == 53 || number == 62 || number == 72 || number == 87 || number == 88 ||
-                 number == 101;
-    return number / 10 == capability / 10 && !tegra;
+    return number / 10 == capability / 10 && !instgen_is_tegra(number);
 }
 
 #endif

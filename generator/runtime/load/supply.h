@@ -162,7 +162,7 @@ INSTGEN_RARE void instgen_drop_binary(instgen_task *task) {
 }
 
 INSTGEN_RARE bool instgen_has_toolkit(const instgen_jit_state *state) {
-    return *state->toolkit.library && !state->toolkit.lacks_headers;
+    return *state->toolkit.library && !*state->toolkit.headers.missing;
 }
 
 /* The key of the entry that holds the stamp of the toolkit which last filled the cache with the

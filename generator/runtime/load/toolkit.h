@@ -3,11 +3,9 @@
 #ifndef INSTGEN_RUNTIME_LOAD_TOOLKIT_H
 #define INSTGEN_RUNTIME_LOAD_TOOLKIT_H
 
-#include "runtime/load/files.h"
+#include "runtime/load/toolkit_headers.h"
 
-#include <dlfcn.h>
-
-/* A library's build ID, and the sizes of its segments, lie within this many bytes. */
+/* A library's build ID, the sizes of its segments and its symbols lie within this many bytes. */
 #define INSTGEN_LIBRARY_HEAD 65536
 
 /* A library that makes machine code: NVRTC or nvJitLink. */
@@ -16,70 +14,52 @@ typedef struct {
     const char *stem;     /* its file's name, up to ".so" */
     const char *variable; /* by which users name its file */
     const char *symbol;   /* any of its functions */
+    const char *package;  /* its folder among pip's packages of CUDA 12 */
+    /* Whether a copy has this minor version or a later one, where its name does not say: pip's. */
+    bool (*is_recent)(const char *file, int major, int minor);
 } instgen_tool;
 
 typedef struct {
     const instgen_tool *tool;
+    int major, minor;                /* of the CUDA that it is wanted for */
     char soname[32];                 /* libnvrtc.so.13 */
     char library[INSTGEN_PATH_SIZE]; /* the tool's file; empty if it was not found */
-    char include[INSTGEN_PATH_SIZE]; /* the headers; empty if they were not found or not needed */
-    bool lacks_headers;              /* they are needed, and were not found */
-    char stamp[48];                  /* differs between versions of the library and the headers */
+    bool is_recent;                  /* that file has the minor version, or a later one */
+    instgen_headers headers;
+    char stamp[48]; /* differs between versions of the library and the headers */
 } instgen_toolkit;
 
-/* Takes the file as the tool's, unless that is known already. */
+/* The first copy that is recent enough wins; if there is none, the first. */
 INSTGEN_RARE void instgen_try_library(instgen_toolkit *toolkit, const char *path) {
-    if (!*toolkit->library && (access(path, R_OK) != 0 || !realpath(path, toolkit->library)))
-        *toolkit->library = '\0';
+    char file[INSTGEN_PATH_SIZE];
+    if (toolkit->is_recent || access(path, R_OK) != 0 || !realpath(path, file))
+        return;
+    const char *version = strstr(strrchr(file, '/'), toolkit->soname);
+    version = version ? version + strlen(toolkit->soname) : "";
+    toolkit->is_recent =
+        !toolkit->minor ||
+        (*version == '.' ? strtol(version + 1, NULL, 10) >= toolkit->minor
+                         : toolkit->tool->is_recent(file, toolkit->major, toolkit->minor));
+    if (toolkit->is_recent || !*toolkit->library)
+        instgen_path(toolkit->library, "%s", file);
 }
 
-INSTGEN_RARE void instgen_try_library_root(instgen_toolkit *toolkit, const char *root) {
+/* `context` is an instgen_toolkit. */
+INSTGEN_RARE void instgen_try_library_root(void *context, const char *root) {
+    instgen_toolkit *toolkit = (instgen_toolkit *)context;
     char path[INSTGEN_PATH_SIZE];
-    instgen_try_library(toolkit, instgen_path(path, "%s/lib64/%s", root, toolkit->soname));
-    instgen_try_library(toolkit, instgen_path(path, "%s/lib/%s", root, toolkit->soname));
-}
-
-INSTGEN_RARE void instgen_try_header_root(instgen_toolkit *toolkit, const char *root) {
-    char path[INSTGEN_PATH_SIZE];
-    if (!*toolkit->include &&
-        access(instgen_path(path, "%s/include/cuda_runtime_api.h", root), R_OK) == 0)
-        instgen_path(toolkit->include, "%s/include", root);
-}
-
-/* Offers each place where a toolkit may be installed. */
-INSTGEN_RARE void instgen_try_roots(instgen_toolkit *toolkit,
-                                    void (*try_root)(instgen_toolkit *, const char *)) {
-    static const char *const variables[] = {"CUDA_PATH", "CUDA_HOME", "CONDA_PREFIX"};
-    char path[INSTGEN_PATH_SIZE];
-    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++)
-        if (instgen_setting(variables[i]))
-            try_root(toolkit, instgen_setting(variables[i]));
-    for (const char *folder = instgen_setting("PATH"); folder && *folder;) {
-        int length = (int)strcspn(folder, ":");
-        if (*folder == '/' && access(instgen_path(path, "%.*s/nvcc", length, folder), X_OK) == 0)
-            try_root(toolkit, instgen_path(path, "%.*s/..", length, folder));
-        folder += length + (folder[length] == ':');
-    }
-    try_root(toolkit, "/usr/local/cuda");
-}
-
-/* The copy that the program has loaded for some other use. */
-INSTGEN_RARE void instgen_try_loaded(instgen_toolkit *toolkit) {
-    void *library = dlopen(toolkit->soname, RTLD_LAZY | RTLD_NOLOAD);
-    Dl_info info;
-    if (library && dladdr(dlsym(library, toolkit->tool->symbol), &info))
-        instgen_try_library(toolkit, info.dli_fname);
-    if (library)
-        dlclose(library);
+    const char *soname = toolkit->soname;
+    instgen_try_library(toolkit, instgen_path(path, "%s/lib64/%s", root, soname));
+    instgen_try_library(toolkit, instgen_path(path, "%s/lib/%s", root, soname));
+    instgen_try_library(toolkit,
+                        instgen_path(path, "%s/%s/lib/%s", root, toolkit->tool->package, soname));
 }
 
 /* The folders that the dynamic loader would search from here, and then its cache. */
 INSTGEN_RARE void instgen_try_loader(instgen_toolkit *toolkit) {
     char path[INSTGEN_PATH_SIZE];
 #ifdef __GLIBC__
-    static const char here = 0;
-    Dl_info info;
-    void *self = dladdr(&here, &info) ? dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    void *self = dlopen(instgen_own_file(), RTLD_LAZY | RTLD_NOLOAD);
     self = self ? self : dlopen(NULL, RTLD_LAZY);
     Dl_serinfo sizes, *search = NULL;
     if (self && dlinfo(self, RTLD_DI_SERINFOSIZE, &sizes) == 0)
@@ -98,85 +78,52 @@ INSTGEN_RARE void instgen_try_loader(instgen_toolkit *toolkit) {
 #endif
     size_t length = 0, whole;
     char *cache =
-        *toolkit->library ? NULL : instgen_read("/etc/ld.so.cache", 1 << 24, &length, &whole);
-    size_t tail = strlen(instgen_path(path, "/%s", toolkit->soname)) + 1;
-    const char *found = cache ? (const char *)memmem(cache, length, path, tail) : NULL;
-    while (found && found > cache && found[-1])
-        found--;
-    if (found)
-        instgen_try_library(toolkit, strchr(found, '/'));
+        toolkit->is_recent ? NULL : instgen_read("/etc/ld.so.cache", 1 << 24, &length, &whole);
+    const char *tail = instgen_path(path, "/%s", toolkit->soname);
+    for (const char *text = cache; text && text < cache + length; text += strlen(text) + 1) {
+        const char *found = strstr(text, tail);
+        if (found && !found[strlen(tail)])
+            instgen_try_library(toolkit, strchr(text, '/'));
+    }
     free(cache);
 }
 
-/* Adds a file's size and its first bytes to a hash. False if it cannot be read. */
-INSTGEN_RARE bool instgen_stamp_file(uint64_t *hash, const char *path, size_t limit) {
-    size_t length, whole;
-    char *bytes = instgen_read(path, limit, &length, &whole);
-    if (!bytes)
-        return false;
-    *hash = instgen_hash(*hash + whole, bytes, length);
-    free(bytes);
-    return true;
-}
-
-/* Adds the headers that are named, one a line, to a hash. */
-INSTGEN_RARE void instgen_stamp_headers(uint64_t *hash, const char *folder, const char *names) {
-    char path[INSTGEN_PATH_SIZE];
-    for (int length; *names; names += length + (names[length] == '\n')) {
-        length = (int)strcspn(names, "\n");
-        if (!instgen_stamp_file(hash, instgen_path(path, "%s/%.*s", folder, length, names),
-                                1 << 24))
-            instgen_stamp_file(hash, instgen_path(path, "%s/cccl/%.*s", folder, length, names),
-                               1 << 24);
-    }
-}
-
-INSTGEN_RARE void instgen_find_headers(instgen_toolkit *toolkit) {
-    char root[INSTGEN_PATH_SIZE];
-    const char *slash = strrchr(toolkit->library, '/');
-    int folder = slash ? (int)(slash - toolkit->library) : 0;
-    if (slash) { /* the second is how pip lays out CUDA 12 */
-        instgen_try_header_root(toolkit, instgen_path(root, "%.*s/..", folder, toolkit->library));
-        instgen_try_header_root(
-            toolkit, instgen_path(root, "%.*s/../../cuda_runtime", folder, toolkit->library));
-    }
-    instgen_try_roots(toolkit, instgen_try_header_root);
-    instgen_try_header_root(toolkit, "/usr");
-}
-
-/* Fills a zeroed `toolkit`. `headers` names those that are needed, one a line. `root` is the
- * toolkit to prefer, or NULL. */
-INSTGEN_RARE void instgen_find_toolkit(instgen_toolkit *toolkit, const instgen_tool *tool,
-                                       int major, const char *headers, const char *root) {
-    const char *library = instgen_setting(tool->variable);
-    const char *chosen = instgen_setting("INSTGEN_CUDA_PATH");
-    toolkit->tool = tool;
-    snprintf(toolkit->soname, sizeof toolkit->soname, "%s.so.%d", tool->stem, major);
-    if (library) {
-        instgen_try_library(toolkit, library);
-    } else if (root || chosen) {
-        instgen_try_library_root(toolkit, root ? root : chosen);
-    }
-    if (!library && (root || !chosen) && !*toolkit->library) {
-        instgen_try_loaded(toolkit);
+INSTGEN_RARE void instgen_find_library(instgen_toolkit *toolkit, const char *root) {
+    const char *named = instgen_setting(toolkit->tool->variable);
+    const char *chosen = root ? root : instgen_setting("INSTGEN_CUDA_PATH");
+    instgen_root_search search = {toolkit->major, instgen_try_library_root, toolkit};
+    char loaded[INSTGEN_PATH_SIZE];
+    if (named)
+        instgen_try_library(toolkit, named);
+    else if (chosen)
+        instgen_offer_root(&search, chosen);
+    if (named || (chosen && !root) || toolkit->is_recent)
+        return;
+    instgen_try_library(toolkit,
+                        instgen_loaded_file(loaded, toolkit->soname, toolkit->tool->symbol));
+    if (!toolkit->is_recent)
         instgen_try_loader(toolkit);
-        if (!*toolkit->library)
-            instgen_try_roots(toolkit, instgen_try_library_root);
-    }
-    if (*headers && (root || chosen))
-        instgen_try_header_root(toolkit, root ? root : chosen);
-    else if (*headers)
-        instgen_find_headers(toolkit);
-    toolkit->lacks_headers = *headers && !*toolkit->include;
+    if (!toolkit->is_recent)
+        instgen_offer_roots(&search);
+}
 
-    uint64_t of_library = 0, of_headers = 0;
+/* Fills a zeroed `toolkit`, for a version of CUDA. `headers` names those that are needed, one a
+ * line. `root` is the toolkit to prefer, or NULL. */
+INSTGEN_RARE void instgen_find_toolkit(instgen_toolkit *toolkit, const instgen_tool *tool,
+                                       int major, int minor, const char *headers,
+                                       const char *root) {
+    toolkit->tool = tool;
+    toolkit->major = major;
+    toolkit->minor = minor;
+    snprintf(toolkit->soname, sizeof toolkit->soname, "%s.so.%d", tool->stem, major);
+    instgen_find_library(toolkit, root);
+    instgen_find_headers(&toolkit->headers, major, headers, toolkit->library,
+                         root ? root : instgen_setting("INSTGEN_CUDA_PATH"));
+    uint64_t of_library = 0;
     instgen_stamp_file(&of_library, toolkit->library, INSTGEN_LIBRARY_HEAD);
-    if (*toolkit->include) {
-        instgen_stamp_headers(&of_headers, toolkit->include, headers);
-        instgen_stamp_headers(&of_headers, toolkit->include, "cuda/std/__cccl/version.h");
-    }
     snprintf(toolkit->stamp, sizeof toolkit->stamp, "%016llx %016llx",
-             (unsigned long long)of_library, (unsigned long long)of_headers);
+             (unsigned long long)of_library,
+             (unsigned long long)instgen_stamp_headers(&toolkit->headers));
 }
 
 /* Says that the tool was not found, in memory that the caller frees. */

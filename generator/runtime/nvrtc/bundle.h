@@ -3,12 +3,14 @@
  * After INSTGEN_BUNDLE_MAGIC come a packed and an unpacked size for each part, as 32-bit
  * little-endian numbers, and then the parts. Each is an LZ4 block of strings that end in NUL:
  *   index    name, digest of the headers, CUDA's major version, toolkit headers (one a line),
- *            count, {targets, source, options (one a line)}, count, {group, address, prologue}
+ *            count, {targets, source, options (one a line)}, count, {group, address, prologue},
+ *            CUDA's minor version (release 0.1 wrote none, which reads as 0)
  *   headers  count, {name, text}
  *   rows     count, {a row's key in a profile, instance} */
 #ifndef INSTGEN_RUNTIME_NVRTC_BUNDLE_H
 #define INSTGEN_RUNTIME_NVRTC_BUNDLE_H
 
+#include "runtime/load/image_runs.h"
 #include "runtime/load/strings.h"
 
 /* The last byte is the version of the format. */
@@ -36,7 +38,7 @@ typedef struct {
 typedef struct {
     char *text; /* which all strings point into */
     const char *name, *digest, *toolkit_headers;
-    int cuda_major;
+    int cuda_major, cuda_minor;
     uint32_t recipe_count, order_count;
     instgen_recipe *recipes;
     instgen_order *orders;
@@ -138,6 +140,7 @@ INSTGEN_RARE bool instgen_read_index(const unsigned char *bundle, instgen_index_
         index->orders[i].prologue = instgen_next_string(&strings);
         whole = index->orders[i].recipe < index->recipe_count;
     }
+    index->cuda_minor = (int)instgen_next_number(&strings);
     if (!whole)
         instgen_free_index(index);
     return whole;
@@ -179,12 +182,12 @@ INSTGEN_RARE instgen_target instgen_pick_target(const instgen_recipe *recipe, in
     const char *next = recipe->targets;
     for (char *rest; *next && !target.number; next = rest + strcspn(rest, " ")) {
         int number = (int)strtol(next, &rest, 10);
-        if (number > capability || (*rest == 'a' && number != capability) ||
-            (*rest != '+' && number / 10 != capability / 10))
-            continue;
-        target.number = *rest == '+' ? capability : number;
-        if (*rest == 'a' || *rest == 'f')
-            target.suffix[0] = *rest;
+        char suffix = (char)(*rest == 'a' || *rest == 'f' ? *rest : 0);
+        instgen_image image = {number, suffix, true, *rest == '+'};
+        if (instgen_image_runs(&image, capability)) {
+            target.number = *rest == '+' ? capability : number;
+            target.suffix[0] = suffix;
+        }
     }
     return target;
 }

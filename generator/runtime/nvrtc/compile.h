@@ -6,8 +6,25 @@
 #include "runtime/nvrtc/bundle.h"
 #include "runtime/nvrtc/mend.h"
 
-INSTGEN_LOCAL const instgen_tool instgen_nvrtc_tool = {"NVRTC", "libnvrtc", "INSTGEN_NVRTC",
-                                                       "nvrtcVersion"};
+#define INSTGEN_MOST_ARCHS 256
+#define INSTGEN_LAST_MINOR 20
+
+/* The second library of a version of NVRTC, which lies beside the first. */
+INSTGEN_RARE char *instgen_nvrtc_builtins(char *path, const char *file, int major, int minor) {
+    return instgen_path(path, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(strrchr(file, '/') - file),
+                        file, major, minor);
+}
+
+INSTGEN_RARE bool instgen_nvrtc_is_recent(const char *file, int major, int minor) {
+    char path[INSTGEN_PATH_SIZE];
+    for (; minor <= INSTGEN_LAST_MINOR; minor++)
+        if (access(instgen_nvrtc_builtins(path, file, major, minor), R_OK) == 0)
+            return true;
+    return false;
+}
+
+INSTGEN_LOCAL const instgen_tool instgen_nvrtc_tool = {
+    "NVRTC", "libnvrtc", "INSTGEN_NVRTC", "nvrtcVersion", "cuda_nvrtc", instgen_nvrtc_is_recent};
 
 /* Each function returns 0 for success. */
 typedef struct {
@@ -30,7 +47,9 @@ typedef struct {
 
 typedef struct {
     instgen_nvrtc_calls call;
-    int newest;     /* the last architecture that it knows; 0 until it is open */
+    int archs[INSTGEN_MOST_ARCHS]; /* the architectures that it knows, in order */
+    int arch_count;                /* 0 until it is open */
+    int minor;                     /* of its version */
     bool has_cache; /* it would start the driver, to keep a second copy of each kernel */
     bool has_pch;   /* it can precompile headers */
 } instgen_nvrtc;
@@ -38,7 +57,7 @@ typedef struct {
 /* One compile. */
 typedef struct {
     const instgen_pairs *headers;
-    const char *include; /* the toolkit's headers; may be empty */
+    const char *folders; /* of the toolkit's headers, as in instgen_headers */
     const instgen_recipe *recipe;
     instgen_target target;
     const char *prologue;
@@ -63,23 +82,29 @@ INSTGEN_RARE const char *instgen_open_nvrtc(instgen_nvrtc *nvrtc, const char *fi
             return dlerror();
         memcpy(slot, (const void *)&function, sizeof function);
     }
-    int major = 0, minor = 0, count = 0, numbers[256];
+    int major = 0, minor = 0, count = 0;
     if (nvrtc->call.version(&major, &minor) || nvrtc->call.arch_count(&count) || count < 1 ||
-        count > 256 || nvrtc->call.archs(numbers))
+        count > INSTGEN_MOST_ARCHS || nvrtc->call.archs(nvrtc->archs))
         return "it names no version or no architectures";
     /* NVRTC opens this by its bare name, which fails outside the loader's path. */
-    dlopen(instgen_path(text, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(strrchr(file, '/') - file),
-                        file, major, minor),
-           RTLD_LAZY | RTLD_LOCAL);
+    dlopen(instgen_nvrtc_builtins(text, file, major, minor), RTLD_LAZY | RTLD_LOCAL);
     nvrtc->has_pch = dlsym(library, "nvrtcGetPCHCreateStatus") != NULL;
-    nvrtc->has_cache = major >= 13;
-    nvrtc->newest = numbers[count - 1];
+    nvrtc->has_cache = major * 100 + minor >= 1209;
+    nvrtc->minor = minor;
+    nvrtc->arch_count = count;
     return NULL;
 }
 
-/* A GPU that is newer than NVRTC gets PTX, which its driver compiles. */
-INSTGEN_RARE bool instgen_needs_ptx(const instgen_nvrtc *nvrtc, instgen_target target) {
-    return target.number > nvrtc->newest && !*target.suffix;
+/* A GPU that NVRTC does not know gets the PTX of an earlier one, which its driver compiles. This is
+ * that architecture, or 0 for machine code. */
+INSTGEN_RARE int instgen_ptx_arch(const instgen_nvrtc *nvrtc, instgen_target target) {
+    int earlier = 0;
+    for (int i = 0; i < nvrtc->arch_count && nvrtc->archs[i] <= target.number; i++) {
+        if (nvrtc->archs[i] == target.number || *target.suffix)
+            return 0;
+        earlier = instgen_is_tegra(nvrtc->archs[i]) ? earlier : nvrtc->archs[i];
+    }
+    return earlier;
 }
 
 /* NULL on failure. NVRTC copies the texts. */
@@ -94,8 +119,8 @@ INSTGEN_RARE void *instgen_create_program(const instgen_nvrtc *nvrtc,
         texts[i] = headers->values[i];
         if (*texts[i] != INSTGEN_MEND_MARK)
             continue;
-        mended[i] = instgen_mend(headers->names[i], texts[i], job->include);
-        texts[i] = mended[i] ? mended[i] : "#error this header of the toolkit was not found\n";
+        mended[i] = instgen_mend(headers->names[i], texts[i], job->folders);
+        texts[i] = mended[i] ? mended[i] : "#error cannot open source file of the toolkit\n";
     }
     void *program = NULL;
     if (nvrtc->call.create(&program, source, "instgen.cu", (int)headers->count, texts,
@@ -109,19 +134,21 @@ INSTGEN_RARE void *instgen_create_program(const instgen_nvrtc *nvrtc,
 
 INSTGEN_RARE int instgen_run_nvrtc(const instgen_nvrtc *nvrtc, const instgen_compilation *job,
                                    void *program) {
-    bool ptx = instgen_needs_ptx(nvrtc, job->target);
+    int ptx = instgen_ptx_arch(nvrtc, job->target);
     char *lines = instgen_format("%s\n-arch=%s_%d%s", job->recipe->options, ptx ? "compute" : "sm",
-                                 ptx ? nvrtc->newest : job->target.number, job->target.suffix);
-    const char **options = lines ? (const char **)calloc(strlen(lines) + 4, sizeof *options) : NULL;
-    char include[INSTGEN_PATH_SIZE], cccl[INSTGEN_PATH_SIZE], *rest = NULL;
+                                 ptx ? ptx : job->target.number, job->target.suffix);
+    for (const char *folder = job->folders, *end; lines && (end = strchr(folder, '\n')) != NULL;
+         folder = end + 1) {
+        char *longer = instgen_format("%s\n-I%.*s", lines, (int)(end - folder), folder);
+        free(lines);
+        lines = longer;
+    }
+    const char **options = lines ? (const char **)calloc(strlen(lines) + 2, sizeof *options) : NULL;
+    char *rest = NULL;
     int count = 0, error = 1;
     if (options) {
         for (char *line = strtok_r(lines, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
             options[count++] = line;
-        if (*job->include) {
-            options[count++] = instgen_path(include, "-I%s", job->include);
-            options[count++] = instgen_path(cccl, "-I%s/cccl", job->include);
-        }
         if (nvrtc->has_cache)
             options[count++] = "--no-cache";
         if (job->extra)
@@ -136,7 +163,7 @@ INSTGEN_RARE int instgen_run_nvrtc(const instgen_nvrtc *nvrtc, const instgen_com
 INSTGEN_RARE bool instgen_take_binary(const instgen_nvrtc *nvrtc, const instgen_compilation *job,
                                       void *program, instgen_binary *binary) {
     const instgen_nvrtc_calls *call = &nvrtc->call;
-    bool ptx = instgen_needs_ptx(nvrtc, job->target);
+    bool ptx = instgen_ptx_arch(nvrtc, job->target) != 0;
     const char *symbol = NULL;
     size_t size = 0;
     if (call->lowered_name(program, job->addresses[0], &symbol) ||

@@ -43,7 +43,7 @@ INSTGEN_RARE bool instgen_nvrtc_open(const void *source, instgen_jit_state *stat
     state->own = bundle;
     instgen_count(&state->stats.bundle, start);
     instgen_find_toolkit(&state->toolkit, &instgen_nvrtc_tool, bundle->index.cuda_major,
-                         bundle->index.toolkit_headers, NULL);
+                         bundle->index.cuda_minor, bundle->index.toolkit_headers, NULL);
     return true;
 }
 
@@ -83,9 +83,9 @@ INSTGEN_RARE bool instgen_nvrtc_prepare(instgen_jit *jit, char **error) {
     instgen_jit_state *state = jit->state;
     instgen_open_bundle *bundle = instgen_bundle_of(state);
     uint64_t start = instgen_now();
-    if (!bundle->nvrtc.newest) {
+    if (!bundle->nvrtc.arch_count) {
         const char *fault = instgen_open_nvrtc(&bundle->nvrtc, state->toolkit.library);
-        if (!bundle->nvrtc.newest) {
+        if (!bundle->nvrtc.arch_count) {
             *error =
                 instgen_format("NVRTC cannot be used: %s", fault ? fault : state->toolkit.library);
             return false;
@@ -106,13 +106,21 @@ INSTGEN_RARE bool instgen_nvrtc_prepare(instgen_jit *jit, char **error) {
 
 INSTGEN_RARE instgen_status instgen_nvrtc_blame(const instgen_jit_state *state, const char *log,
                                                 char **error) {
-    if (!state->toolkit.lacks_headers) {
-        *error = instgen_format("NVRTC failed: %s", log ? log : "out of memory");
+    const instgen_toolkit *toolkit = &state->toolkit;
+    log = log ? log : "out of memory";
+    if (!*toolkit->headers.missing ||
+        (*toolkit->headers.folders && !strstr(log, "open source file"))) {
+        *error =
+            instgen_bundle_of(state)->nvrtc.minor >= toolkit->minor
+                ? instgen_format("NVRTC failed: %s", log)
+                : instgen_format("NVRTC failed, and %s is older than the build's CUDA %d.%d: %s",
+                                 toolkit->library, toolkit->major, toolkit->minor, log);
         return INSTGEN_JIT_FAILED;
     }
-    *error = instgen_format("the CUDA toolkit's headers were not found; name the toolkit in "
-                            "INSTGEN_CUDA_PATH, or generate with --bundle-toolkit. NVRTC says: %s",
-                            log ? log : "");
+    *error =
+        instgen_format("the CUDA toolkit's headers, such as %s, were not found; name the toolkit "
+                       "in INSTGEN_CUDA_PATH, or generate with --bundle-toolkit. NVRTC says: %s",
+                       toolkit->headers.missing, log);
     return INSTGEN_JIT_UNAVAILABLE;
 }
 
@@ -130,7 +138,7 @@ INSTGEN_RARE instgen_status instgen_nvrtc_make(instgen_jit *jit, instgen_task *t
     if (!prepared)
         return INSTGEN_JIT_UNAVAILABLE;
     instgen_compilation job = {&bundle->headers,
-                               state->toolkit.include,
+                               state->toolkit.headers.folders,
                                recipe,
                                instgen_pick_target(recipe, task->capability),
                                order->prologue,

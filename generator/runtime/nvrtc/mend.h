@@ -4,14 +4,18 @@
 #ifndef INSTGEN_RUNTIME_NVRTC_MEND_H
 #define INSTGEN_RUNTIME_NVRTC_MEND_H
 
-#include "runtime/load/files.h"
+#include "runtime/load/toolkit_headers.h"
 
 /* In a bundle, the text of such a header starts with this. If no more follows, it is on disk. */
 #define INSTGEN_MEND_MARK '\001'
+/* In the libcu++ of CUDA 12, this declares int_fast16_t and its kin. */
+#define INSTGEN_CUDA12_INTEGERS "_LIBCUDACXX_ADDITIONAL_INTS("
 
 /* Whether a line declares one of the types or macros of <stdint.h>. */
 INSTGEN_RARE bool instgen_declares_integer(const char *line, size_t length) {
     const char *name = line + strspn(line, "# ");
+    if (strncmp(line, INSTGEN_CUDA12_INTEGERS, strlen(INSTGEN_CUDA12_INTEGERS)) == 0)
+        return true;
     if (strncmp(name, "define ", strlen("define ")) == 0) {
         name += strlen("define ");
         return strncmp(name + (*name == 'U'), "INT", 3) == 0;
@@ -28,12 +32,12 @@ INSTGEN_RARE bool instgen_declares_integer(const char *line, size_t length) {
 }
 
 /* The text for NVRTC, which the caller frees; NULL if the header cannot be read. */
-INSTGEN_RARE char *instgen_mend(const char *name, const char *marked, const char *include) {
+INSTGEN_RARE char *instgen_mend(const char *name, const char *marked, const char *folders) {
     char path[INSTGEN_PATH_SIZE], *stored = NULL;
     size_t length, whole;
-    for (int in_cccl = 0; !marked[1] && !stored && in_cccl < 2; in_cccl++)
-        stored = instgen_read(instgen_path(path, "%s/%s%s", include, in_cccl ? "cccl/" : "", name),
-                              1 << 24, &length, &whole);
+    if (!marked[1])
+        stored = instgen_read(instgen_header_path(path, folders, name, (int)strlen(name)),
+                              INSTGEN_LARGEST_HEADER, &length, &whole);
     char *text = stored || marked[1] ? instgen_format("#include <stdint.h>\n#line 1\n%s",
                                                       stored ? stored : marked + 1)
                                      : NULL;

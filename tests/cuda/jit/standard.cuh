@@ -96,3 +96,42 @@ SAME(decltype(std::atan2(2.0f, 1.0)), double);
 SAME(decltype(std::fma(2.0f, 2, 2.0f)), double);
 SAME(std::make_index_sequence<2>, std::index_sequence<0, 1>);
 HOLDS(std::pair<int, char>(1, 2).second == 2 && std::clamp(7, 1, std::max(2, 3)) == 3);
+
+#include <cstdarg>
+#include <cstdio>
+#include <ctime>
+#include <functional>
+#include <iostream>
+#include <map>
+#include <memory>
+#include <set>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+// What a header declares for the host.
+void dump(FILE *to, std::FILE *also, time_t when, const std::tm *date, va_list more, ssize_t size);
+std::vector<std::string> names(const std::string &prefix = "", std::vector<int> known = {});
+std::ostream &operator<<(std::ostream &, const std::runtime_error &);
+struct with_host_members {
+    std::vector<float> values;
+    std::vector<bool> flags;
+    std::string name = "none";
+    std::string_view view;
+    std::unique_ptr<int[]> own;
+    std::shared_ptr<int> shared;
+    std::weak_ptr<int> weak;
+    std::map<int, int> map;
+    std::set<int> set;
+    std::unordered_map<int, int> hashed;
+    std::unordered_set<int> keys;
+    std::function<int(int)> call;
+    char last;
+};
+struct in_its_padding : with_host_members {
+    char next;
+};
+HOLDS(sizeof(with_host_members) == 400 && sizeof(in_its_padding) == 400);
