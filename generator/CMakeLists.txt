@@ -16,7 +16,8 @@ if(NOT INSTGEN_JANSSON_INCLUDE_DIR OR NOT INSTGEN_JANSSON_LIBRARY OR NOT INSTGEN
 endif()
 find_path(INSTGEN_LIBCLANG_INCLUDE_DIR clang-c/Index.h
   HINTS /usr/lib/llvm-22/include /usr/lib/llvm-21/include /usr/lib/llvm-20/include
-        /usr/lib/llvm-19/include)
+        /usr/lib/llvm-19/include /usr/lib/llvm-18/include /usr/lib/llvm-17/include
+        /usr/lib/llvm-16/include)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS ../templates/emit/* runtime/*)
 add_custom_command(OUTPUT embedded.c

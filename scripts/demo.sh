@@ -11,6 +11,7 @@ start=$SECONDS
 build=$PWD/build/demo
 instgen=$build/generator/instgen
 selection='PqBits == 8 && Capacity <= 32 && Precomp'
+no_clang=()
 architecture=90
 if has_gpu; then
     architecture=native
@@ -18,15 +19,21 @@ fi
 
 # Configures the project in $1 and builds its target $3 in $build/$2, with the options that follow.
 make_project() {
-    cmake -S "$1" -B "$build/$2" -G Ninja -DCMAKE_BUILD_TYPE=Release "${@:4}" | sed -n '/instgen:/p'
+    cmake -S "$1" -B "$build/$2" -G Ninja -DCMAKE_BUILD_TYPE=Release "-DINSTGEN_NO_CLANG=${no_clang[*]:+ON}" \
+        --no-warn-unused-cli "${@:4}" | sed -n '/instgen:/p'
     cmake --build "$build/$2" --parallel "$(nproc)" --target "$3"
 }
 
 step "Building instgen"
 make_project generator generator instgen >/dev/null
 
+if ! "$instgen" plan specs/examples/host/vector_distance.json --cache "$build/cache" >/dev/null; then
+    echo "Going on with --no-clang."
+    no_clang=(--no-clang)
+fi
+
 step "The plan for specs/ivfpq_scan.json, with --only '$selection'"
-"$instgen" plan specs/ivfpq_scan.json --only "$selection" --cache "$build/cache"
+"$instgen" plan specs/ivfpq_scan.json --only "$selection" --cache "$build/cache" "${no_clang[@]}"
 
 step "Generating and compiling those rows"
 make_project . kernels ivfpq_scan_test -DINSTGEN_BUILD_KERNELS=ON "-DINSTGEN_EXECUTABLE=$instgen" \

@@ -8,7 +8,7 @@ source "$(dirname "$0")/common.sh"
 packages=(build-essential cmake ninja-build libjansson-dev libxxhash-dev
     libelf-dev libzstd-dev liblz4-dev libiberty-dev)
 test_packages=(git libcriterion-dev clang clang-format clang-tidy libclang-rt-14-dev
-    libclang-19-dev libclang-22-dev shellcheck python3-flake8 python3-mypy python3-pytest
+    libclang-16-dev libclang-22-dev shellcheck python3-flake8 python3-mypy python3-pytest
     python3-pytest-xdist python3-jsonschema ccache sccache redis-server libglm-dev chromium mandoc lld file)
 toolkit_packages=(cuda-version=13.0 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-cccl
     cuda-nvrtc-dev cuda-cuobjdump)
@@ -33,7 +33,7 @@ apt_get() {
 # Prints the newest supported libclang package for which the command $1 succeeds.
 pick_libclang() {
     local version
-    for version in 22 21 20 19; do
+    for version in {22..16}; do
         if "$1" "libclang-$version-dev"; then
             echo "libclang-$version-dev"
             return
@@ -57,11 +57,13 @@ install_packages() {
     step "Installing ${missing[*]}"
     apt_get update
     for package in "${missing[@]}"; do
-        if [[ $package == libclang ]]; then
-            package=$(pick_libclang is_available) || fail "apt offers no libclang from 19 to 22"
+        if [[ $package != libclang ]] || package=$(pick_libclang is_available); then
+            wanted+=("$package")
+        else
+            echo "apt offers no libclang from 16 to 22, so instgen will need --no-clang."
         fi
-        wanted+=("$package")
     done
+    ((${#wanted[@]})) || return 0
     apt_get install -y --no-install-recommends "${wanted[@]}" >/dev/null
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "emit/signature.h"
+#include "plan/facts/known_types.h"
 #include "plan/facts/row_facts.h"
 #include "spec/instance.h"
 #include "spec/row.h"
@@ -234,6 +235,9 @@ void assertions_fill_scope(const Plan *plan, const Assertions *assertions, Scope
     scope_set_flag(scope, "asserts", assertions->facts.keys.count || assertions->macros.count);
     scope_set_strings(scope, "signatures", assertions->signatures);
     scope_set_strings(scope, "facts", assertions->facts.keys);
+    scope_set_strings(scope, "fact_headers",
+                      plan->facts->have_clang ? (Strings){0}
+                                              : known_types_headers(assertions->facts.keys));
     scope_set(scope, "macros", NULL);
     for (size_t i = 0; i < assertions->macros.count; i++) {
         const Question *question = assertions->macros.items[i];

@@ -159,7 +159,7 @@ void session_prepare(Session *session) {
     text_append(&arguments, rest);
     if (session->context->is_cuda) /* after the user's -isystem folders, as nvcc has it */
         *LIST_ADD(arguments) = arena_format("-isystem%s/include/cccl", session->toolkit);
-    session->arguments = arguments;
+    session->arguments = library_spell(arguments);
     session->search = absent_headers_search(session->cache, flags);
     for (size_t i = 0; i < session->context->headers.count; i++)
         session_depend_on_text(session,

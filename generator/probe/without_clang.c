@@ -10,7 +10,11 @@
 
 const char *library_open(void) {
     diag_fatal(NOWHERE, "this instgen was built without libclang's headers; install them (Debian: "
-                        "libclang-22-dev) and build it again, or do without facts with --no-clang");
+                        "libclang-22-dev) and build it again, or do without it with --no-clang");
+}
+
+Strings library_spell(Strings arguments) {
+    return arguments;
 }
 
 void answer_questions(const Session *session, const Question *const *questions, size_t count,

@@ -17,6 +17,9 @@ static_assert({{text}},
 {{#asserts}}
 
 // The facts that decided these rows.
+{{#fact_headers}}
+#include <{{text}}>
+{{/fact_headers}}
 {{#redefines}}
 #undef INSTGEN_FACT
 {{/redefines}}

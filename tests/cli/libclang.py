@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-SUPPORTED = [19, 22]
+SUPPORTED = [16, 22]
 NO_LIBRARY = {"INSTGEN_LIBCLANG": "/no/such/libclang.so"}
 
 

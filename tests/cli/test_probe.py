@@ -1,5 +1,6 @@
 """libclang: which versions work, when it is loaded, and what makes its cache stale."""
 
+import functools
 import json
 import os
 import shutil
@@ -59,7 +60,43 @@ def test_a_supported_libclang_gives_the_facts(tree, major):
 def test_an_old_libclang_is_refused_with_the_way_out(tree):
     tree.plan()
     error = tree.plan(env=libclang(14), status=2).stderr
-    assert "is libclang 14" in error and "19 to 22" in error and "--no-clang" in error
+    assert "is libclang 14" in error and "16 to 22" in error and "--no-clang" in error
+
+
+@pytest.mark.parametrize("command", ["plan", "check"])
+def test_an_old_libclang_is_suspected_of_errors_in_system_headers_only(instgen, tree, command):
+    write(tree.word, NARROW + "__a_future_builtin(word) future;\n")
+    for option, major, suspected in ("-isystem", 16, True), ("-I", 16, False), ("-isystem", 22, False):
+        error = instgen(command, "spec/demo.json", f"--target-flag={option}second", cwd=tree.folder,
+                        env=libclang(major), status=2).stderr
+        assert "__a_future_builtin" in error or "word.hpp:2" in error
+        assert (f"libclang {major} may be too old for these system headers" in error) == suspected
+
+
+def test_an_old_libclang_gets_a_new_standard_by_its_old_name(tree):
+    write(tree.word, f"#if __cplusplus > 202002L\n{NARROW}#endif\n")
+    assert tree.word_is_narrow("--std", "23", env=libclang(16))
+
+
+@needs_program("cc")
+def test_the_libclang_beside_the_program_comes_first(tree, instgen_path):
+    program = write(tree.folder / "prefix/bin/instgen", instgen_path.read_bytes())
+    program.chmod(0o755)
+    library = tree.folder / "prefix/lib/instgen/libclang.so.13"
+    library.parent.mkdir(parents=True)
+    library.symlink_to(libclang(16)["INSTGEN_LIBCLANG"])
+    write(tree.word, f"#if __clang_major__ == 16\n{NARROW}#endif\n")
+    tree.instgen = functools.partial(run, program)
+    assert tree.word_is_narrow()
+
+
+def test_a_libclang_that_cannot_be_loaded_is_not_called_missing(tree, instgen_path):
+    limited = functools.partial(run, "sh", "-c", 'ulimit -v 100000 && exec "$@"', "sh", instgen_path)
+    if limited("--version", status=None).returncode:
+        pytest.skip("this build cannot start under a memory limit")
+    tree.instgen = limited
+    error = tree.plan(status=2).stderr
+    assert "cannot be loaded: " in error and "failed to map segment" in error
 
 
 @needs_program("cc")

@@ -20,9 +20,11 @@ them at run time.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+string(JOIN " | " instgen_libclangs libclang-22-dev libclang-21-dev libclang-20-dev libclang-19-dev
+  libclang-18-dev libclang-17-dev libclang-16-dev)
 # The program opens these when it needs them, so dpkg-shlibdeps does not see them.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
-  "libclang-22-dev | libclang-21-dev | libclang-20-dev | libclang-19-dev"
+  "${instgen_libclangs}"
   "libelf1t64 | libelf1" libzstd1 liblz4-1)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.25), ninja-build")
 

@@ -1,6 +1,7 @@
 #include "plan/facts/facts.h"
 
 #include "base/text.h"
+#include "plan/facts/known_types.h"
 #include "plan/facts/row_facts.h"
 #include "spec/row.h"
 
@@ -31,10 +32,6 @@ static bool has_meaning(const Spec *spec, const Variable *variable) {
 }
 
 Facts *facts_prepare(const Spec *spec, Archs architectures, bool have_clang) {
-    if (!have_clang && spec->facts.count)
-        diag_fatal(spec->facts.items[0].at,
-                   "%s needs a fact from libclang, which --no-clang forbids",
-                   spec->facts.items[0].text);
     Facts *facts = NEW(Facts, 1);
     *facts = (Facts){.spec = spec,
                      .have_clang = have_clang,
@@ -56,6 +53,9 @@ Facts *facts_prepare(const Spec *spec, Archs architectures, bool have_clang) {
         if (fact->guard)
             facts->of_guard[f] = ask_cells(facts, fact->guard, ASK_INTEGER, true);
     }
+    for (size_t i = 0; !have_clang && i < facts->questions.count; i++)
+        known_types_answer(&facts->questions.items[i]);
+    facts->shared_count = facts->questions.count;
     return facts;
 }
 
@@ -103,6 +103,8 @@ bool facts_has_headers_with_holes(const Spec *spec) {
 
 bool facts_retry(Facts *facts) {
     const Spec *spec = facts->spec;
+    if (!facts->have_clang)
+        return false;
     bool must_parse = !facts->retries && !facts_has_headers_with_holes(spec);
     for (size_t i = 0; must_parse && i < facts->questions.count; i++)
         facts_check_headers(spec, &facts->questions.items[i]);

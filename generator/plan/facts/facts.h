@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     const Spec *spec;
-    bool have_clang; /* if not, there are no questions */
+    bool have_clang; /* if not, known_types.h answers the questions */
     Context base;    /* the headers that every unit includes */
     /* For probe_ask: the shared questions, and then each row context's copies of `repeated`. */
     Questions questions;
@@ -39,7 +39,7 @@ typedef struct {
     Partition late;  /* its context with them, in which it is compiled */
 } Facts;
 
-/* Lists the shared questions. Without clang, a spec that needs a fact is an error. */
+/* Lists the shared questions. */
 Facts *facts_prepare(const Spec *spec, Archs architectures, bool have_clang);
 /* If so, the other headers need not parse on their own: such a header may declare what they use. */
 bool facts_has_headers_with_holes(const Spec *spec);

@@ -68,7 +68,6 @@ static void repeat_in_new_contexts(Facts *facts) {
 
 void row_facts_ask_early(Facts *facts) {
     const Spec *spec = facts->spec;
-    facts->shared_count = facts->questions.count;
     if (!row_contexts_differ_from_base(spec))
         return;
     for (uint32_t number = 0; number < facts->shared_count; number++)

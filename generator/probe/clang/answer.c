@@ -100,6 +100,9 @@ static size_t blame_errors(CXTranslationUnit unit, Round *round, Strings *header
     }
     if (stray && !failed && !header_errors->count)
         *LIST_ADD(*header_errors) = stray;
+    const char *note = header_errors->count ? unit_age_note(diagnostics) : "";
+    if (*note)
+        *LIST_ADD(*header_errors) = text_trim(note);
     return failed;
 }
 

@@ -4,13 +4,14 @@
 #include "base/text.h"
 
 #include <clang-c/Index.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define OLDEST 19
+#define OLDEST 16
 #define NEWEST 22
 #define WAY_OUT                                                                                    \
-    "install one (Debian: libclang-22-dev), name it in INSTGEN_LIBCLANG, or do without facts "     \
+    "install one (Debian: libclang-22-dev), name it in INSTGEN_LIBCLANG, or do without it "        \
     "with --no-clang"
 
 static OsLibrary *handle;
@@ -23,6 +24,9 @@ OsFunction library_function(const char *name, OsFunction *slot) {
 
 static Strings candidates(void) {
     Strings names = {0};
+    const char *self = os_self_path();
+    if (self) /* as in the wheel */
+        *LIST_ADD(names) = file_join(file_folder(self), "../lib/instgen/libclang.so.13");
     for (int major = NEWEST; major >= OLDEST; major--) {
         *LIST_ADD(names) = arena_format("/usr/lib/llvm-%d/lib/libclang-%d.so.1", major, major);
         *LIST_ADD(names) = arena_format("libclang-%d.so.%d", major, major);
@@ -58,19 +62,66 @@ static const char *resource_folder(const char *library, int major) {
                major);
 }
 
+/* Opens the first candidate that loads. One that is there but does not load is the likely cause. */
+static OsLibrary *open_best(void) {
+    Strings names = candidates();
+    const char *failure = NULL;
+    for (size_t i = 0; i < names.count; i++) {
+        OsLibrary *library = os_library_open(names.items[i]);
+        if (library)
+            return library;
+        const char *error = os_library_error();
+        bool is_absent = text_starts_with(error, names.items[i]) && strstr(error, strerror(ENOENT));
+        if (!is_absent && !failure)
+            failure = arena_format("%s cannot be loaded: %s", names.items[i], error);
+    }
+    if (failure)
+        diag_fatal(NOWHERE, "%s", failure);
+    diag_fatal(NOWHERE, "no libclang %d to %d was found; " WAY_OUT, OLDEST, NEWEST);
+}
+
 const char *library_open(void) {
     const char *chosen = getenv("INSTGEN_LIBCLANG");
     if (!handle && chosen && *chosen && !(handle = os_library_open(chosen)))
         diag_fatal(NOWHERE, "INSTGEN_LIBCLANG: %s", os_library_error());
-    Strings names = candidates();
-    for (size_t i = 0; i < names.count && !handle; i++)
-        handle = os_library_open(names.items[i]);
     if (!handle)
-        diag_fatal(NOWHERE, "no libclang %d to %d was found; " WAY_OUT, OLDEST, NEWEST);
+        handle = open_best();
     int major = major_version();
     const char *library = os_library_path(os_symbol(handle, "clang_getClangVersion"));
     if (major < OLDEST || major > NEWEST)
         diag_fatal(NOWHERE, "%s is libclang %d, but instgen supports %d to %d; " WAY_OUT, library,
                    major, OLDEST, NEWEST);
     return resource_folder(library, major);
+}
+
+Strings library_spell(Strings arguments) {
+    /* Before the version `since`, an argument was spelt `old`. */
+    static const struct {
+        int since;
+        const char *argument, *old;
+    } renamed[] = {{17, "-std=c++23", "-std=c++2b"},
+                   {17, "-std=gnu++23", "-std=gnu++2b"},
+                   {18, "-fclang-abi-compat=17", "-fclang-abi-compat=latest"}};
+    int major = major_version();
+    Strings spelt = {0};
+    for (size_t a = 0; a < arguments.count; a++) {
+        const char *argument = arguments.items[a];
+        for (size_t r = 0; r < COUNT_OF(renamed); r++)
+            if (major < renamed[r].since && text_equal(argument, renamed[r].argument))
+                argument = renamed[r].old;
+        *LIST_ADD(spelt) = argument;
+    }
+    if (major < 19 && text_index(arguments, "-nocudalib") != SIZE_MAX) /* CCCL declares some */
+        text_append(&spelt, text_split("-Xclang -fcuda-allow-variadic-functions", " "));
+    return spelt;
+}
+
+const char *library_age_note(void) {
+    int major = major_version();
+    if (major == NEWEST)
+        return "";
+    return arena_format(
+        "\n  libclang %d may be too old for these system headers. Install a newer "
+        "one, up to %d (Debian: libclang-%d-dev), or instgen's wheel, which has one.",
+        major, NEWEST, NEWEST);
 }

@@ -5,8 +5,14 @@
 #include "base/os.h"
 
 /* Loads a supported libclang, once, and returns its resource folder. INSTGEN_LIBCLANG names the
- * library; otherwise the newest is taken. Fatal if there is none. */
+ * library; otherwise the one that came with the program is taken, or the system's newest. Fatal if
+ * there is none. */
 const char *library_open(void);
+/* Clang's arguments as the open library spells them. */
+Strings library_spell(Strings arguments);
+/* A line to follow errors in the toolkit's or the C++ library's headers, if a newer libclang might
+ * read those; or empty. */
+const char *library_age_note(void);
 /* Finds a function of the open library, and keeps it in `*slot`. */
 OsFunction library_function(const char *name, OsFunction *slot);
 

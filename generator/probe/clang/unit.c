@@ -124,6 +124,17 @@ const char *unit_describe(CXDiagnostic diagnostic) {
                         unit_string(CLANG(getDiagnosticSpelling)(diagnostic)));
 }
 
+const char *unit_age_note(CXDiagnosticSet set) {
+    for (unsigned i = 0; i < CLANG(getNumDiagnosticsInSet)(set); i++) {
+        CXDiagnostic diagnostic = CLANG(getDiagnosticInSet)(set, i);
+        if (CLANG(getDiagnosticSeverity)(diagnostic) >= CXDiagnostic_Error)
+            return CLANG(Location_isInSystemHeader)(CLANG(getDiagnosticLocation)(diagnostic))
+                       ? library_age_note()
+                       : "";
+    }
+    return "";
+}
+
 const char *unit_errors_in(CXDiagnosticSet set) {
     Strings errors = {0};
     for (unsigned i = 0; i < CLANG(getNumDiagnosticsInSet)(set); i++) {
@@ -132,7 +143,7 @@ const char *unit_errors_in(CXDiagnosticSet set) {
             errors.count < ERRORS_SHOWN)
             *LIST_ADD(errors) = unit_describe(diagnostic);
     }
-    return text_join(errors, "\n  ");
+    return arena_format("%s%s", text_join(errors, "\n  "), unit_age_note(set));
 }
 
 const char *unit_errors(const Session *session, CXTranslationUnit unit) {

@@ -22,6 +22,8 @@ bool unit_index(const Session *session, const char *text, IndexerCallbacks *call
                 void *context);
 /* The first errors of a set, on indented lines; empty if it has none. */
 const char *unit_errors_in(CXDiagnosticSet set);
+/* library_age_note, if the first error of a set is in a system header; or empty. */
+const char *unit_age_note(CXDiagnosticSet set);
 /* Those of a unit, or for NULL why there is none. */
 const char *unit_errors(const Session *session, CXTranslationUnit unit);
 /* "file:line:col", or empty if the location is in the text itself. */
