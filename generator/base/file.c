@@ -225,3 +225,10 @@ void file_lock_folder(const char *folder) {
     if (error && error != ENOLCK) /* without locks, renames still keep each file whole */
         diag_fatal(NOWHERE, "cannot use the folder %s: %s", folder, strerror(error));
 }
+
+void file_remove_folder(const char *folder) {
+    Strings names = file_list(folder);
+    for (size_t i = 0; i < names.count; i++)
+        os_remove(file_join(folder, names.items[i]));
+    os_remove_folder(folder);
+}

@@ -29,6 +29,8 @@ Strings file_list(const char *folder);
 int file_read(const char *path, size_t limit, Buffer *content);
 /* Whether the file exists with exactly this content. */
 bool file_is_current(const File *file);
+/* Removes a folder and the files in it, as far as it can. */
+void file_remove_folder(const char *folder);
 /* Creates a folder and its parents. Not fatal: returns 0 or an errno. */
 int file_make_folder(const char *folder);
 /* Writes the files that changed, creating folders, and returns their number. A link stays, and the

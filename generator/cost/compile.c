@@ -114,13 +114,6 @@ static void run_compiler(void *context, size_t unit, Buffer *result) {
 }
 
 /* Removes a folder that holds only files. */
-static void remove_folder(const char *folder) {
-    Strings names = file_list(folder);
-    for (size_t i = 0; i < names.count; i++)
-        os_remove(file_join(folder, names.items[i]));
-    os_remove_folder(folder);
-}
-
 /* Whether a phase of nvcc belongs to the pass of an architecture, such as sm_90. Some of the host's
  * phases are marked with an architecture too. */
 static bool is_in_pass(const NvccPhase *phase, const char *pass, bool is_only_architecture) {
@@ -206,7 +199,7 @@ static void collect(void *context, size_t unit, const Buffer *result) {
         add_readings(round, unit, measured);
     else if (!round->failure)
         round->failure = describe_failure(round, unit, whole ? result->text + sizeof measured : "");
-    remove_folder(folder_of(round, unit));
+    file_remove_folder(folder_of(round, unit));
     if (os_is_terminal(stderr))
         fprintf(stderr, "\r\033[K%s",
                 ++round->ended < round->count

@@ -131,8 +131,9 @@ static int compile_through_ccache(const Compile *compile, const char *path) {
     return status;
 }
 
-static void prelink_object(const DeferOptions *options, const Profile *profile, const char *path,
-                           const char *toolkit) {
+static void prelink_object(const DeferOptions *options, const Profile *profile,
+                           const NvccSteps *steps) {
+    const char *path = steps->object;
     HostObject *object = read_object(path);
     HostSection *section = object ? host_object_section(object, DEFERRED_SECTION) : NULL;
     DeferredRecords records =
@@ -143,7 +144,7 @@ static void prelink_object(const DeferOptions *options, const Profile *profile, 
     os_remove(path); /* after a failure, no build may take it for finished */
     instgen_unit *unit = deferred_unit_read(records.items->head);
     Map chosen = prelink_choose(profile, options->share);
-    prelink_unit(unit, &chosen, options->strip, toolkit);
+    prelink_unit(unit, &chosen, options->strip, steps);
     host_object_set_content(object, section, deferred_unit_write(unit));
     file_write_all(&(File){path, host_object_write(object)}, 1);
 }
@@ -186,7 +187,7 @@ int defer_run(const DeferOptions *options) {
     NvccSteps steps = ask_nvcc(&compile);
     status = status ? compile_directly(&compile, &steps) : 0;
     if (!status && options->profiles.count && steps.source && steps.object) {
-        prelink_object(options, &profile, steps.object, steps.root);
+        prelink_object(options, &profile, &steps);
         depend_on(options->profiles, compile.flags, steps.object);
     }
     return status;

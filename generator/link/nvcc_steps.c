@@ -56,10 +56,15 @@ NvccSteps nvcc_steps_read(const char *text) {
     NvccSteps steps = {.major = number_after(text, " -D__CUDACC_VER_MAJOR__="),
                        .minor = number_after(text, " -D__CUDACC_VER_MINOR__="),
                        .root = after(text, STEP "TOP=", "\n"),
+                       .programs = after(text, STEP "_HERE_=", "\n"),
                        .include = after(text, STEP "INCLUDES=\"-I", "\"")};
     Strings lines = text_split(text, "\n");
     for (size_t i = 0; i < lines.count; i++) {
         const char *line = lines.items[i];
+        Strings words = text_split(text_starts_with(line, STEP "fatbinary ") ? line : "", " ");
+        for (size_t w = 0; w < words.count; w++)
+            if (text_starts_with_any(words.items[w], "-compress --compress"))
+                *LIST_ADD(steps.compression) = words.items[w];
         if (!text_starts_with(line, STEP) || !output_of(line))
             continue;
         if (strstr(line, " --gen_device_file_name "))

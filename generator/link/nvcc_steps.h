@@ -13,16 +13,18 @@ typedef struct {
 } NvccImage;
 
 typedef struct {
-    const char *source;  /* a CUDA file that it compiles, or NULL if there is none */
-    size_t source_count; /* of all languages */
-    const char *object;  /* what its last step writes */
-    bool only_compiles;  /* that step is the host compiler's, and makes an object */
-    bool is_relocatable; /* the device code awaits a device link */
-    bool static_stubs;   /* each unit has its own stubs of kernel templates */
-    int major, minor;    /* the toolkit's version */
-    const char *root;    /* the toolkit's folder */
-    const char *include; /* that of its headers */
-    Map ir_names;        /* the virtual architectures */
+    const char *source;   /* a CUDA file that it compiles, or NULL if there is none */
+    size_t source_count;  /* of all languages */
+    const char *object;   /* what its last step writes */
+    bool only_compiles;   /* that step is the host compiler's, and makes an object */
+    bool is_relocatable;  /* the device code awaits a device link */
+    bool static_stubs;    /* each unit has its own stubs of kernel templates */
+    int major, minor;     /* the toolkit's version */
+    const char *root;     /* the toolkit's folder */
+    const char *include;  /* that of its headers */
+    const char *programs; /* and that of its programs */
+    Strings compression;  /* fatbinary's flags that ask for any */
+    Map ir_names;         /* the virtual architectures */
     LIST(NvccImage) images;
 } NvccSteps;
 

@@ -72,12 +72,6 @@ static Strings ir_command(Strings program, Flags flags, const NvccSteps *steps,
     return words;
 }
 
-static void empty_folder(const char *folder) {
-    Strings names = file_list(folder);
-    for (size_t i = 0; i < names.count; i++)
-        os_remove(file_join(folder, names.items[i]));
-}
-
 static Kept read_kept(const char *folder) {
     Kept kept = {0};
     Strings names = file_list(folder);
@@ -160,18 +154,17 @@ static const char *write_deferred(Flags flags, const NvccSteps *steps, const Kep
 const char *to_ir_compile(Strings program, Flags flags, const NvccSteps *steps) {
     /* Beside the object, so that the next build clears what an interrupted one left. */
     const char *folder = arena_format("%s.defer", steps->object);
+    file_remove_folder(folder);
     int error = file_make_folder(folder);
     if (error)
         diag_fatal(NOWHERE, "cannot create %s: %s", folder, strerror(error));
-    empty_folder(folder);
     Buffer output = {0};
     OsExit ended = os_spawn(
         &(OsCommand){.words = ir_command(program, flags, steps, folder),
                      .variables = text_split("NVCC_PREPEND_FLAGS= NVCC_APPEND_FLAGS=", " "),
                      .errors = &output});
     Kept kept = ended.status ? (Kept){0} : read_kept(folder);
-    empty_folder(folder);
-    os_remove_folder(folder);
+    file_remove_folder(folder);
     const char *fault = kept.fault;
     if (ended.status)
         fault = arena_format("nvcc cannot compile it to LTO-IR: %.*s",

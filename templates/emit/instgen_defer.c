@@ -4,6 +4,11 @@
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
+/* Only objects that instgen has edited call its hidden functions, so no header declares them. */
+#pragma GCC diagnostic ignored "-Wmissing-declarations"
+#ifndef __cplusplus
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+#endif
 {{#parts}}
 
 {{text}}{{/parts}}

@@ -161,6 +161,14 @@ def test_an_error_of_ptxas_shows_in_precompile_and_in_prelinking(instgen, tmp_pa
     assert "unit.cu: cannot link big for sm_90" in result.stderr and not result.path.exists()
 
 
+def test_prelinked_kernels_are_compressed_as_the_command_asks(instgen, tmp_path):
+    options = ["--profile", profile(tmp_path / "p", plain=1), "--strip"]
+    records = [sections(defer(instgen, tmp_path, PLAIN, *flags, options=options).path.read_bytes())[".instgen_deferred"]
+               for flags in ([], ["-Xfatbin=-compress-all"])]
+    assert len(records[1]) < len(records[0]) / 2
+    assert [len(entries(record[record.index(b"\x50\xed\x55\xba"):])) for record in records] == [2, 2]
+
+
 def test_every_call_that_takes_a_kernel_is_redirected():
     header = " ".join((toolkit_include() / "cuda_runtime_api.h").read_text().split())
     declared = re.findall(r"CUDARTAPI (cuda\w+)\(([^;]*)\);", header)

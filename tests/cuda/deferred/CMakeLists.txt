@@ -33,6 +33,7 @@ if(PROFILE)
   add_paths(older_stripped 75-virtual)
   instgen_defer(older_stripped PROFILE "${PROFILE}" STRIP)
   add_paths(paths_stripped native)
+  target_compile_options(paths_stripped PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xfatbin=-compress-all>)
   instgen_defer(paths_stripped PROFILE "${PROFILE}" STRIP)
 endif()
 
