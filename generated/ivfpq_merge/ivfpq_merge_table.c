@@ -6,11 +6,18 @@
 static const char *const labels_0[] = { "uint32_t", "int64_t" };
 static const char *const labels_1[] = { "exact", "fast", "fastest" };
 
+static const instgen_field fields[] = {
+    { "IdxT", labels_0, NULL, NULL, 26661610, 2, INSTGEN_NONE,
+      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, { NULL, 0, 0, false } },
+    { "level", labels_1, NULL, NULL, 248328369, 3, INSTGEN_NONE,
+      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, { NULL, 0, 0, false } },
+};
+
 static const instgen_axis axes[] = {
-    { "IdxT", labels_0, NULL, NULL, 26661610, 2, 3, INSTGEN_NONE,
-      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
-    { "level", labels_1, NULL, NULL, 248328369, 3, 1, INSTGEN_NONE,
-      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
+    { "IdxT", labels_0, 2, 3, &fields[0], 0, 1, false, false, false,
+      { NULL, NULL, NULL, NULL, 0, 0, 0 } },
+    { "level", labels_1, 3, 1, &fields[1], 1, 1, false, false, false,
+      { NULL, NULL, NULL, NULL, 0, 0, 0 } },
 };
 
 static const char *const reasons[] = {
@@ -60,7 +67,7 @@ static const instgen_cell cells[6] = {
 };
 
 static const instgen_table table = {
-    "ivfpq_merge", axes, 2, cells, 6, 1, reasons,
+    "ivfpq_merge", axes, 2, fields, 2, cells, 6, 1, reasons, NULL,
     instances, 4, 4, ready, false, true,
     NULL, instgen_load_linked, NULL, instgen_record
 };
@@ -68,9 +75,10 @@ static const instgen_table table = {
 /* Its parameter has no name, since an axis could have the same one. */
 #define REQUEST(...) { (__VA_ARGS__)->IdxT, (__VA_ARGS__)->level }
 
-static void describe_row(uint32_t row, ivfpq_merge_key *key) {
-    key->IdxT = (int32_t)instgen_value(&axes[0], instgen_index(&axes[0], row));
-    key->level = (int32_t)instgen_value(&axes[1], instgen_index(&axes[1], row));
+static void describe_instance(size_t instance, ivfpq_merge_key *key) {
+    uint32_t row = instances[instance].row;
+    key->IdxT = (int32_t)instgen_key(&axes[0], instgen_index(&axes[0], row), 0);
+    key->level = (int32_t)instgen_key(&axes[1], instgen_index(&axes[1], row), 0);
 }
 
 static __attribute__((noinline)) instgen_status find_slowly(const ivfpq_merge_key *key, instgen_entry *entry) {
@@ -79,18 +87,19 @@ static __attribute__((noinline)) instgen_status find_slowly(const ivfpq_merge_ke
 }
 
 instgen_status ivfpq_merge_find(const ivfpq_merge_key *key, instgen_entry *entry) {
+    const int64_t request[] = REQUEST(key);
     uint64_t row = 0;
-    row += instgen_offset(&axes[0], key->IdxT);
-    row += instgen_offset(&axes[1], key->level);
+    row += instgen_offset(&axes[0], request);
+    row += instgen_offset(&axes[1], request);
     return instgen_find_ready(&table, row, entry) ? INSTGEN_OK : find_slowly(key, entry);
 }
 
 instgen_status ivfpq_merge_resolve(const ivfpq_merge_key *key, ivfpq_merge_key *actual) {
     const int64_t request[] = REQUEST(key);
-    uint32_t row = 0;
-    instgen_status status = instgen_resolve(&table, request, &row);
+    uint32_t instance = 0;
+    instgen_status status = instgen_resolve(&table, request, &instance);
     if (status == INSTGEN_OK)
-        describe_row(row, actual);
+        describe_instance(instance, actual);
     return status;
 }
 
@@ -103,7 +112,7 @@ bool ivfpq_merge_list(size_t index, ivfpq_merge_key *key) {
     size_t count = table.built_count; /* which may be 0 */
     if (index >= count)
         return false;
-    describe_row(instances[index].row, key);
+    describe_instance(index, key);
     return true;
 }
 
@@ -146,9 +155,9 @@ INSTGEN_SELDOM instgen_status ivfpq_merge_key_set(ivfpq_merge_key *key, const ch
 INSTGEN_SELDOM size_t ivfpq_merge_key_format(const ivfpq_merge_key *key, char *text, size_t size) {
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
-    for (uint32_t a = 0; a < table.axis_count; a++) {
-        instgen_say(&out, "%s%s=", a ? ", " : "", axes[a].name);
-        instgen_say_request(&out, &axes[a], request[a]);
+    for (uint32_t a = 0; a < table.field_count; a++) {
+        instgen_say(&out, "%s%s=", a ? ", " : "", fields[a].name);
+        instgen_say_request(&out, &fields[a], request[a]);
     }
     return out.length;
 }
@@ -157,27 +166,27 @@ INSTGEN_SELDOM size_t ivfpq_merge_key_get(const ivfpq_merge_key *key, const char
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
-    if (a < table.axis_count)
-        instgen_say_request(&out, &axes[a], request[a]);
+    if (a < table.field_count)
+        instgen_say_request(&out, &fields[a], request[a]);
     return out.length;
 }
 
 INSTGEN_SELDOM size_t ivfpq_merge_key_label(const char *axis, size_t index, char *text, size_t size) {
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
-    if (a < table.axis_count && index < axes[a].count)
-        instgen_say_label(&out, &axes[a], (uint32_t)index);
+    if (a < table.field_count && index < fields[a].count)
+        instgen_say_label(&out, &fields[a], (uint32_t)index);
     return out.length;
 }
 
 const char *ivfpq_merge_key_axis(size_t index) {
-    return index < table.axis_count ? axes[index].name : NULL;
+    return index < table.field_count ? fields[index].name : NULL;
 }
 
 /* Calls. */
 int64_t ivfpq_merge_hpp_locate(const ivfpq_merge_key *key) {
     const int64_t request[] = REQUEST(key);
-    uint32_t row = instgen_locate(axes, table.axis_count, request, instgen_row_is_valid, &table);
+    uint32_t row = instgen_locate(&table, request).taken;
     return row == INSTGEN_NONE ? -1 : (int64_t)row;
 }
 

@@ -84,7 +84,7 @@ ivfpq_scale_API size_t ivfpq_scale_key_format(const ivfpq_scale_key *key, char *
 ivfpq_scale_API size_t ivfpq_scale_key_get(const ivfpq_scale_key *key, const char *axis, char *text, size_t size);
 ivfpq_scale_API size_t ivfpq_scale_key_label(const char *axis, size_t index, char *text, size_t size);
 
-/* The names of the axes, for an `index` from 0 on, and NULL after the last. */
+/* The names of the axes, or of an axis's several keys, for an `index` from 0 on, and NULL after the last. */
 ivfpq_scale_API const char *ivfpq_scale_key_axis(size_t index);
 
 /* The types that all launchers share. A release that changes them gives them a new guard. */

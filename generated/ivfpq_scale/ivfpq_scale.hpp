@@ -224,7 +224,7 @@ struct ivfpq_scale_values {
     bool InnerProduct;
 };
 
-/* What the spec has. Callers use only ivfpq_scale_for and ivfpq_scale_row, at the end of this file. */
+/* What the spec has. Callers use only ivfpq_scale_has, ivfpq_scale_for and ivfpq_scale_row, at the end of this file. */
 
 template <int Refusal, class Who> struct ivfpq_scale_hpp_refusal {};
 template <class Who> struct ivfpq_scale_hpp_refusal<1, Who> {
@@ -280,12 +280,20 @@ struct ivfpq_scale_hpp_table {
     }
 };
 
-/* The rows with these types. Types that the spec does not have, or rules out, fail to compile. */
-template <class Nothing = void> struct ivfpq_scale_for {
+/* Whether the spec has a valid row with these types, and whether this build can run one. Any types
+ * compile. */
+template <class Nothing = void> struct ivfpq_scale_has {
     /* Unless this depends on a parameter, nvcc warns that the file does not define the kernel. */
     typedef typename std::conditional<true, instgen_v1::list<>, Nothing>::type chosen;
-    typedef typename ivfpq_scale_hpp_combination<instgen_v1::find_type<chosen, ivfpq_scale_hpp_combinations>::value>
-        ::instgen_result combination;
+    static constexpr int place = instgen_v1::find_type<chosen, ivfpq_scale_hpp_combinations>::value;
+    typedef typename ivfpq_scale_hpp_combination<place>::instgen_result combination;
+    static constexpr bool valid = combination::refusal == 0;
+    static constexpr bool built = valid && place < 1;
+};
+
+/* The rows with these types. Types that the spec does not have, or rules out, fail to compile. */
+template <class Nothing = void> struct ivfpq_scale_for {
+    typedef typename ivfpq_scale_has<Nothing>::combination combination;
     static constexpr int refusal =
         combination::refusal;
     static_assert(sizeof(ivfpq_scale_hpp_refusal<refusal, ivfpq_scale_for>) != 0, "");

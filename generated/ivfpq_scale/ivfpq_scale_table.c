@@ -5,9 +5,14 @@
 
 static const char *const labels_0[] = { "false", "true" };
 
+static const instgen_field fields[] = {
+    { "InnerProduct", labels_0, NULL, NULL, 0, 2, INSTGEN_NONE,
+      INSTGEN_BY_BOOLEAN, INSTGEN_EXACT, { NULL, 0, 0, false } },
+};
+
 static const instgen_axis axes[] = {
-    { "InnerProduct", labels_0, NULL, NULL, 0, 2, 1, INSTGEN_NONE,
-      INSTGEN_BY_BOOLEAN, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
+    { "InnerProduct", labels_0, 2, 1, &fields[0], 0, 1, false, false, false,
+      { NULL, NULL, NULL, NULL, 0, 0, 0 } },
 };
 
 static const char *const reasons[] = {
@@ -48,7 +53,7 @@ static const instgen_cell cells[2] = {
 };
 
 static const instgen_table table = {
-    "ivfpq_scale", axes, 1, cells, 2, 0, reasons,
+    "ivfpq_scale", axes, 1, fields, 1, cells, 2, 0, reasons, NULL,
     instances, 2, 2, ready, false, true,
     NULL, instgen_load_linked, NULL, instgen_record
 };
@@ -56,8 +61,9 @@ static const instgen_table table = {
 /* Its parameter has no name, since an axis could have the same one. */
 #define REQUEST(...) { (__VA_ARGS__)->InnerProduct }
 
-static void describe_row(uint32_t row, ivfpq_scale_key *key) {
-    key->InnerProduct = (bool)instgen_value(&axes[0], instgen_index(&axes[0], row));
+static void describe_instance(size_t instance, ivfpq_scale_key *key) {
+    uint32_t row = instances[instance].row;
+    key->InnerProduct = (bool)instgen_key(&axes[0], instgen_index(&axes[0], row), 0);
 }
 
 static __attribute__((noinline)) instgen_status find_slowly(const ivfpq_scale_key *key, instgen_entry *entry) {
@@ -66,17 +72,18 @@ static __attribute__((noinline)) instgen_status find_slowly(const ivfpq_scale_ke
 }
 
 instgen_status ivfpq_scale_find(const ivfpq_scale_key *key, instgen_entry *entry) {
+    const int64_t request[] = REQUEST(key);
     uint64_t row = 0;
-    row += instgen_offset(&axes[0], key->InnerProduct);
+    row += instgen_offset(&axes[0], request);
     return instgen_find_ready(&table, row, entry) ? INSTGEN_OK : find_slowly(key, entry);
 }
 
 instgen_status ivfpq_scale_resolve(const ivfpq_scale_key *key, ivfpq_scale_key *actual) {
     const int64_t request[] = REQUEST(key);
-    uint32_t row = 0;
-    instgen_status status = instgen_resolve(&table, request, &row);
+    uint32_t instance = 0;
+    instgen_status status = instgen_resolve(&table, request, &instance);
     if (status == INSTGEN_OK)
-        describe_row(row, actual);
+        describe_instance(instance, actual);
     return status;
 }
 
@@ -89,7 +96,7 @@ bool ivfpq_scale_list(size_t index, ivfpq_scale_key *key) {
     size_t count = table.built_count; /* which may be 0 */
     if (index >= count)
         return false;
-    describe_row(instances[index].row, key);
+    describe_instance(index, key);
     return true;
 }
 
@@ -128,9 +135,9 @@ INSTGEN_SELDOM instgen_status ivfpq_scale_key_set(ivfpq_scale_key *key, const ch
 INSTGEN_SELDOM size_t ivfpq_scale_key_format(const ivfpq_scale_key *key, char *text, size_t size) {
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
-    for (uint32_t a = 0; a < table.axis_count; a++) {
-        instgen_say(&out, "%s%s=", a ? ", " : "", axes[a].name);
-        instgen_say_request(&out, &axes[a], request[a]);
+    for (uint32_t a = 0; a < table.field_count; a++) {
+        instgen_say(&out, "%s%s=", a ? ", " : "", fields[a].name);
+        instgen_say_request(&out, &fields[a], request[a]);
     }
     return out.length;
 }
@@ -139,27 +146,27 @@ INSTGEN_SELDOM size_t ivfpq_scale_key_get(const ivfpq_scale_key *key, const char
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
-    if (a < table.axis_count)
-        instgen_say_request(&out, &axes[a], request[a]);
+    if (a < table.field_count)
+        instgen_say_request(&out, &fields[a], request[a]);
     return out.length;
 }
 
 INSTGEN_SELDOM size_t ivfpq_scale_key_label(const char *axis, size_t index, char *text, size_t size) {
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
-    if (a < table.axis_count && index < axes[a].count)
-        instgen_say_label(&out, &axes[a], (uint32_t)index);
+    if (a < table.field_count && index < fields[a].count)
+        instgen_say_label(&out, &fields[a], (uint32_t)index);
     return out.length;
 }
 
 const char *ivfpq_scale_key_axis(size_t index) {
-    return index < table.axis_count ? axes[index].name : NULL;
+    return index < table.field_count ? fields[index].name : NULL;
 }
 
 /* Calls. */
 int64_t ivfpq_scale_hpp_locate(const ivfpq_scale_key *key) {
     const int64_t request[] = REQUEST(key);
-    uint32_t row = instgen_locate(axes, table.axis_count, request, instgen_row_is_valid, &table);
+    uint32_t row = instgen_locate(&table, request).taken;
     return row == INSTGEN_NONE ? -1 : (int64_t)row;
 }
 

@@ -227,7 +227,7 @@ struct ivfpq_scan_values {
     bool SmemLut;
 };
 
-/* What the spec has. Callers use only ivfpq_scan_for and ivfpq_scan_row, at the end of this file. */
+/* What the spec has. Callers use only ivfpq_scan_has, ivfpq_scan_for and ivfpq_scan_row, at the end of this file. */
 
 template <int Refusal, class Who> struct ivfpq_scan_hpp_refusal {};
 template <class Who> struct ivfpq_scan_hpp_refusal<1, Who> {
@@ -346,11 +346,19 @@ struct ivfpq_scan_hpp_table {
     }
 };
 
+/* Whether the spec has a valid row with these types, and whether this build can run one. Any types
+ * compile. */
+template <class IdxT_, class OutT_, class LutT_> struct ivfpq_scan_has {
+    typedef instgen_v1::list<IdxT_, OutT_, LutT_> chosen;
+    static constexpr int place = instgen_v1::find_type<chosen, ivfpq_scan_hpp_combinations>::value;
+    typedef typename ivfpq_scan_hpp_combination<place>::instgen_result combination;
+    static constexpr bool valid = combination::refusal == 0;
+    static constexpr bool built = valid && place < 6;
+};
+
 /* The rows with these types. Types that the spec does not have, or rules out, fail to compile. */
 template <class IdxT_, class OutT_, class LutT_> struct ivfpq_scan_for {
-    typedef instgen_v1::list<IdxT_, OutT_, LutT_> chosen;
-    typedef typename ivfpq_scan_hpp_combination<instgen_v1::find_type<chosen, ivfpq_scan_hpp_combinations>::value>
-        ::instgen_result combination;
+    typedef typename ivfpq_scan_has<IdxT_, OutT_, LutT_>::combination combination;
     static constexpr int refusal =
         instgen_v1::find_type<IdxT_, ivfpq_scan_hpp_types_of_IdxT>::value < 0 ? 2 :
         instgen_v1::find_type<OutT_, ivfpq_scan_hpp_types_of_OutT>::value < 0 ? 3 :

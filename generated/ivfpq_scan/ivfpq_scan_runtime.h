@@ -93,22 +93,26 @@ __attribute__((format(printf, 2, 3))) INSTGEN_LOCAL void instgen_say(instgen_tex
 
 #endif
 
-/* Matches a request against the values of the axes. */
-#ifndef INSTGEN_RUNTIME_TABLE_MATCH_H
-#define INSTGEN_RUNTIME_TABLE_MATCH_H
+/* Matches one field of a request against the values that the field has. */
+#ifndef INSTGEN_RUNTIME_TABLE_FIELD_H
+#define INSTGEN_RUNTIME_TABLE_FIELD_H
 
-#define INSTGEN_MAX_AXES 32
 /* No value, or no row. */
 #define INSTGEN_NONE UINT32_MAX
 
-typedef enum { INSTGEN_EXACT, INSTGEN_AT_LEAST, INSTGEN_DIVIDES } instgen_match;
+typedef enum { INSTGEN_EXACT, INSTGEN_AT_LEAST, INSTGEN_DIVIDES, INSTGEN_AT_MOST } instgen_match;
 
 /* What callers ask by. */
-typedef enum { INSTGEN_BY_CONSTANT, INSTGEN_BY_INTEGER, INSTGEN_BY_BOOLEAN } instgen_asked_by;
+typedef enum {
+    INSTGEN_BY_CONSTANT,
+    INSTGEN_BY_INTEGER,
+    INSTGEN_BY_BOOLEAN,
+    INSTGEN_BY_ENUMERATOR
+} instgen_asked_by;
 
 /* The best match of every request from `first` on. The last place holds for all larger ones. */
 typedef struct {
-    const uint16_t *places; /* a value's index + 1, or 0; NULL if the axis has no such map */
+    const uint16_t *places; /* a value's index + 1, or 0; NULL if the field has no such map */
     int64_t first;
     uint32_t count;
     bool by_lowest_bit; /* the values are powers of two, so only that bit of a request counts */
@@ -116,47 +120,40 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *const *labels; /* NULL for a range */
-    const int64_t *values;     /* NULL if they count up from `first` */
+    const char *const *labels; /* NULL if the values have none */
+    const int64_t *values;     /* each once; NULL if they count up from `first` */
     const uint32_t *ascending; /* the indices in order of value; NULL if that is their own order */
     int64_t first;
     uint32_t count;
-    uint32_t stride;    /* between rows that are neighbours on this axis */
     uint32_t otherwise; /* a value's index, or INSTGEN_NONE */
     instgen_asked_by asked_by;
     instgen_match match;
-    bool skip_invalid, fallback;
     instgen_shortcut shortcut;
-} instgen_axis;
+} instgen_field;
 
-/* Whether a row will do. */
-typedef bool (*instgen_row_test)(const void *context, uint32_t row);
-
-/* Where a request leads. Both are INSTGEN_NONE if an axis has no match. */
-typedef struct {
-    uint32_t asked; /* the row that it means in every build, which may be invalid */
-    uint32_t taken; /* the same, unless that cannot run and there is one to fall back to */
-} instgen_reach;
-
-INSTGEN_INLINE int64_t instgen_value(const instgen_axis *axis, uint32_t index) {
-    return axis->values ? axis->values[index] : axis->first + index;
+/* Whether a request may take a value. */
+INSTGEN_INLINE bool instgen_suits(instgen_match match, int64_t value, int64_t request) {
+    if (value == request || request <= 0 || match == INSTGEN_EXACT)
+        return value == request;
+    if (match == INSTGEN_DIVIDES)
+        return value > 0 && request % value == 0;
+    return (value > request) == (match == INSTGEN_AT_LEAST);
 }
 
-/* The index of the value that a row has on an axis. */
-INSTGEN_INLINE uint32_t instgen_index(const instgen_axis *axis, uint32_t row) {
-    return row / axis->stride % axis->count;
+INSTGEN_INLINE int64_t instgen_value(const instgen_field *field, uint32_t index) {
+    return field->values ? field->values[index] : field->first + index;
 }
 
-INSTGEN_INLINE uint32_t instgen_ranked(const instgen_axis *axis, uint32_t rank) {
-    return axis->ascending ? axis->ascending[rank] : rank;
+INSTGEN_INLINE uint32_t instgen_ranked(const instgen_field *field, uint32_t rank) {
+    return field->ascending ? field->ascending[rank] : rank;
 }
 
 /* How many values are less than the request. */
-INSTGEN_LOCAL uint32_t instgen_rank(const instgen_axis *axis, int64_t request) {
-    uint32_t low = 0, high = axis->count;
+INSTGEN_LOCAL uint32_t instgen_rank(const instgen_field *field, int64_t request) {
+    uint32_t low = 0, high = field->count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (instgen_value(axis, instgen_ranked(axis, middle)) < request)
+        if (instgen_value(field, instgen_ranked(field, middle)) < request)
             low = middle + 1;
         else
             high = middle;
@@ -164,33 +161,41 @@ INSTGEN_LOCAL uint32_t instgen_rank(const instgen_axis *axis, int64_t request) {
     return low;
 }
 
+/* The index of the value that equals a request, or INSTGEN_NONE. */
+INSTGEN_LOCAL uint32_t instgen_listed(const instgen_field *field, int64_t request) {
+    uint32_t rank = instgen_rank(field, request);
+    uint32_t index = rank < field->count ? instgen_ranked(field, rank) : INSTGEN_NONE;
+    return index != INSTGEN_NONE && instgen_value(field, index) == request ? index : INSTGEN_NONE;
+}
+
 /* The matches of a request, best first, and then INSTGEN_NONE. `*tried` starts at 0. */
-INSTGEN_LOCAL uint32_t instgen_next_match(const instgen_axis *axis, int64_t request,
+INSTGEN_LOCAL uint32_t instgen_next_match(const instgen_field *field, int64_t request,
                                           uint32_t *tried) {
-    uint32_t rank = instgen_rank(axis, request);
-    bool listed = rank < axis->count && instgen_value(axis, instgen_ranked(axis, rank)) == request;
+    uint32_t rank = instgen_rank(field, request);
+    bool listed =
+        rank < field->count && instgen_value(field, instgen_ranked(field, rank)) == request;
     if (request <= 0)
-        return !listed || (*tried)++ ? INSTGEN_NONE : instgen_ranked(axis, rank);
-    uint32_t count = axis->match == INSTGEN_AT_LEAST  ? axis->count - rank
-                     : axis->match == INSTGEN_DIVIDES ? rank + listed
-                                                      : (uint32_t)listed;
+        return !listed || (*tried)++ ? INSTGEN_NONE : instgen_ranked(field, rank);
+    bool rises = field->match == INSTGEN_AT_LEAST;
+    uint32_t count =
+        rises ? field->count - rank : (field->match == INSTGEN_EXACT ? 0 : rank) + listed;
     while (*tried < count) {
         uint32_t step = (*tried)++;
-        if (axis->match != INSTGEN_DIVIDES)
-            return instgen_ranked(axis, rank + step);
-        uint32_t index = instgen_ranked(axis, count - 1 - step);
-        if (instgen_value(axis, index) > 0 && request % instgen_value(axis, index) == 0)
+        uint32_t index = instgen_ranked(field, rises ? rank + step : rank + listed - 1 - step);
+        if (instgen_suits(field->match, instgen_value(field, index), request))
             return index;
     }
-    return (*tried)++ == count ? axis->otherwise : INSTGEN_NONE;
+    return (*tried)++ == count ? field->otherwise : INSTGEN_NONE;
 }
 
 /* The index of the best match, or INSTGEN_NONE. */
-INSTGEN_INLINE uint32_t instgen_best_match(const instgen_axis *axis, int64_t request) {
-    const instgen_shortcut *shortcut = &axis->shortcut;
-    if (!axis->values && axis->match == INSTGEN_EXACT) {
-        uint64_t index = (uint64_t)request - (uint64_t)axis->first;
-        return index < axis->count ? (uint32_t)index : request > 0 ? axis->otherwise : INSTGEN_NONE;
+INSTGEN_INLINE uint32_t instgen_best_match(const instgen_field *field, int64_t request) {
+    const instgen_shortcut *shortcut = &field->shortcut;
+    if (!field->values && field->match == INSTGEN_EXACT) {
+        uint64_t index = (uint64_t)request - (uint64_t)field->first;
+        return index < field->count ? (uint32_t)index
+               : request > 0        ? field->otherwise
+                                    : INSTGEN_NONE;
     }
     if (shortcut->places) {
         if (request < shortcut->first)
@@ -201,58 +206,178 @@ INSTGEN_INLINE uint32_t instgen_best_match(const instgen_axis *axis, int64_t req
         return shortcut->places[place < shortcut->count ? place : shortcut->count - 1] - 1U;
     }
     uint32_t tried = 0;
-    return instgen_next_match(axis, request, &tried);
+    return instgen_next_match(field, request, &tried);
+}
+
+#endif
+
+/* From a request, which has a number for each field, to a row. */
+#ifndef INSTGEN_RUNTIME_TABLE_MATCH_H
+#define INSTGEN_RUNTIME_TABLE_MATCH_H
+
+/* The most axes, and the most fields. */
+#define INSTGEN_MAX_AXES 32
+
+/* The ways to ask for an axis's values, where those are not just the values of one field: it has
+ * several keys, or candidates for one key, or several enumerators for one value. */
+typedef struct {
+    const int64_t *keys;     /* per choice, a number for each field; NULL if there are no choices */
+    const uint32_t *indices; /* per choice, the index of its value; the choices are best first */
+    const uint32_t *starts;  /* per value of the first field, the first choice that has it */
+    const uint32_t *own;     /* per value of the axis, its first choice */
+    uint32_t count;
+    uint32_t otherwise, otherwise_count; /* the choices that take a request with no match */
+} instgen_choices;
+
+typedef struct {
+    const char *name;
+    const char *const *labels; /* NULL for a range */
+    uint32_t count;
+    uint32_t stride; /* between rows that are neighbours on this axis */
+    const instgen_field *fields;
+    uint32_t place, width; /* where its fields are in a request, and how many */
+    bool skip_invalid, fallback;
+    bool may_be_ignored; /* it does not apply to some rows */
+    instgen_choices choices;
+} instgen_axis;
+
+/* Whether a row will do. */
+typedef bool (*instgen_row_test)(const void *context, uint32_t row);
+
+/* The rows that a request may lead to. */
+typedef struct {
+    const instgen_axis *axes;
+    uint32_t axis_count;
+    instgen_row_test is_valid, can_run;
+    uint32_t (*ignored)(const void *context, uint32_t row); /* a bit for each such axis */
+    const void *context;
+} instgen_rows;
+
+/* Where a request leads. Both are INSTGEN_NONE if an axis that applies has no match. */
+typedef struct {
+    uint32_t asked; /* the row that it means in every build, which may be invalid */
+    uint32_t taken; /* the same, unless that cannot run and there is one to fall back to */
+} instgen_reach;
+
+/* The index of the value that a row has on an axis. */
+INSTGEN_INLINE uint32_t instgen_index(const instgen_axis *axis, uint32_t row) {
+    return row / axis->stride % axis->count;
+}
+
+/* What one of an axis's fields holds in a request for just the value with this index. */
+INSTGEN_INLINE int64_t instgen_key(const instgen_axis *axis, uint32_t index, uint32_t field) {
+    const instgen_choices *choices = &axis->choices;
+    return choices->keys ? choices->keys[(size_t)choices->own[index] * axis->width + field]
+                         : instgen_value(axis->fields, index);
+}
+
+/* As instgen_next_match, for an axis. `request` starts at the axis's own fields. */
+INSTGEN_LOCAL uint32_t instgen_next_choice(const instgen_axis *axis, const int64_t *request,
+                                           uint32_t *tried) {
+    const instgen_choices *choices = &axis->choices;
+    const instgen_field *fields = axis->fields;
+    if (!choices->keys)
+        return instgen_next_match(fields, *request, tried);
+    if (!*tried) {
+        uint32_t best = instgen_best_match(fields, *request);
+        *tried = best == INSTGEN_NONE ? choices->count : choices->starts[best];
+    }
+    while (*tried < choices->count) {
+        uint32_t choice = (*tried)++, k = 0;
+        const int64_t *keys = choices->keys + (size_t)choice * axis->width;
+        while (k < axis->width && instgen_suits(fields[k].match, keys[k], request[k]))
+            k++;
+        if (k == axis->width)
+            return choices->indices[choice];
+        if (!k && fields->match == INSTGEN_EXACT)
+            *tried = choices->count;
+    }
+    for (uint32_t k = 0; k < axis->width; k++)
+        if (request[k] <= 0 &&
+            (axis->width == 1 || instgen_listed(&fields[k], request[k]) == INSTGEN_NONE))
+            return INSTGEN_NONE;
+    uint32_t step = (*tried)++ - choices->count;
+    return step < choices->otherwise_count ? choices->indices[choices->otherwise + step]
+                                           : INSTGEN_NONE;
+}
+
+/* The index of an axis's best match, or INSTGEN_NONE. */
+INSTGEN_INLINE uint32_t instgen_best_choice(const instgen_axis *axis, const int64_t *request) {
+    uint32_t tried = 0;
+    return axis->choices.keys ? instgen_next_choice(axis, request + axis->place, &tried)
+                              : instgen_best_match(axis->fields, request[axis->place]);
 }
 
 /* An axis's share of the number of the best row. If it has no match, the sum is past every row. */
-INSTGEN_INLINE uint64_t instgen_offset(const instgen_axis *axis, int64_t request) {
-    return (uint64_t)instgen_best_match(axis, request) * axis->stride;
+INSTGEN_INLINE uint64_t instgen_offset(const instgen_axis *axis, const int64_t *request) {
+    return (uint64_t)instgen_best_choice(axis, request) * axis->stride;
 }
 
-/* The first row to pass the test, of those that these axes add to `row`; or INSTGEN_NONE. Without
- * a row to fall back `from`, the axes with skip_invalid take each of their matches in turn. With
- * one, those with fallback do, and the others keep its values. */
-INSTGEN_LOCAL uint32_t instgen_search(const instgen_axis *axes, uint32_t count,
-                                      const int64_t *request, uint32_t row, uint32_t from,
-                                      instgen_row_test test, const void *context) {
-    if (!count)
-        return test(context, row) ? row : INSTGEN_NONE;
-    bool moves = from == INSTGEN_NONE ? axes->skip_invalid : axes->fallback;
+/* The first row that will do, of those that the axes from `a` on add to `row`; or INSTGEN_NONE.
+ * Without a row to fall back `from`, it must be valid, and the axes with skip_invalid take each of
+ * their matches in turn. With one, it must be able to run, the axes with fallback take theirs, and
+ * the others keep its values. */
+INSTGEN_LOCAL uint32_t instgen_search(const instgen_rows *rows, const int64_t *request, uint32_t a,
+                                      uint32_t row, uint32_t from) {
+    if (a == rows->axis_count)
+        return (from == INSTGEN_NONE ? rows->is_valid : rows->can_run)(rows->context, row)
+                   ? row
+                   : INSTGEN_NONE;
+    const instgen_axis *axis = &rows->axes[a];
+    bool moves = from == INSTGEN_NONE ? axis->skip_invalid : axis->fallback;
     uint32_t tried = 0, found = INSTGEN_NONE;
     do {
-        uint32_t index = moves || from == INSTGEN_NONE ? instgen_next_match(axes, *request, &tried)
-                                                       : instgen_index(axes, from);
+        uint32_t index = moves || from == INSTGEN_NONE
+                             ? instgen_next_choice(axis, request + axis->place, &tried)
+                             : instgen_index(axis, from);
         if (index == INSTGEN_NONE)
             break;
-        found = instgen_search(axes + 1, count - 1, request + 1, row + index * axes->stride, from,
-                               test, context);
+        found = instgen_search(rows, request, a + 1, row + index * axis->stride, from);
     } while (found == INSTGEN_NONE && moves);
     return found;
 }
 
-/* The row that a request reaches, which may be invalid; INSTGEN_NONE if an axis has no match. */
-INSTGEN_LOCAL uint32_t instgen_locate(const instgen_axis *axes, uint32_t count,
-                                      const int64_t *request, instgen_row_test is_valid,
-                                      const void *context) {
-    uint32_t best = 0;
-    for (uint32_t a = 0; a < count; a++) {
-        uint32_t index = instgen_best_match(&axes[a], request[a]);
-        if (index == INSTGEN_NONE)
-            return INSTGEN_NONE;
-        best += index * axes[a].stride;
-    }
-    if (is_valid(context, best))
-        return best;
-    uint32_t other = instgen_search(axes, count, request, 0, INSTGEN_NONE, is_valid, context);
-    return other == INSTGEN_NONE ? best : other;
+INSTGEN_LOCAL instgen_reach instgen_follow(const instgen_rows *rows, const int64_t *request);
+
+/* Follows a request with the first value in place of what an axis cannot match. That stands only if
+ * the axis does not apply to the row. */
+INSTGEN_RARE instgen_reach instgen_follow_without(const instgen_rows *rows, const int64_t *request,
+                                                  uint32_t a) {
+    const instgen_axis *axis = &rows->axes[a], *last = &rows->axes[rows->axis_count - 1];
+    instgen_reach none = {INSTGEN_NONE, INSTGEN_NONE};
+    int64_t filled[INSTGEN_MAX_AXES] = {0};
+    if (!axis->may_be_ignored)
+        return none;
+    for (uint32_t f = 0; f < last->place + last->width; f++)
+        filled[f] =
+            f - axis->place < axis->width ? instgen_key(axis, 0, f - axis->place) : request[f];
+    instgen_reach reach = instgen_follow(rows, filled);
+    if (reach.asked == INSTGEN_NONE || !(rows->ignored(rows->context, reach.asked) >> a & 1))
+        return none;
+    if (!(rows->ignored(rows->context, reach.taken) >> a & 1))
+        reach.taken = reach.asked;
+    return reach;
 }
 
-/* The row that runs in place of a valid one that cannot; that one itself if there is none. */
-INSTGEN_LOCAL uint32_t instgen_fall_back(const instgen_axis *axes, uint32_t count,
-                                         const int64_t *request, uint32_t from,
-                                         instgen_row_test can_run, const void *context) {
-    uint32_t other = instgen_search(axes, count, request, 0, from, can_run, context);
-    return other == INSTGEN_NONE ? from : other;
+INSTGEN_LOCAL instgen_reach instgen_follow(const instgen_rows *rows, const int64_t *request) {
+    instgen_reach reach = {0, 0};
+    bool falls_back = false;
+    for (uint32_t a = 0; a < rows->axis_count; a++) {
+        uint32_t index = instgen_best_choice(&rows->axes[a], request);
+        if (index == INSTGEN_NONE)
+            return instgen_follow_without(rows, request, a);
+        reach.asked += index * rows->axes[a].stride;
+        falls_back |= rows->axes[a].fallback;
+    }
+    uint32_t row = rows->is_valid(rows->context, reach.asked)
+                       ? reach.asked
+                       : instgen_search(rows, request, 0, 0, INSTGEN_NONE);
+    if (row != INSTGEN_NONE)
+        reach.asked = row;
+    if (row != INSTGEN_NONE && falls_back && !rows->can_run(rows->context, row))
+        row = instgen_search(rows, request, 0, 0, row);
+    reach.taken = row == INSTGEN_NONE ? reach.asked : row;
+    return reach;
 }
 
 #endif
@@ -284,7 +409,7 @@ typedef struct {
     const void *slot; /* what its unit defines for the loader; NULL if there is nothing */
     const char *name;
     uint32_t row;
-    uint32_t group; /* instances of one group share headers, flags and architectures */
+    uint32_t group; /* instances of one group run on the same GPUs */
 } instgen_instance;
 
 typedef struct instgen_table instgen_table;
@@ -297,15 +422,18 @@ struct instgen_table {
     const char *name;
     const instgen_axis *axes;
     uint32_t axis_count;
+    const instgen_field *fields;
+    uint32_t field_count;
     const instgen_cell *cells; /* per row, from the low bits up: its state, reason and instance */
     uint32_t row_count;
     uint32_t reason_bits;
     const char *const *reasons;
+    const uint32_t *ignored; /* per reason, a bit for each axis that does not apply; or NULL */
     const instgen_instance *instances; /* in row order: the built ones, then the others */
     uint32_t instance_count, built_count;
     const void **ready; /* per instance: its address, once a call has nothing else to do */
     bool gives_function, gives_kernel; /* which fields of an entry are set */
-    instgen_loader admit;              /* checks a built instance against the GPU; or NULL */
+    instgen_loader admit;              /* checks an instance against the GPU; or NULL */
     instgen_loader load;               /* gets the code of a built instance */
     instgen_loader compile;            /* gets that of any other; or NULL */
     /* Notes a request and its row, which may be INSTGEN_NONE. False if nothing is being noted. */
@@ -316,9 +444,8 @@ INSTGEN_INLINE instgen_state instgen_state_of(const instgen_table *table, uint32
     return (instgen_state)(table->cells[row] & ((1U << INSTGEN_STATE_BITS) - 1));
 }
 
-INSTGEN_INLINE const char *instgen_reason_of(const instgen_table *table, uint32_t row) {
-    return table
-        ->reasons[table->cells[row] >> INSTGEN_STATE_BITS & ((1U << table->reason_bits) - 1)];
+INSTGEN_INLINE uint32_t instgen_reason_of(const instgen_table *table, uint32_t row) {
+    return table->cells[row] >> INSTGEN_STATE_BITS & ((1U << table->reason_bits) - 1);
 }
 
 /* For a row that is not usable this is `instance_count`, which is never ready. */
@@ -385,8 +512,7 @@ INSTGEN_INLINE instgen_status instgen_judge_row(const instgen_table *table, uint
     if (!instgen_is_usable(table, row))
         return instgen_row_is_valid(table, row) ? INSTGEN_OMITTED : INSTGEN_INVALID;
     uint32_t instance = instgen_instance_of(table, row);
-    return table->admit && instance < table->built_count ? table->admit(table, instance, code)
-                                                         : INSTGEN_OK;
+    return table->admit ? table->admit(table, instance, code) : INSTGEN_OK;
 }
 
 INSTGEN_LOCAL bool instgen_row_can_run(const void *table, uint32_t row) {
@@ -394,26 +520,23 @@ INSTGEN_LOCAL bool instgen_row_can_run(const void *table, uint32_t row) {
     return instgen_judge_row((const instgen_table *)table, row, &code) == INSTGEN_OK;
 }
 
+INSTGEN_LOCAL uint32_t instgen_row_ignores(const void *context, uint32_t row) {
+    const instgen_table *table = (const instgen_table *)context;
+    return table->ignored ? table->ignored[instgen_reason_of(table, row)] : 0;
+}
+
+/* Where a request leads on the current GPU. */
+INSTGEN_INLINE instgen_reach instgen_locate(const instgen_table *table, const int64_t *request) {
+    instgen_rows rows = {table->axes,         table->axis_count,   instgen_row_is_valid,
+                         instgen_row_can_run, instgen_row_ignores, table};
+    return instgen_follow(&rows, request);
+}
+
 /* Finds where a request leads, and whether it could run. */
 INSTGEN_LOCAL instgen_status instgen_judge(const instgen_table *table, const int64_t *request,
                                            instgen_reach *reach, instgen_code *code) {
-    reach->asked = reach->taken =
-        instgen_locate(table->axes, table->axis_count, request, instgen_row_is_valid, table);
-    instgen_status status = instgen_judge_row(table, reach->asked, code);
-    if (status != INSTGEN_OMITTED && status != INSTGEN_NO_IMAGE)
-        return status;
-    reach->taken = instgen_fall_back(table->axes, table->axis_count, request, reach->asked,
-                                     instgen_row_can_run, table);
-    code->error = NULL;
+    *reach = instgen_locate(table, request);
     return instgen_judge_row(table, reach->taken, code);
-}
-
-/* The row that a request takes, or INSTGEN_NONE. */
-INSTGEN_LOCAL uint32_t instgen_taken(const instgen_table *table, const int64_t *request) {
-    instgen_reach reach;
-    instgen_code code = {true, NULL, false, NULL};
-    instgen_judge(table, request, &reach, &code);
-    return reach.taken;
 }
 
 INSTGEN_LOCAL instgen_status instgen_obtain(const instgen_table *table, uint32_t instance,
@@ -445,14 +568,14 @@ INSTGEN_LOCAL instgen_status instgen_find(const instgen_table *table, const int6
     return INSTGEN_OK;
 }
 
-/* Gives the row that would run. */
+/* Gives the instance that would run. */
 INSTGEN_LOCAL instgen_status instgen_resolve(const instgen_table *table, const int64_t *request,
-                                             uint32_t *target) {
+                                             uint32_t *instance) {
     instgen_reach reach;
     instgen_code code = {true, NULL, false, NULL};
     instgen_status status = instgen_judge(table, request, &reach, &code);
     if (status == INSTGEN_OK)
-        *target = table->instances[instgen_instance_of(table, reach.taken)].row;
+        *instance = instgen_instance_of(table, reach.taken);
     return status;
 }
 
@@ -465,48 +588,87 @@ INSTGEN_LOCAL instgen_status instgen_resolve(const instgen_table *table, const i
 /* A list in a message stops after this many values. */
 #define INSTGEN_LIST_LIMIT 32
 
-INSTGEN_LOCAL void instgen_say_label(instgen_text *out, const instgen_axis *axis, uint32_t index) {
+INSTGEN_LOCAL void instgen_say_label(instgen_text *out, const instgen_field *field,
+                                     uint32_t index) {
+    if (field->labels)
+        instgen_say(out, "%s", field->labels[index]);
+    else
+        instgen_say(out, "%lld", (long long)instgen_value(field, index));
+}
+
+INSTGEN_LOCAL void instgen_say_axis_label(instgen_text *out, const instgen_axis *axis,
+                                          uint32_t index) {
     if (axis->labels)
         instgen_say(out, "%s", axis->labels[index]);
     else
-        instgen_say(out, "%lld", (long long)instgen_value(axis, index));
+        instgen_say_label(out, axis->fields, index);
 }
 
-/* A value as callers ask for it. */
-INSTGEN_LOCAL void instgen_say_value(instgen_text *out, const instgen_axis *axis, int64_t value) {
-    uint32_t index = instgen_best_match(axis, value);
-    if (axis->asked_by == INSTGEN_BY_BOOLEAN)
+/* What a field holds: by its label, and an integer with a label of its own by both. */
+INSTGEN_LOCAL void instgen_say_value(instgen_text *out, const instgen_field *field, int64_t value) {
+    uint32_t index = field->labels ? instgen_listed(field, value) : INSTGEN_NONE;
+    char number[24];
+    snprintf(number, sizeof number, "%lld", (long long)value);
+    const char *label = index == INSTGEN_NONE ? number : field->labels[index];
+    if (field->asked_by == INSTGEN_BY_BOOLEAN)
         instgen_say(out, "%s", value ? "true" : "false");
-    else if (axis->asked_by == INSTGEN_BY_CONSTANT && index != INSTGEN_NONE)
-        instgen_say_label(out, axis, index);
+    else if (field->asked_by == INSTGEN_BY_INTEGER && strcmp(label, number) != 0)
+        instgen_say(out, "%s (%s)", label, number);
     else
-        instgen_say(out, "%lld", (long long)value);
+        instgen_say(out, "%s", label);
 }
 
-/* A row by its labels: "IdxT=int64_t, PqBits=8". */
-INSTGEN_LOCAL void instgen_say_row(instgen_text *out, const instgen_table *table, uint32_t row) {
-    for (uint32_t a = 0; a < table->axis_count; a++) {
-        instgen_say(out, "%s%s=", a ? ", " : "", table->axes[a].name);
-        instgen_say_label(out, &table->axes[a], instgen_index(&table->axes[a], row));
+/* Some fields of a request: "IdxT=int64_t, PqBits=8". */
+INSTGEN_LOCAL void instgen_say_fields(instgen_text *out, const instgen_field *fields,
+                                      uint32_t count, const int64_t *request) {
+    for (uint32_t f = 0; f < count; f++) {
+        instgen_say(out, "%s%s=", f ? ", " : "", fields[f].name);
+        instgen_say_value(out, &fields[f], request[f]);
     }
 }
 
-/* Why a value has no match, and the values that there are. */
-INSTGEN_LOCAL void instgen_say_unknown(instgen_text *out, const instgen_axis *axis, int64_t value) {
-    const char *fault = "is not one of its values";
-    if (axis->asked_by == INSTGEN_BY_CONSTANT)
-        fault = value ? "is not one of its constants" : "was never set";
-    else if (value > 0 && axis->match != INSTGEN_EXACT)
-        fault = axis->match == INSTGEN_AT_LEAST ? "is more than its largest value"
-                                                : "is no multiple of any of its values";
-    instgen_say(out, "%s=", axis->name);
-    instgen_say_value(out, axis, value);
-    instgen_say(out, " %s; available: ", fault);
-    for (uint32_t index = 0; index < axis->count; index++) {
-        bool skip = index == INSTGEN_LIST_LIMIT && index + 1 < axis->count;
-        instgen_say(out, "%s", skip ? ", ..., " : index ? ", " : "");
-        index = skip ? axis->count - 1 : index;
-        instgen_say_value(out, axis, instgen_value(axis, index));
+/* A row by its labels. */
+INSTGEN_LOCAL void instgen_say_row(instgen_text *out, const instgen_table *table, uint32_t row) {
+    for (uint32_t a = 0; a < table->axis_count; a++) {
+        instgen_say(out, "%s%s=", a ? ", " : "", table->axes[a].name);
+        instgen_say_axis_label(out, &table->axes[a], instgen_index(&table->axes[a], row));
+    }
+}
+
+/* Writes what comes before the item at `place` in a list. Returns that place, or the last one once
+ * the list is long. */
+INSTGEN_LOCAL uint32_t instgen_say_next(instgen_text *out, uint32_t place, uint32_t count) {
+    bool skip = place == INSTGEN_LIST_LIMIT && place + 1 < count;
+    instgen_say(out, "%s", skip ? ", ..., " : place ? ", " : "");
+    return skip ? count - 1 : place;
+}
+
+INSTGEN_LOCAL const char *instgen_fault_of(const instgen_field *field, int64_t value) {
+    static const char *const faults[] = {
+        "is not one of its values", "is more than its largest value",
+        "is no multiple of any of its values", "is less than its smallest value"};
+    if (field->asked_by == INSTGEN_BY_CONSTANT)
+        return value ? "is not one of its constants" : "was never set";
+    return faults[value > 0 ? field->match : INSTGEN_EXACT];
+}
+
+/* Why a request has no match on an axis, and the values that there are. */
+INSTGEN_LOCAL void instgen_say_unknown(instgen_text *out, const instgen_axis *axis,
+                                       const int64_t *request) {
+    const instgen_field *field = axis->fields;
+    instgen_say_fields(out, field, axis->width, request + axis->place);
+    if (axis->width > 1) {
+        instgen_say(out, " suits no case of %s; available: ", axis->name);
+        for (uint32_t place = 0; place < axis->count; place++) {
+            place = instgen_say_next(out, place, axis->count);
+            instgen_say_axis_label(out, axis, axis->choices.indices[place]);
+        }
+        return;
+    }
+    instgen_say(out, " %s; available: ", instgen_fault_of(field, request[axis->place]));
+    for (uint32_t rank = 0; rank < field->count; rank++) {
+        rank = instgen_say_next(out, rank, field->count);
+        instgen_say_value(out, field, instgen_value(field, instgen_ranked(field, rank)));
     }
 }
 
@@ -516,7 +678,8 @@ INSTGEN_LOCAL void instgen_say_neighbours(instgen_text *out, const instgen_table
     bool any = false;
     for (const instgen_axis *axis = table->axes; axis < table->axes + table->axis_count; axis++) {
         uint32_t first = row - instgen_index(axis, row) * axis->stride, shown = 0;
-        for (uint32_t index = 0; index < axis->count && shown < INSTGEN_LIST_LIMIT; index++) {
+        for (uint32_t rank = 0; rank < axis->count && shown < INSTGEN_LIST_LIMIT; rank++) {
+            uint32_t index = axis->choices.keys ? rank : instgen_ranked(axis->fields, rank);
             if (!instgen_is_usable(table, first + index * axis->stride))
                 continue;
             if (shown++)
@@ -524,7 +687,10 @@ INSTGEN_LOCAL void instgen_say_neighbours(instgen_text *out, const instgen_table
             else
                 instgen_say(out,
                             "%s%s=", any ? "; or " : "; available with one change: ", axis->name);
-            instgen_say_value(out, axis, instgen_value(axis, index));
+            if (axis->choices.keys)
+                instgen_say_axis_label(out, axis, index);
+            else
+                instgen_say_value(out, axis->fields, instgen_value(axis->fields, index));
             any = true;
         }
     }
@@ -538,7 +704,7 @@ INSTGEN_LOCAL void instgen_say_outcome(instgen_text *out, const instgen_table *t
                                        uint32_t row) {
     static const char *const states[] = {"invalid", "built", "served", "compiled at run time",
                                          "omitted"};
-    const char *reason = instgen_reason_of(table, row);
+    const char *reason = table->reasons[instgen_reason_of(table, row)];
     instgen_say(out, "%s", states[instgen_state_of(table, row)]);
     if (instgen_is_usable(table, row))
         instgen_say(out, " %s %s", instgen_state_of(table, row) == INSTGEN_ROW_SERVED ? "by" : "as",
@@ -548,6 +714,26 @@ INSTGEN_LOCAL void instgen_say_outcome(instgen_text *out, const instgen_table *t
         instgen_say_neighbours(out, table, row);
 }
 
+/* The axes with no match, or the fields in which a row differs from the request that reached it. */
+INSTGEN_LOCAL void instgen_say_matches(instgen_text *out, const instgen_table *table,
+                                       const int64_t *request, uint32_t row) {
+    uint32_t unknown = 0;
+    for (const instgen_axis *axis = table->axes; axis < table->axes + table->axis_count; axis++) {
+        bool matched = instgen_best_choice(axis, request) != INSTGEN_NONE;
+        if (!matched && row == INSTGEN_NONE) {
+            instgen_say(out, "%s", unknown++ ? ". " : ": unknown value: ");
+            instgen_say_unknown(out, axis, request);
+        }
+        for (uint32_t k = 0; matched && row != INSTGEN_NONE && k < axis->width; k++) {
+            int64_t key = instgen_key(axis, instgen_index(axis, row), k);
+            if (key == request[axis->place + k])
+                continue;
+            instgen_say(out, ", which takes ");
+            instgen_say_fields(out, &axis->fields[k], 1, &key);
+        }
+    }
+}
+
 /* Returns the length of the whole text. */
 INSTGEN_LOCAL size_t instgen_explain(const instgen_table *table, const int64_t *request, char *text,
                                      size_t size) {
@@ -555,24 +741,11 @@ INSTGEN_LOCAL size_t instgen_explain(const instgen_table *table, const int64_t *
     instgen_code code = {true, NULL, false, NULL};
     instgen_reach reach;
     instgen_status status = instgen_judge(table, request, &reach, &code);
-    uint32_t row = reach.asked, unknown = 0;
+    uint32_t row = reach.asked;
     instgen_say(&out, "%s(", table->name);
-    for (uint32_t a = 0; a < table->axis_count; a++) {
-        instgen_say(&out, "%s%s=", a ? ", " : "", table->axes[a].name);
-        instgen_say_value(&out, &table->axes[a], request[a]);
-    }
+    instgen_say_fields(&out, table->fields, table->field_count, request);
     instgen_say(&out, ")");
-    for (uint32_t a = 0; a < table->axis_count; a++) {
-        const instgen_axis *axis = &table->axes[a];
-        if (instgen_best_match(axis, request[a]) == INSTGEN_NONE) {
-            instgen_say(&out, "%s", unknown++ ? ". " : ": unknown value: ");
-            instgen_say_unknown(&out, axis, request[a]);
-        } else if (row != INSTGEN_NONE &&
-                   instgen_value(axis, instgen_index(axis, row)) != request[a]) {
-            instgen_say(&out, ", which takes %s=%lld", axis->name,
-                        (long long)instgen_value(axis, instgen_index(axis, row)));
-        }
-    }
+    instgen_say_matches(&out, table, request, row);
     if (row == INSTGEN_NONE)
         return out.length;
     if (reach.taken != row) {
@@ -819,14 +992,19 @@ typedef struct {
 
 static instgen_recorder instgen_table_recorder;
 
-/* A JSON value: the label that a request has on an axis, its number, or null. */
-INSTGEN_LOCAL void instgen_record_label(instgen_text *out, const instgen_axis *axis,
-                                        const int64_t *value) {
-    uint32_t index = value ? instgen_best_match(axis, *value) : INSTGEN_NONE;
-    if (!value || (index == INSTGEN_NONE && axis->asked_by == INSTGEN_BY_CONSTANT)) {
+/* A JSON value: the label of the value with this index; or with INSTGEN_NONE, the integer that a
+ * request has in its place, or null. `request` may be NULL. */
+INSTGEN_LOCAL void instgen_record_label(instgen_text *out, const instgen_axis *axis, uint32_t index,
+                                        const int64_t *request) {
+    instgen_asked_by asked_by = axis->fields->asked_by;
+    bool is_number =
+        axis->width == 1 && (asked_by == INSTGEN_BY_INTEGER || asked_by == INSTGEN_BY_BOOLEAN);
+    if (index == INSTGEN_NONE && !(request && is_number)) {
         instgen_say(out, "null");
     } else if (index == INSTGEN_NONE || !axis->labels) {
-        instgen_say(out, "\"%lld\"", (long long)*value);
+        instgen_say(out, "\"%lld\"",
+                    (long long)(index == INSTGEN_NONE ? request[axis->place]
+                                                      : instgen_key(axis, index, 0)));
     } else {
         instgen_say(out, "\"");
         for (const unsigned char *c = (const unsigned char *)axis->labels[index]; *c; c++)
@@ -840,14 +1018,16 @@ INSTGEN_LOCAL void instgen_record_row(instgen_text *out, const instgen_recording
                                       uint32_t number) {
     const instgen_table *table = (const instgen_table *)recording->owner;
     const instgen_strays *strays = (const instgen_strays *)recording->extra;
+    bool is_stray = number >= table->row_count;
+    uint32_t stray = number - table->row_count;
+    const int64_t *request = is_stray && stray < INSTGEN_STRAYS ? strays->values[stray] : NULL;
     for (uint32_t a = 0; a < table->axis_count; a++) {
         const instgen_axis *axis = &table->axes[a];
-        const int64_t of_row = instgen_value(axis, instgen_index(axis, number)), *value = &of_row;
-        uint32_t stray = number - table->row_count;
-        if (number >= table->row_count)
-            value = stray < INSTGEN_STRAYS ? &strays->values[stray][a] : NULL;
+        uint32_t index = !is_stray ? instgen_index(axis, number)
+                         : request ? instgen_best_choice(axis, request)
+                                   : INSTGEN_NONE;
         instgen_say(out, "%s\"%s\": ", a ? ", " : "", axis->name);
-        instgen_record_label(out, axis, value);
+        instgen_record_label(out, axis, index, request);
     }
 }
 
@@ -858,10 +1038,13 @@ INSTGEN_LOCAL uint32_t instgen_record_stray(const instgen_table *table, instgen_
     uint64_t hash = 1;
     for (uint32_t a = 0; a < table->axis_count; a++) {
         const instgen_axis *axis = &table->axes[a];
-        uint32_t index = instgen_best_match(axis, request[a]);
-        values[a] = index == INSTGEN_NONE ? request[a] : instgen_value(axis, index);
-        hash = (hash ^ (uint64_t)values[a]) * UINT64_C(0x9e3779b97f4a7c15);
-        hash ^= hash >> 29;
+        uint32_t index = instgen_best_choice(axis, request);
+        for (uint32_t f = axis->place; f < axis->place + axis->width; f++) {
+            values[f] =
+                index == INSTGEN_NONE ? request[f] : instgen_key(axis, index, f - axis->place);
+            hash = (hash ^ (uint64_t)values[f]) * UINT64_C(0x9e3779b97f4a7c15);
+            hash ^= hash >> 29;
+        }
     }
     hash += !hash;
     for (uint32_t step = 0; step < INSTGEN_STRAYS; step++) {
@@ -890,7 +1073,7 @@ INSTGEN_LOCAL bool instgen_record(const instgen_table *table, const int64_t *req
     uint32_t number = row == INSTGEN_NONE ? table->row_count + stray : row;
     uint64_t count = instgen_count_call(recording, number);
     if (count == 1 && stray < INSTGEN_STRAYS)
-        memcpy(strays->values[stray], values, table->axis_count * sizeof *values);
+        memcpy(strays->values[stray], values, table->field_count * sizeof *values);
     instgen_publish_call(&instgen_table_recorder, number, count);
     return true;
 }
@@ -928,7 +1111,7 @@ INSTGEN_SELDOM INSTGEN_LOCAL instgen_text instgen_fail(const instgen_table *tabl
 
 #define INSTGEN_SEPARATORS ",; \t\r\n"
 
-/* What else an axis and its values are called. */
+/* What else a field and its values are called. */
 typedef struct {
     const char *key;              /* the variable that callers ask by, or NULL */
     const char *const *spellings; /* per value; NULL if they are its labels */
@@ -953,66 +1136,64 @@ INSTGEN_SELDOM INSTGEN_LOCAL void instgen_try_word(instgen_reading *reading, con
 }
 
 INSTGEN_SELDOM INSTGEN_LOCAL void instgen_try_number(instgen_reading *reading,
-                                                     const instgen_axis *axis) {
+                                                     const instgen_field *field) {
     const char *text = reading->text, *digits = text + (*text == '-');
     char *end;
     errno = 0;
     int64_t value = strtoll(text, &end, 10);
     if (*digits >= '0' && *digits <= '9' && !errno &&
-        instgen_best_match(axis, value) != INSTGEN_NONE)
+        instgen_best_match(field, value) != INSTGEN_NONE)
         instgen_try_word(reading, text, (size_t)(end - text), value);
 }
 
-/* Reads a label, a spelling, or a number that the axis matches. */
+/* Reads a label, a spelling, or a number that the field matches. */
 INSTGEN_SELDOM INSTGEN_LOCAL bool instgen_read_value(const instgen_table *table, uint32_t a,
                                                      const instgen_synonyms *synonyms,
                                                      instgen_reading *reading) {
-    const instgen_axis *axis = &table->axes[a];
-    const char *const *lists[] = {axis->labels, synonyms[a].spellings};
+    const instgen_field *field = &table->fields[a];
+    const char *const *lists[] = {field->labels, synonyms[a].spellings};
     for (int list = 0; list < 2; list++)
-        for (uint32_t i = 0; lists[list] && i < axis->count; i++)
+        for (uint32_t i = 0; lists[list] && i < field->count; i++)
             instgen_try_word(reading, lists[list][i], strlen(lists[list][i]),
-                             instgen_value(axis, i));
-    for (uint32_t i = 0; axis->asked_by == INSTGEN_BY_BOOLEAN && i < axis->count; i++) {
-        int64_t value = instgen_value(axis, i);
+                             instgen_value(field, i));
+    for (uint32_t i = 0; field->asked_by == INSTGEN_BY_BOOLEAN && i < field->count; i++) {
+        int64_t value = instgen_value(field, i);
         instgen_try_word(reading, value ? "true" : "false", value ? 4 : 5, value);
     }
-    if (axis->asked_by != INSTGEN_BY_CONSTANT)
-        instgen_try_number(reading, axis);
+    if (field->asked_by != INSTGEN_BY_CONSTANT)
+        instgen_try_number(reading, field);
     if (reading->length)
         return true;
     instgen_text out = instgen_fail(table);
     instgen_say(&out, "'%.*s' matches no value of %s; available: ",
-                (int)strcspn(reading->text, reading->ends), reading->text, axis->name);
-    for (uint32_t i = 0; i < axis->count && i <= INSTGEN_LIST_LIMIT; i++) {
-        instgen_say(&out, "%s", i ? ", " : "");
-        if (i == INSTGEN_LIST_LIMIT && i + 1 < axis->count)
-            instgen_say(&out, "..., ");
-        instgen_say_label(&out, axis, i < INSTGEN_LIST_LIMIT ? i : axis->count - 1);
+                (int)strcspn(reading->text, reading->ends), reading->text, field->name);
+    for (uint32_t rank = 0; rank < field->count; rank++) {
+        rank = instgen_say_next(&out, rank, field->count);
+        instgen_say_label(&out, field, instgen_ranked(field, rank));
     }
     return false;
 }
 
-/* The index of the axis with a name of this length, or INSTGEN_NONE. */
+/* The index of the field with a name of this length, or INSTGEN_NONE. */
 INSTGEN_SELDOM INSTGEN_LOCAL uint32_t instgen_read_axis(const instgen_table *table,
                                                         const instgen_synonyms *synonyms,
                                                         const char *name, size_t length) {
-    for (uint32_t i = 0; i < 2 * table->axis_count; i++) {
-        const char *own = i % 2 ? synonyms[i / 2].key : table->axes[i / 2].name;
+    for (uint32_t i = 0; i < 2 * table->field_count; i++) {
+        const char *own = i % 2 ? synonyms[i / 2].key : table->fields[i / 2].name;
         if (own && strncmp(own, name, length) == 0 && !own[length])
             return i / 2;
     }
     instgen_text out = instgen_fail(table);
     instgen_say(&out, "no axis is called '%.*s'; the axes are ", (int)length, name);
-    for (uint32_t a = 0; a < table->axis_count; a++)
-        instgen_say(&out, "%s%s", a ? ", " : "", table->axes[a].name);
+    for (uint32_t a = 0; a < table->field_count; a++)
+        instgen_say(&out, "%s%s", a ? ", " : "", table->fields[a].name);
     return INSTGEN_NONE;
 }
 
 INSTGEN_SELDOM INSTGEN_LOCAL bool instgen_refuse_axis(const instgen_table *table, uint32_t a,
                                                       const char *fault) {
     instgen_text out = instgen_fail(table);
-    instgen_say(&out, "%s %s", table->axes[a].name, fault);
+    instgen_say(&out, "%s %s", table->fields[a].name, fault);
     return false;
 }
 
@@ -1038,18 +1219,18 @@ INSTGEN_SELDOM INSTGEN_LOCAL bool instgen_read_request(const instgen_table *tabl
         request[a] = reading.value;
         text = reading.text + reading.length;
     }
-    for (uint32_t a = 0; a < table->axis_count; a++)
+    for (uint32_t a = 0; a < table->field_count; a++)
         if (!(seen >> a & 1))
             return instgen_refuse_axis(table, a, "is not given");
     return true;
 }
 
 /* A listed value by its label, and any other as a number. */
-INSTGEN_SELDOM INSTGEN_LOCAL void instgen_say_request(instgen_text *out, const instgen_axis *axis,
+INSTGEN_SELDOM INSTGEN_LOCAL void instgen_say_request(instgen_text *out, const instgen_field *field,
                                                       int64_t value) {
-    uint32_t rank = instgen_rank(axis, value);
-    if (rank < axis->count && instgen_value(axis, instgen_ranked(axis, rank)) == value)
-        instgen_say_label(out, axis, instgen_ranked(axis, rank));
+    uint32_t index = instgen_listed(field, value);
+    if (index != INSTGEN_NONE)
+        instgen_say_label(out, field, index);
     else
         instgen_say(out, "%lld", (long long)value);
 }

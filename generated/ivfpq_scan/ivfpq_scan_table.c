@@ -6,6 +6,8 @@
 static const char *const labels_0[] = { "uint32_t", "int64_t" };
 static const char *const labels_1[] = { "exact", "fast", "fastest" };
 static const char *const labels_3[] = { "0", "32", "64", "128" };
+static const char *const labels_4[] = { "false", "true" };
+static const char *const labels_5[] = { "false", "true" };
 static const int64_t values_3[] = { 0, 32, 64, 128 };
 static const uint16_t places_3[] = { 1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
     2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
@@ -16,22 +18,35 @@ static const uint16_t places_3[] = { 1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2
     4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4,
     4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4,
     4, 1 };
-static const char *const labels_4[] = { "false", "true" };
-static const char *const labels_5[] = { "false", "true" };
+
+static const instgen_field fields[] = {
+    { "IdxT", labels_0, NULL, NULL, 698740684, 2, INSTGEN_NONE,
+      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, { NULL, 0, 0, false } },
+    { "level", labels_1, NULL, NULL, 54898592, 3, INSTGEN_NONE,
+      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, { NULL, 0, 0, false } },
+    { "PqBits", NULL, NULL, NULL, 4, 5, INSTGEN_NONE,
+      INSTGEN_BY_INTEGER, INSTGEN_EXACT, { NULL, 0, 0, false } },
+    { "Capacity", labels_3, values_3, NULL, 0, 4, 0,
+      INSTGEN_BY_INTEGER, INSTGEN_AT_LEAST, { places_3, 0, 130, false } },
+    { "Precomp", labels_4, NULL, NULL, 0, 2, INSTGEN_NONE,
+      INSTGEN_BY_BOOLEAN, INSTGEN_EXACT, { NULL, 0, 0, false } },
+    { "SmemLut", labels_5, NULL, NULL, 0, 2, INSTGEN_NONE,
+      INSTGEN_BY_BOOLEAN, INSTGEN_EXACT, { NULL, 0, 0, false } },
+};
 
 static const instgen_axis axes[] = {
-    { "IdxT", labels_0, NULL, NULL, 698740684, 2, 240, INSTGEN_NONE,
-      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
-    { "level", labels_1, NULL, NULL, 54898592, 3, 80, INSTGEN_NONE,
-      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
-    { "PqBits", NULL, NULL, NULL, 4, 5, 16, INSTGEN_NONE,
-      INSTGEN_BY_INTEGER, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
-    { "Capacity", labels_3, values_3, NULL, 0, 4, 4, 0,
-      INSTGEN_BY_INTEGER, INSTGEN_AT_LEAST, false, false, { places_3, 0, 130, false } },
-    { "Precomp", labels_4, NULL, NULL, 0, 2, 2, INSTGEN_NONE,
-      INSTGEN_BY_BOOLEAN, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
-    { "SmemLut", labels_5, NULL, NULL, 0, 2, 1, INSTGEN_NONE,
-      INSTGEN_BY_BOOLEAN, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
+    { "IdxT", labels_0, 2, 240, &fields[0], 0, 1, false, false, false,
+      { NULL, NULL, NULL, NULL, 0, 0, 0 } },
+    { "level", labels_1, 3, 80, &fields[1], 1, 1, false, false, false,
+      { NULL, NULL, NULL, NULL, 0, 0, 0 } },
+    { "PqBits", NULL, 5, 16, &fields[2], 2, 1, false, false, false,
+      { NULL, NULL, NULL, NULL, 0, 0, 0 } },
+    { "Capacity", labels_3, 4, 4, &fields[3], 3, 1, false, false, false,
+      { NULL, NULL, NULL, NULL, 0, 0, 0 } },
+    { "Precomp", labels_4, 2, 2, &fields[4], 4, 1, false, false, false,
+      { NULL, NULL, NULL, NULL, 0, 0, 0 } },
+    { "SmemLut", labels_5, 2, 1, &fields[5], 5, 1, false, false, false,
+      { NULL, NULL, NULL, NULL, 0, 0, 0 } },
 };
 
 static const char *const reasons[] = {
@@ -1178,7 +1193,7 @@ static const instgen_cell cells[480] = {
 };
 
 static const instgen_table table = {
-    "ivfpq_scan", axes, 6, cells, 480, 2, reasons,
+    "ivfpq_scan", axes, 6, fields, 6, cells, 480, 2, reasons, NULL,
     instances, 315, 315, ready, false, true,
     NULL, instgen_load_linked, NULL, instgen_record
 };
@@ -1186,13 +1201,14 @@ static const instgen_table table = {
 /* Its parameter has no name, since an axis could have the same one. */
 #define REQUEST(...) { (__VA_ARGS__)->IdxT, (__VA_ARGS__)->level, (__VA_ARGS__)->PqBits, (__VA_ARGS__)->Capacity, (__VA_ARGS__)->Precomp, (__VA_ARGS__)->SmemLut }
 
-static void describe_row(uint32_t row, ivfpq_scan_key *key) {
-    key->IdxT = (int32_t)instgen_value(&axes[0], instgen_index(&axes[0], row));
-    key->level = (int32_t)instgen_value(&axes[1], instgen_index(&axes[1], row));
-    key->PqBits = (int64_t)instgen_value(&axes[2], instgen_index(&axes[2], row));
-    key->Capacity = (int64_t)instgen_value(&axes[3], instgen_index(&axes[3], row));
-    key->Precomp = (bool)instgen_value(&axes[4], instgen_index(&axes[4], row));
-    key->SmemLut = (bool)instgen_value(&axes[5], instgen_index(&axes[5], row));
+static void describe_instance(size_t instance, ivfpq_scan_key *key) {
+    uint32_t row = instances[instance].row;
+    key->IdxT = (int32_t)instgen_key(&axes[0], instgen_index(&axes[0], row), 0);
+    key->level = (int32_t)instgen_key(&axes[1], instgen_index(&axes[1], row), 0);
+    key->PqBits = (int64_t)instgen_key(&axes[2], instgen_index(&axes[2], row), 0);
+    key->Capacity = (int64_t)instgen_key(&axes[3], instgen_index(&axes[3], row), 0);
+    key->Precomp = (bool)instgen_key(&axes[4], instgen_index(&axes[4], row), 0);
+    key->SmemLut = (bool)instgen_key(&axes[5], instgen_index(&axes[5], row), 0);
 }
 
 static __attribute__((noinline)) instgen_status find_slowly(const ivfpq_scan_key *key, instgen_entry *entry) {
@@ -1201,22 +1217,23 @@ static __attribute__((noinline)) instgen_status find_slowly(const ivfpq_scan_key
 }
 
 instgen_status ivfpq_scan_find(const ivfpq_scan_key *key, instgen_entry *entry) {
+    const int64_t request[] = REQUEST(key);
     uint64_t row = 0;
-    row += instgen_offset(&axes[0], key->IdxT);
-    row += instgen_offset(&axes[1], key->level);
-    row += instgen_offset(&axes[2], key->PqBits);
-    row += instgen_offset(&axes[3], key->Capacity);
-    row += instgen_offset(&axes[4], key->Precomp);
-    row += instgen_offset(&axes[5], key->SmemLut);
+    row += instgen_offset(&axes[0], request);
+    row += instgen_offset(&axes[1], request);
+    row += instgen_offset(&axes[2], request);
+    row += instgen_offset(&axes[3], request);
+    row += instgen_offset(&axes[4], request);
+    row += instgen_offset(&axes[5], request);
     return instgen_find_ready(&table, row, entry) ? INSTGEN_OK : find_slowly(key, entry);
 }
 
 instgen_status ivfpq_scan_resolve(const ivfpq_scan_key *key, ivfpq_scan_key *actual) {
     const int64_t request[] = REQUEST(key);
-    uint32_t row = 0;
-    instgen_status status = instgen_resolve(&table, request, &row);
+    uint32_t instance = 0;
+    instgen_status status = instgen_resolve(&table, request, &instance);
     if (status == INSTGEN_OK)
-        describe_row(row, actual);
+        describe_instance(instance, actual);
     return status;
 }
 
@@ -1229,7 +1246,7 @@ bool ivfpq_scan_list(size_t index, ivfpq_scan_key *key) {
     size_t count = table.built_count; /* which may be 0 */
     if (index >= count)
         return false;
-    describe_row(instances[index].row, key);
+    describe_instance(index, key);
     return true;
 }
 
@@ -1288,9 +1305,9 @@ INSTGEN_SELDOM instgen_status ivfpq_scan_key_set(ivfpq_scan_key *key, const char
 INSTGEN_SELDOM size_t ivfpq_scan_key_format(const ivfpq_scan_key *key, char *text, size_t size) {
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
-    for (uint32_t a = 0; a < table.axis_count; a++) {
-        instgen_say(&out, "%s%s=", a ? ", " : "", axes[a].name);
-        instgen_say_request(&out, &axes[a], request[a]);
+    for (uint32_t a = 0; a < table.field_count; a++) {
+        instgen_say(&out, "%s%s=", a ? ", " : "", fields[a].name);
+        instgen_say_request(&out, &fields[a], request[a]);
     }
     return out.length;
 }
@@ -1299,27 +1316,27 @@ INSTGEN_SELDOM size_t ivfpq_scan_key_get(const ivfpq_scan_key *key, const char *
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
-    if (a < table.axis_count)
-        instgen_say_request(&out, &axes[a], request[a]);
+    if (a < table.field_count)
+        instgen_say_request(&out, &fields[a], request[a]);
     return out.length;
 }
 
 INSTGEN_SELDOM size_t ivfpq_scan_key_label(const char *axis, size_t index, char *text, size_t size) {
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
-    if (a < table.axis_count && index < axes[a].count)
-        instgen_say_label(&out, &axes[a], (uint32_t)index);
+    if (a < table.field_count && index < fields[a].count)
+        instgen_say_label(&out, &fields[a], (uint32_t)index);
     return out.length;
 }
 
 const char *ivfpq_scan_key_axis(size_t index) {
-    return index < table.axis_count ? axes[index].name : NULL;
+    return index < table.field_count ? fields[index].name : NULL;
 }
 
 /* Calls. */
 int64_t ivfpq_scan_hpp_locate(const ivfpq_scan_key *key) {
     const int64_t request[] = REQUEST(key);
-    uint32_t row = instgen_locate(axes, table.axis_count, request, instgen_row_is_valid, &table);
+    uint32_t row = instgen_locate(&table, request).taken;
     return row == INSTGEN_NONE ? -1 : (int64_t)row;
 }
 

@@ -100,7 +100,7 @@ knn_merge_API size_t knn_merge_key_format(const knn_merge_key *key, char *text, 
 knn_merge_API size_t knn_merge_key_get(const knn_merge_key *key, const char *axis, char *text, size_t size);
 knn_merge_API size_t knn_merge_key_label(const char *axis, size_t index, char *text, size_t size);
 
-/* The names of the axes, for an `index` from 0 on, and NULL after the last. */
+/* The names of the axes, or of an axis's several keys, for an `index` from 0 on, and NULL after the last. */
 knn_merge_API const char *knn_merge_key_axis(size_t index);
 
 /* The types that all launchers share. A release that changes them gives them a new guard. */

@@ -224,7 +224,7 @@ struct knn_merge_values {
     int32_t dtype;
 };
 
-/* What the spec has. Callers use only knn_merge_for and knn_merge_row, at the end of this file. */
+/* What the spec has. Callers use only knn_merge_has, knn_merge_for and knn_merge_row, at the end of this file. */
 
 template <int Refusal, class Who> struct knn_merge_hpp_refusal {};
 template <class Who> struct knn_merge_hpp_refusal<1, Who> {
@@ -294,11 +294,19 @@ struct knn_merge_hpp_table {
     }
 };
 
+/* Whether the spec has a valid row with these types, and whether this build can run one. Any types
+ * compile. */
+template <class IdxT_> struct knn_merge_has {
+    typedef instgen_v1::list<IdxT_> chosen;
+    static constexpr int place = instgen_v1::find_type<chosen, knn_merge_hpp_combinations>::value;
+    typedef typename knn_merge_hpp_combination<place>::instgen_result combination;
+    static constexpr bool valid = combination::refusal == 0;
+    static constexpr bool built = valid && place < 2;
+};
+
 /* The rows with these types. Types that the spec does not have, or rules out, fail to compile. */
 template <class IdxT_> struct knn_merge_for {
-    typedef instgen_v1::list<IdxT_> chosen;
-    typedef typename knn_merge_hpp_combination<instgen_v1::find_type<chosen, knn_merge_hpp_combinations>::value>
-        ::instgen_result combination;
+    typedef typename knn_merge_has<IdxT_>::combination combination;
     static constexpr int refusal =
         instgen_v1::find_type<IdxT_, knn_merge_hpp_types_of_IdxT>::value < 0 ? 2 :
         combination::refusal;

@@ -109,7 +109,7 @@ knn_scan_API size_t knn_scan_key_format(const knn_scan_key *key, char *text, siz
 knn_scan_API size_t knn_scan_key_get(const knn_scan_key *key, const char *axis, char *text, size_t size);
 knn_scan_API size_t knn_scan_key_label(const char *axis, size_t index, char *text, size_t size);
 
-/* The names of the axes, for an `index` from 0 on, and NULL after the last. */
+/* The names of the axes, or of an axis's several keys, for an `index` from 0 on, and NULL after the last. */
 knn_scan_API const char *knn_scan_key_axis(size_t index);
 
 /* The types that all launchers share. A release that changes them gives them a new guard. */

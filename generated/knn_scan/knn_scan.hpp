@@ -224,7 +224,7 @@ struct knn_scan_values {
     int64_t Vec;
 };
 
-/* What the spec has. Callers use only knn_scan_for and knn_scan_row, at the end of this file. */
+/* What the spec has. Callers use only knn_scan_has, knn_scan_for and knn_scan_row, at the end of this file. */
 
 template <int Refusal, class Who> struct knn_scan_hpp_refusal {};
 template <class Who> struct knn_scan_hpp_refusal<1, Who> {
@@ -469,11 +469,19 @@ struct knn_scan_hpp_table {
     }
 };
 
+/* Whether the spec has a valid row with these types, and whether this build can run one. Any types
+ * compile. */
+template <class metric_, class DataT_, class AccT_> struct knn_scan_has {
+    typedef instgen_v1::list<metric_, DataT_, AccT_> chosen;
+    static constexpr int place = instgen_v1::find_type<chosen, knn_scan_hpp_combinations>::value;
+    typedef typename knn_scan_hpp_combination<place>::instgen_result combination;
+    static constexpr bool valid = combination::refusal == 0;
+    static constexpr bool built = valid && place < 23;
+};
+
 /* The rows with these types. Types that the spec does not have, or rules out, fail to compile. */
 template <class metric_, class DataT_, class AccT_> struct knn_scan_for {
-    typedef instgen_v1::list<metric_, DataT_, AccT_> chosen;
-    typedef typename knn_scan_hpp_combination<instgen_v1::find_type<chosen, knn_scan_hpp_combinations>::value>
-        ::instgen_result combination;
+    typedef typename knn_scan_has<metric_, DataT_, AccT_>::combination combination;
     static constexpr int refusal =
         instgen_v1::find_type<metric_, knn_scan_hpp_types_of_metric>::value < 0 ? 5 :
         instgen_v1::find_type<DataT_, knn_scan_hpp_types_of_DataT>::value < 0 ? 6 :

@@ -10,13 +10,22 @@ static const int64_t values_2[] = { 1, 2, 4 };
 static const uint16_t places_2[] = { 1, 2, 1, 3, 3 };
 static const int64_t variable_Side[] = { 128, 128, 64, 128 };
 
+static const instgen_field fields[] = {
+    { "metric", labels_0, NULL, NULL, 289893015, 10, INSTGEN_NONE,
+      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, { NULL, 0, 0, false } },
+    { "dtype", labels_1, NULL, NULL, 213306113, 4, INSTGEN_NONE,
+      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, { NULL, 0, 0, false } },
+    { "Vec", labels_2, values_2, NULL, 0, 3, INSTGEN_NONE,
+      INSTGEN_BY_INTEGER, INSTGEN_DIVIDES, { places_2, 1, 5, true } },
+};
+
 static const instgen_axis axes[] = {
-    { "metric", labels_0, NULL, NULL, 289893015, 10, 12, INSTGEN_NONE,
-      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
-    { "dtype", labels_1, NULL, NULL, 213306113, 4, 3, INSTGEN_NONE,
-      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
-    { "Vec", labels_2, values_2, NULL, 0, 3, 1, INSTGEN_NONE,
-      INSTGEN_BY_INTEGER, INSTGEN_DIVIDES, false, false, { places_2, 1, 5, true } },
+    { "metric", labels_0, 10, 12, &fields[0], 0, 1, false, false, false,
+      { NULL, NULL, NULL, NULL, 0, 0, 0 } },
+    { "dtype", labels_1, 4, 3, &fields[1], 1, 1, false, false, false,
+      { NULL, NULL, NULL, NULL, 0, 0, 0 } },
+    { "Vec", labels_2, 3, 1, &fields[2], 2, 1, false, false, false,
+      { NULL, NULL, NULL, NULL, 0, 0, 0 } },
 };
 
 static const char *const reasons[] = {
@@ -248,7 +257,7 @@ static const instgen_cell cells[120] = {
 };
 
 static const instgen_table table = {
-    "knn_scan", axes, 3, cells, 120, 3, reasons,
+    "knn_scan", axes, 3, fields, 3, cells, 120, 3, reasons, NULL,
     instances, 35, 35, ready, false, true,
     NULL, instgen_load_linked, NULL, instgen_record
 };
@@ -256,10 +265,11 @@ static const instgen_table table = {
 /* Its parameter has no name, since an axis could have the same one. */
 #define REQUEST(...) { (__VA_ARGS__)->metric, (__VA_ARGS__)->dtype, (__VA_ARGS__)->Vec }
 
-static void describe_row(uint32_t row, knn_scan_key *key) {
-    key->metric = (int32_t)instgen_value(&axes[0], instgen_index(&axes[0], row));
-    key->dtype = (int32_t)instgen_value(&axes[1], instgen_index(&axes[1], row));
-    key->Vec = (int64_t)instgen_value(&axes[2], instgen_index(&axes[2], row));
+static void describe_instance(size_t instance, knn_scan_key *key) {
+    uint32_t row = instances[instance].row;
+    key->metric = (int32_t)instgen_key(&axes[0], instgen_index(&axes[0], row), 0);
+    key->dtype = (int32_t)instgen_key(&axes[1], instgen_index(&axes[1], row), 0);
+    key->Vec = (int64_t)instgen_key(&axes[2], instgen_index(&axes[2], row), 0);
     key->Side = variable_Side[instgen_index(&axes[1], row)];
 }
 
@@ -269,19 +279,20 @@ static __attribute__((noinline)) instgen_status find_slowly(const knn_scan_key *
 }
 
 instgen_status knn_scan_find(const knn_scan_key *key, instgen_entry *entry) {
+    const int64_t request[] = REQUEST(key);
     uint64_t row = 0;
-    row += instgen_offset(&axes[0], key->metric);
-    row += instgen_offset(&axes[1], key->dtype);
-    row += instgen_offset(&axes[2], key->Vec);
+    row += instgen_offset(&axes[0], request);
+    row += instgen_offset(&axes[1], request);
+    row += instgen_offset(&axes[2], request);
     return instgen_find_ready(&table, row, entry) ? INSTGEN_OK : find_slowly(key, entry);
 }
 
 instgen_status knn_scan_resolve(const knn_scan_key *key, knn_scan_key *actual) {
     const int64_t request[] = REQUEST(key);
-    uint32_t row = 0;
-    instgen_status status = instgen_resolve(&table, request, &row);
+    uint32_t instance = 0;
+    instgen_status status = instgen_resolve(&table, request, &instance);
     if (status == INSTGEN_OK)
-        describe_row(row, actual);
+        describe_instance(instance, actual);
     return status;
 }
 
@@ -294,7 +305,7 @@ bool knn_scan_list(size_t index, knn_scan_key *key) {
     size_t count = table.built_count; /* which may be 0 */
     if (index >= count)
         return false;
-    describe_row(instances[index].row, key);
+    describe_instance(index, key);
     return true;
 }
 
@@ -342,9 +353,9 @@ INSTGEN_SELDOM instgen_status knn_scan_key_set(knn_scan_key *key, const char *ax
 INSTGEN_SELDOM size_t knn_scan_key_format(const knn_scan_key *key, char *text, size_t size) {
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
-    for (uint32_t a = 0; a < table.axis_count; a++) {
-        instgen_say(&out, "%s%s=", a ? ", " : "", axes[a].name);
-        instgen_say_request(&out, &axes[a], request[a]);
+    for (uint32_t a = 0; a < table.field_count; a++) {
+        instgen_say(&out, "%s%s=", a ? ", " : "", fields[a].name);
+        instgen_say_request(&out, &fields[a], request[a]);
     }
     return out.length;
 }
@@ -353,27 +364,27 @@ INSTGEN_SELDOM size_t knn_scan_key_get(const knn_scan_key *key, const char *axis
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
-    if (a < table.axis_count)
-        instgen_say_request(&out, &axes[a], request[a]);
+    if (a < table.field_count)
+        instgen_say_request(&out, &fields[a], request[a]);
     return out.length;
 }
 
 INSTGEN_SELDOM size_t knn_scan_key_label(const char *axis, size_t index, char *text, size_t size) {
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
-    if (a < table.axis_count && index < axes[a].count)
-        instgen_say_label(&out, &axes[a], (uint32_t)index);
+    if (a < table.field_count && index < fields[a].count)
+        instgen_say_label(&out, &fields[a], (uint32_t)index);
     return out.length;
 }
 
 const char *knn_scan_key_axis(size_t index) {
-    return index < table.axis_count ? axes[index].name : NULL;
+    return index < table.field_count ? fields[index].name : NULL;
 }
 
 /* Calls. */
 int64_t knn_scan_hpp_locate(const knn_scan_key *key) {
     const int64_t request[] = REQUEST(key);
-    uint32_t row = instgen_locate(axes, table.axis_count, request, instgen_row_is_valid, &table);
+    uint32_t row = instgen_locate(&table, request).taken;
     return row == INSTGEN_NONE ? -1 : (int64_t)row;
 }
 

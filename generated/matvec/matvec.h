@@ -92,7 +92,7 @@ matvec_API size_t matvec_key_format(const matvec_key *key, char *text, size_t si
 matvec_API size_t matvec_key_get(const matvec_key *key, const char *axis, char *text, size_t size);
 matvec_API size_t matvec_key_label(const char *axis, size_t index, char *text, size_t size);
 
-/* The names of the axes, for an `index` from 0 on, and NULL after the last. */
+/* The names of the axes, or of an axis's several keys, for an `index` from 0 on, and NULL after the last. */
 matvec_API const char *matvec_key_axis(size_t index);
 
 /* The types that all launchers share. A release that changes them gives them a new guard. */

@@ -92,7 +92,7 @@ matvec_host_API size_t matvec_host_key_format(const matvec_host_key *key, char *
 matvec_host_API size_t matvec_host_key_get(const matvec_host_key *key, const char *axis, char *text, size_t size);
 matvec_host_API size_t matvec_host_key_label(const char *axis, size_t index, char *text, size_t size);
 
-/* The names of the axes, for an `index` from 0 on, and NULL after the last. */
+/* The names of the axes, or of an axis's several keys, for an `index` from 0 on, and NULL after the last. */
 matvec_host_API const char *matvec_host_key_axis(size_t index);
 
 /* The types that all launchers share. A release that changes them gives them a new guard. */

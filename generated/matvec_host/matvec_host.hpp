@@ -225,7 +225,7 @@ struct matvec_host_values {
     bool Planar;
 };
 
-/* What the spec has. Callers use only matvec_host_for and matvec_host_row, at the end of this file. */
+/* What the spec has. Callers use only matvec_host_has, matvec_host_for and matvec_host_row, at the end of this file. */
 
 template <int Refusal, class Who> struct matvec_host_hpp_refusal {};
 template <class Who> struct matvec_host_hpp_refusal<1, Who> {
@@ -294,11 +294,19 @@ struct matvec_host_hpp_table {
     }
 };
 
+/* Whether the spec has a valid row with these types, and whether this build can run one. Any types
+ * compile. */
+template <class T_> struct matvec_host_has {
+    typedef instgen_v1::list<T_> chosen;
+    static constexpr int place = instgen_v1::find_type<chosen, matvec_host_hpp_combinations>::value;
+    typedef typename matvec_host_hpp_combination<place>::instgen_result combination;
+    static constexpr bool valid = combination::refusal == 0;
+    static constexpr bool built = valid && place < 2;
+};
+
 /* The rows with these types. Types that the spec does not have, or rules out, fail to compile. */
 template <class T_> struct matvec_host_for {
-    typedef instgen_v1::list<T_> chosen;
-    typedef typename matvec_host_hpp_combination<instgen_v1::find_type<chosen, matvec_host_hpp_combinations>::value>
-        ::instgen_result combination;
+    typedef typename matvec_host_has<T_>::combination combination;
     static constexpr int refusal =
         instgen_v1::find_type<T_, matvec_host_hpp_types_of_T>::value < 0 ? 1 :
         combination::refusal;

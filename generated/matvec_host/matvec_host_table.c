@@ -6,13 +6,22 @@
 static const char *const labels_0[] = { "f32", "f64" };
 static const char *const labels_2[] = { "false", "true" };
 
+static const instgen_field fields[] = {
+    { "T", labels_0, NULL, NULL, 323982948, 2, INSTGEN_NONE,
+      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, { NULL, 0, 0, false } },
+    { "Size", NULL, NULL, NULL, 0, 17, 0,
+      INSTGEN_BY_INTEGER, INSTGEN_EXACT, { NULL, 0, 0, false } },
+    { "Planar", labels_2, NULL, NULL, 0, 2, INSTGEN_NONE,
+      INSTGEN_BY_BOOLEAN, INSTGEN_EXACT, { NULL, 0, 0, false } },
+};
+
 static const instgen_axis axes[] = {
-    { "T", labels_0, NULL, NULL, 323982948, 2, 34, INSTGEN_NONE,
-      INSTGEN_BY_CONSTANT, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
-    { "Size", NULL, NULL, NULL, 0, 17, 2, 0,
-      INSTGEN_BY_INTEGER, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
-    { "Planar", labels_2, NULL, NULL, 0, 2, 1, INSTGEN_NONE,
-      INSTGEN_BY_BOOLEAN, INSTGEN_EXACT, false, false, { NULL, 0, 0, false } },
+    { "T", labels_0, 2, 34, &fields[0], 0, 1, false, false, false,
+      { NULL, NULL, NULL, NULL, 0, 0, 0 } },
+    { "Size", NULL, 17, 2, &fields[1], 1, 1, false, false, false,
+      { NULL, NULL, NULL, NULL, 0, 0, 0 } },
+    { "Planar", labels_2, 2, 1, &fields[2], 2, 1, false, false, false,
+      { NULL, NULL, NULL, NULL, 0, 0, 0 } },
 };
 
 static const char *const reasons[] = {
@@ -251,7 +260,7 @@ static const instgen_cell cells[68] = {
 };
 
 static const instgen_table table = {
-    "matvec_host", axes, 3, cells, 68, 0, reasons,
+    "matvec_host", axes, 3, fields, 3, cells, 68, 0, reasons, NULL,
     instances, 68, 68, ready, true, false,
     NULL, instgen_load_linked, NULL, instgen_record
 };
@@ -259,10 +268,11 @@ static const instgen_table table = {
 /* Its parameter has no name, since an axis could have the same one. */
 #define REQUEST(...) { (__VA_ARGS__)->T, (__VA_ARGS__)->Size, (__VA_ARGS__)->Planar }
 
-static void describe_row(uint32_t row, matvec_host_key *key) {
-    key->T = (int32_t)instgen_value(&axes[0], instgen_index(&axes[0], row));
-    key->Size = (int64_t)instgen_value(&axes[1], instgen_index(&axes[1], row));
-    key->Planar = (bool)instgen_value(&axes[2], instgen_index(&axes[2], row));
+static void describe_instance(size_t instance, matvec_host_key *key) {
+    uint32_t row = instances[instance].row;
+    key->T = (int32_t)instgen_key(&axes[0], instgen_index(&axes[0], row), 0);
+    key->Size = (int64_t)instgen_key(&axes[1], instgen_index(&axes[1], row), 0);
+    key->Planar = (bool)instgen_key(&axes[2], instgen_index(&axes[2], row), 0);
 }
 
 static __attribute__((noinline)) instgen_status find_slowly(const matvec_host_key *key, instgen_entry *entry) {
@@ -271,19 +281,20 @@ static __attribute__((noinline)) instgen_status find_slowly(const matvec_host_ke
 }
 
 instgen_status matvec_host_find(const matvec_host_key *key, instgen_entry *entry) {
+    const int64_t request[] = REQUEST(key);
     uint64_t row = 0;
-    row += instgen_offset(&axes[0], key->T);
-    row += instgen_offset(&axes[1], key->Size);
-    row += instgen_offset(&axes[2], key->Planar);
+    row += instgen_offset(&axes[0], request);
+    row += instgen_offset(&axes[1], request);
+    row += instgen_offset(&axes[2], request);
     return instgen_find_ready(&table, row, entry) ? INSTGEN_OK : find_slowly(key, entry);
 }
 
 instgen_status matvec_host_resolve(const matvec_host_key *key, matvec_host_key *actual) {
     const int64_t request[] = REQUEST(key);
-    uint32_t row = 0;
-    instgen_status status = instgen_resolve(&table, request, &row);
+    uint32_t instance = 0;
+    instgen_status status = instgen_resolve(&table, request, &instance);
     if (status == INSTGEN_OK)
-        describe_row(row, actual);
+        describe_instance(instance, actual);
     return status;
 }
 
@@ -296,7 +307,7 @@ bool matvec_host_list(size_t index, matvec_host_key *key) {
     size_t count = table.built_count; /* which may be 0 */
     if (index >= count)
         return false;
-    describe_row(instances[index].row, key);
+    describe_instance(index, key);
     return true;
 }
 
@@ -344,9 +355,9 @@ INSTGEN_SELDOM instgen_status matvec_host_key_set(matvec_host_key *key, const ch
 INSTGEN_SELDOM size_t matvec_host_key_format(const matvec_host_key *key, char *text, size_t size) {
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
-    for (uint32_t a = 0; a < table.axis_count; a++) {
-        instgen_say(&out, "%s%s=", a ? ", " : "", axes[a].name);
-        instgen_say_request(&out, &axes[a], request[a]);
+    for (uint32_t a = 0; a < table.field_count; a++) {
+        instgen_say(&out, "%s%s=", a ? ", " : "", fields[a].name);
+        instgen_say_request(&out, &fields[a], request[a]);
     }
     return out.length;
 }
@@ -355,27 +366,27 @@ INSTGEN_SELDOM size_t matvec_host_key_get(const matvec_host_key *key, const char
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
-    if (a < table.axis_count)
-        instgen_say_request(&out, &axes[a], request[a]);
+    if (a < table.field_count)
+        instgen_say_request(&out, &fields[a], request[a]);
     return out.length;
 }
 
 INSTGEN_SELDOM size_t matvec_host_key_label(const char *axis, size_t index, char *text, size_t size) {
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
-    if (a < table.axis_count && index < axes[a].count)
-        instgen_say_label(&out, &axes[a], (uint32_t)index);
+    if (a < table.field_count && index < fields[a].count)
+        instgen_say_label(&out, &fields[a], (uint32_t)index);
     return out.length;
 }
 
 const char *matvec_host_key_axis(size_t index) {
-    return index < table.axis_count ? axes[index].name : NULL;
+    return index < table.field_count ? fields[index].name : NULL;
 }
 
 /* Calls. */
 int64_t matvec_host_hpp_locate(const matvec_host_key *key) {
     const int64_t request[] = REQUEST(key);
-    uint32_t row = instgen_locate(axes, table.axis_count, request, instgen_row_is_valid, &table);
+    uint32_t row = instgen_locate(&table, request).taken;
     return row == INSTGEN_NONE ? -1 : (int64_t)row;
 }
 

@@ -117,7 +117,7 @@ pairwise_API size_t pairwise_key_format(const pairwise_key *key, char *text, siz
 pairwise_API size_t pairwise_key_get(const pairwise_key *key, const char *axis, char *text, size_t size);
 pairwise_API size_t pairwise_key_label(const char *axis, size_t index, char *text, size_t size);
 
-/* The names of the axes, for an `index` from 0 on, and NULL after the last. */
+/* The names of the axes, or of an axis's several keys, for an `index` from 0 on, and NULL after the last. */
 pairwise_API const char *pairwise_key_axis(size_t index);
 
 /* The types that all launchers share. A release that changes them gives them a new guard. */

@@ -225,7 +225,7 @@ struct pairwise_values {
     int64_t Vec;
 };
 
-/* What the spec has. Callers use only pairwise_for and pairwise_row, at the end of this file. */
+/* What the spec has. Callers use only pairwise_has, pairwise_for and pairwise_row, at the end of this file. */
 
 template <int Refusal, class Who> struct pairwise_hpp_refusal {};
 template <class Who> struct pairwise_hpp_refusal<1, Who> {
@@ -667,11 +667,19 @@ struct pairwise_hpp_table {
     }
 };
 
+/* Whether the spec has a valid row with these types, and whether this build can run one. Any types
+ * compile. */
+template <class metric_, class DataT_, class AccT_, class IdxT_> struct pairwise_has {
+    typedef instgen_v1::list<metric_, DataT_, AccT_, IdxT_> chosen;
+    static constexpr int place = instgen_v1::find_type<chosen, pairwise_hpp_combinations>::value;
+    typedef typename pairwise_hpp_combination<place>::instgen_result combination;
+    static constexpr bool valid = combination::refusal == 0;
+    static constexpr bool built = valid && place < 64;
+};
+
 /* The rows with these types. Types that the spec does not have, or rules out, fail to compile. */
 template <class metric_, class DataT_, class AccT_, class IdxT_> struct pairwise_for {
-    typedef instgen_v1::list<metric_, DataT_, AccT_, IdxT_> chosen;
-    typedef typename pairwise_hpp_combination<instgen_v1::find_type<chosen, pairwise_hpp_combinations>::value>
-        ::instgen_result combination;
+    typedef typename pairwise_has<metric_, DataT_, AccT_, IdxT_>::combination combination;
     static constexpr int refusal =
         instgen_v1::find_type<metric_, pairwise_hpp_types_of_metric>::value < 0 ? 3 :
         instgen_v1::find_type<DataT_, pairwise_hpp_types_of_DataT>::value < 0 ? 4 :

@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "plan/rows/select.h"
 #include "probe/build_flags.h"
-#include "spec/row.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -78,47 +78,8 @@ RtcFlags recipes_flags(const ProbeOptions *options, Strings requested, int toolk
     return out;
 }
 
-/* The least of a rule's patterns such as 80+; -1 if it has none. */
-static long open_from(Strings patterns) {
-    long least = -1;
-    for (size_t i = 0; i < patterns.count; i++) {
-        long number = strtol(patterns.items[i], NULL, 10);
-        if (text_ends_with(patterns.items[i], "+") && (least < 0 || number < least))
-            least = number;
-    }
-    return least;
-}
-
 const char *recipes_targets(const Plan *plan, const Instance *instance) {
-    const Spec *spec = plan->spec;
-    Row row = row_at(spec, instance->row);
-    LIST(Strings) rules = {0};
-    Archs named = {0};
-    long from = 0;
-    for (const Rule *rule = spec->rules.items; rule && rule < spec->rules.items + spec->rules.count;
-         rule++) {
-        if (rule->kind != RULE_ARCHITECTURES || !plan_holds(plan, rule->when, &row))
-            continue;
-        *LIST_ADD(rules) = rule->architectures;
-        long least = open_from(rule->architectures);
-        from = least < 0 || from < 0 ? -1 : least > from ? least : from;
-        for (size_t i = 0; i < rule->architectures.count; i++)
-            arch_add(&named, rule->architectures.items[i]); /* ignores patterns such as 80+ */
-    }
-    uint64_t allowed = arch_all(named);
-    for (size_t i = 0; i < rules.count; i++)
-        allowed &= arch_allowed(named, rules.items[i]);
-    named = arch_subset(named, allowed);
-
-    /* Where the build asks for 90a, a built twin would have that architecture's features. */
     Archs built = plan->contexts.list.items[instance->context]->architectures;
-    Map targets = {0};
-    for (size_t i = built.count; i-- > 0;)
-        if (built.items[i].suffix)
-            map_add(&targets, arch_name(built.items[i]));
-    if (from >= 0)
-        map_add(&targets, arena_format("%ld+", from));
-    for (size_t i = named.count; i-- > 0;)
-        map_add(&targets, arch_name(named.items[i]));
-    return text_join(targets.keys, " ");
+    return text_join(arch_run_time_targets(select_architecture_rules(plan, instance->row), built),
+                     " ");
 }

@@ -1,10 +1,10 @@
 #include "emit/axes.h"
 
+#include "base/buffer.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "spec/row.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 /* The most places in a shortcut. */
@@ -12,7 +12,12 @@
 /* Constants lie above any integer that a caller might pass by mistake. */
 #define LOWEST_CONSTANT (INT64_C(1) << 24)
 #define CONSTANT_SPAN (INT64_C(1) << 30)
-#define ITEMS_PER_LINE 16
+
+/* An axis's choices, before they are sorted. */
+typedef struct {
+    const Axis *axis;
+    uint32_t width;
+} Choices;
 
 /* Where an axis's constants start. That depends on its labels, so a caller that was compiled
  * before an edit gets an unknown value and not another row. */
@@ -24,7 +29,7 @@ static int64_t first_constant(const Spec *spec, const instgen_axis *earlier, uin
         int64_t first =
             LOWEST_CONSTANT + (int64_t)(hash_bytes(key.text, key.length) % CONSTANT_SPAN);
         bool overlaps = false;
-        for (const instgen_axis *other = earlier; other < earlier + a; other++)
+        for (const instgen_field *other = earlier->fields; other < earlier[a].fields; other++)
             overlaps |= other->asked_by == INSTGEN_BY_CONSTANT &&
                         first < other->first + other->count && other->first < first + axis->count;
         if (!overlaps)
@@ -38,37 +43,37 @@ static int compare_values(const void *a, const void *b, void *context) {
     return (first > second) - (first < second);
 }
 
-static void set_values(instgen_axis *axis, int64_t *values) {
+static void set_values(instgen_field *field, int64_t *values) {
     bool ascending = true, consecutive = true;
-    for (uint32_t i = 1; i < axis->count; i++) {
+    for (uint32_t i = 1; i < field->count; i++) {
         ascending &= values[i - 1] < values[i];
         consecutive &= ascending && values[i - 1] == values[i] - 1;
     }
-    axis->first = consecutive ? values[0] : 0;
-    axis->values = consecutive ? NULL : values;
+    field->first = consecutive ? values[0] : 0;
+    field->values = consecutive ? NULL : values;
     if (ascending)
         return;
-    uint32_t *order = NEW(uint32_t, axis->count);
-    for (uint32_t i = 0; i < axis->count; i++)
+    uint32_t *order = NEW(uint32_t, field->count);
+    for (uint32_t i = 0; i < field->count; i++)
         order[i] = i;
-    qsort_r(order, axis->count, sizeof *order, compare_values, values);
-    axis->ascending = order;
+    qsort_r(order, field->count, sizeof *order, compare_values, values);
+    field->ascending = order;
 }
 
-static bool all_powers_of_two(const instgen_axis *axis) {
-    for (uint32_t i = 0; i < axis->count; i++) {
-        int64_t value = instgen_value(axis, i);
+static bool all_powers_of_two(const instgen_field *field) {
+    for (uint32_t i = 0; i < field->count; i++) {
+        int64_t value = instgen_value(field, i);
         if (value > 0 && (value & (value - 1)))
             return false;
     }
     return true;
 }
 
-static void add_shortcut(instgen_axis *axis) {
-    int64_t low = instgen_value(axis, instgen_ranked(axis, 0));
-    int64_t high = instgen_value(axis, instgen_ranked(axis, axis->count - 1));
-    bool folds = axis->match == INSTGEN_DIVIDES;
-    if ((!axis->values && axis->match == INSTGEN_EXACT) || (folds && !all_powers_of_two(axis)))
+static void add_shortcut(instgen_field *field) {
+    int64_t low = instgen_value(field, instgen_ranked(field, 0));
+    int64_t high = instgen_value(field, instgen_ranked(field, field->count - 1));
+    bool folds = field->match == INSTGEN_DIVIDES;
+    if ((!field->values && field->match == INSTGEN_EXACT) || (folds && !all_powers_of_two(field)))
         return;
     low = low < 1 ? low : 1;
     high = high > 0 ? high : 0;
@@ -78,133 +83,167 @@ static void add_shortcut(instgen_axis *axis) {
     uint16_t *places = NEW(uint16_t, count);
     for (uint32_t i = 0; i < count; i++) {
         int64_t request = folds && high && i == count - 1 ? 2 * high : low + i;
-        places[i] = (uint16_t)(instgen_best_match(axis, request) + 1);
+        places[i] = (uint16_t)(instgen_best_match(field, request) + 1);
     }
-    axis->shortcut = (instgen_shortcut){places, low, count, folds};
+    field->shortcut = (instgen_shortcut){places, low, count, folds};
+}
+
+static uint32_t choice_count(const Axis *axis) {
+    return axis->enum_type ? (uint32_t)axis->enumerators.count : axis->count;
+}
+
+static int64_t choice_key(const Axis *axis, uint32_t choice, uint32_t k) {
+    return axis->enum_type ? axis->enumerators.items[choice].number
+                           : axis->keys.items[k].variable->integers[choice];
+}
+
+static Match match_of(const Axis *axis, uint32_t k) {
+    return axis->enum_type ? MATCH_EXACT : axis->keys.items[k].match;
+}
+
+/* The better match first, key by key. */
+static int compare_keys(const Choices *choices, uint32_t first, uint32_t second) {
+    for (uint32_t k = 0; k < choices->width; k++) {
+        int64_t a = choice_key(choices->axis, first, k), b = choice_key(choices->axis, second, k);
+        Match match = match_of(choices->axis, k);
+        if (a != b)
+            return (a > b) == (match == MATCH_EXACT || match == MATCH_AT_LEAST) ? 1 : -1;
+    }
+    return 0;
+}
+
+static int compare_choices(const void *a, const void *b, void *choices) {
+    uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+    int order = compare_keys(choices, first, second);
+    return order ? order : (first > second) - (first < second);
+}
+
+static int compare_numbers(const void *a, const void *b) {
+    int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
+    return (first > second) - (first < second);
+}
+
+/* What one key is in each choice. With `distinct`, each number once and in ascending order. */
+static int64_t *list_keys(const Axis *axis, uint32_t k, bool distinct, uint32_t *count) {
+    uint32_t all = *count = choice_count(axis);
+    if (!distinct && !axis->enum_type)
+        return axis->keys.items[k].variable->integers;
+    int64_t *numbers = NEW(int64_t, all);
+    for (uint32_t choice = 0; choice < all; choice++)
+        numbers[choice] = choice_key(axis, choice, k);
+    if (!distinct)
+        return numbers;
+    qsort(numbers, all, sizeof *numbers, compare_numbers);
+    *count = 1;
+    for (uint32_t i = 1; i < all; i++)
+        if (numbers[i] != numbers[*count - 1])
+            numbers[(*count)++] = numbers[i];
+    return numbers;
+}
+
+/* Whether an axis's values are not just those of one field. */
+static bool has_choices(const Axis *axis) {
+    uint32_t distinct = axis->count;
+    if (axis->enum_type)
+        list_keys(axis, 0, true, &distinct);
+    return axis->keys.count > 1 || axis->has_candidates || axis->enumerators.count > axis->count ||
+           distinct < axis->count;
+}
+
+const Enumerator *axes_enumerator(const Axis *axis, int64_t number) {
+    const Enumerator *enumerator = axis->enumerators.items;
+    while (enumerator->number != number)
+        enumerator++;
+    return enumerator;
+}
+
+/* A value's first enumerator goes by the value's label, and any other by its own name. */
+static const char **label_enumerators(const Axis *axis, const instgen_field *field) {
+    const char **labels = NEW(const char *, field->count);
+    for (uint32_t i = 0; i < field->count; i++) {
+        const Enumerator *own = axes_enumerator(axis, instgen_value(field, i));
+        bool is_first = own == axis->enumerators.items || own[-1].value != own->value;
+        labels[i] = is_first ? axis_label(axis, own->value) : own->text;
+    }
+    return labels;
+}
+
+static instgen_field describe_field(const Axis *axis, uint32_t k, bool by_choices) {
+    const Variable *key = axis->enum_type ? NULL : axis->keys.items[k].variable;
+    instgen_field field = {.name = axis->keys.count > 1 ? key->name : axis->name,
+                           .labels = by_choices ? NULL : axis->labels.keys.items,
+                           .otherwise = axis->otherwise,
+                           .asked_by = !key                         ? INSTGEN_BY_ENUMERATOR
+                                       : key->kind == VALUE_BOOLEAN ? INSTGEN_BY_BOOLEAN
+                                                                    : INSTGEN_BY_INTEGER,
+                           .match = (instgen_match)match_of(axis, k)};
+    int64_t *values = list_keys(axis, k, by_choices, &field.count);
+    set_values(&field, values);
+    if (by_choices && axis->otherwise != NONE)
+        field.otherwise = instgen_listed(&field, choice_key(axis, axis->otherwise, k));
+    if (by_choices && axis->enum_type)
+        field.labels = label_enumerators(axis, &field);
+    add_shortcut(&field);
+    return field;
+}
+
+static instgen_choices describe_choices(const Axis *axis, const instgen_field *first_field,
+                                        uint32_t width) {
+    Choices unsorted = {axis, width};
+    uint32_t count = choice_count(axis), *order = NEW(uint32_t, count);
+    for (uint32_t choice = 0; choice < count; choice++)
+        order[choice] = choice;
+    qsort_r(order, count, sizeof *order, compare_choices, &unsorted);
+    int64_t *keys = NEW(int64_t, (size_t)count * width);
+    uint32_t *indices = NEW(uint32_t, count), *starts = NEW(uint32_t, first_field->count);
+    uint32_t *own = NEW(uint32_t, axis->count);
+    instgen_choices choices = {keys, indices, starts, own, count, 0, 0};
+    for (uint32_t place = count; place-- > 0;) {
+        uint32_t choice = order[place];
+        const Enumerator *enumerator = axis->enum_type ? &axis->enumerators.items[choice] : NULL;
+        for (uint32_t k = 0; k < width; k++)
+            keys[((size_t)place * width) + k] = choice_key(axis, choice, k);
+        indices[place] = enumerator ? enumerator->value : choice;
+        starts[instgen_listed(first_field, choice_key(axis, choice, 0))] = place;
+        if (!enumerator || !choice || enumerator[-1].value != enumerator->value)
+            own[indices[place]] = place;
+        if (axis->otherwise != NONE && !compare_keys(&unsorted, choice, axis->otherwise)) {
+            choices.otherwise = place;
+            choices.otherwise_count++;
+        }
+    }
+    return choices;
 }
 
 const instgen_axis *axes_describe(const Spec *spec) {
     instgen_axis *described = NEW(instgen_axis, spec->axis_count);
-    for (uint32_t a = 0; a < spec->axis_count; a++) {
+    instgen_field *fields = NEW(instgen_field, spec_field_count(spec));
+    for (uint32_t a = 0, place = 0; a < spec->axis_count; place += described[a++].width) {
         const Axis *axis = &spec->axes[a];
-        described[a] = (instgen_axis){.name = axis->name,
-                                      .labels = axis->labels.keys.items,
-                                      .count = axis->count,
-                                      .stride = axis->stride,
-                                      .otherwise = axis->otherwise,
-                                      .match = (instgen_match)axis->match,
-                                      .skip_invalid = axis->skip_invalid,
-                                      .fallback = axis->fallback};
-        if (!axis_is_numeric(axis)) {
-            described[a].first = first_constant(spec, described, a);
+        instgen_axis *seen = &described[a];
+        *seen = (instgen_axis){.name = axis->name,
+                               .labels = axis->labels.keys.items,
+                               .count = axis->count,
+                               .stride = axis->stride,
+                               .fields = &fields[place],
+                               .place = place,
+                               .width = axis->keys.count ? (uint32_t)axis->keys.count : 1,
+                               .skip_invalid = axis->skip_invalid,
+                               .fallback = axis->fallback,
+                               .may_be_ignored = spec->ignored_axes >> a & 1};
+        if (!axis->keys.count && !axis->enum_type) {
+            fields[place] = (instgen_field){.name = axis->name,
+                                            .labels = seen->labels,
+                                            .first = first_constant(spec, described, a),
+                                            .count = axis->count,
+                                            .otherwise = NONE};
             continue;
         }
-        described[a].asked_by =
-            axis->self->kind == VALUE_BOOLEAN ? INSTGEN_BY_BOOLEAN : INSTGEN_BY_INTEGER;
-        set_values(&described[a], axis->self->integers);
-        add_shortcut(&described[a]);
+        bool by_choices = has_choices(axis);
+        for (uint32_t k = 0; k < seen->width; k++)
+            fields[place + k] = describe_field(axis, k, by_choices);
+        if (by_choices)
+            seen->choices = describe_choices(axis, seen->fields, seen->width);
     }
     return described;
-}
-
-const char *axes_field_type(const Variable *variable) {
-    ValueKind kind = variable->kind;
-    return kind == VALUE_BOOLEAN ? "bool" : kind == VALUE_INTEGER ? "int64_t" : "int32_t";
-}
-
-const char *axes_literal(int64_t value) {
-    return value == INT64_MIN ? "INT64_MIN" : arena_format("%" PRId64, value);
-}
-
-/* Starts the item with this index in an initializer. */
-static Buffer *next_item(Buffer *list, uint32_t index) {
-    if (index)
-        buffer_add(list, index % ITEMS_PER_LINE ? ", " : ",\n    ");
-    return list;
-}
-
-static const char *number_list(const int64_t *numbers, uint32_t count) {
-    Buffer list = {0};
-    for (uint32_t i = 0; numbers && i < count; i++)
-        buffer_add(next_item(&list, i), axes_literal(numbers[i]));
-    return list.text;
-}
-
-static void set_arrays(Scope *scope, const instgen_axis *axis) {
-    Buffer labels = {0}, ascending = {0}, places = {0};
-    for (uint32_t i = 0; axis->labels && i < axis->count; i++)
-        buffer_add_c_string(next_item(&labels, i), axis->labels[i]);
-    for (uint32_t i = 0; axis->ascending && i < axis->count; i++)
-        buffer_add(next_item(&ascending, i), axes_literal(axis->ascending[i]));
-    for (uint32_t i = 0; i < axis->shortcut.count; i++)
-        buffer_add(next_item(&places, i), axes_literal(axis->shortcut.places[i]));
-    scope_set(scope, "labels", labels.text);
-    scope_set(scope, "numbers", number_list(axis->values, axis->count));
-    scope_set(scope, "ascending", ascending.text);
-    scope_set(scope, "places", places.text);
-}
-
-/* What a field takes, for its comment. */
-static const char *summary(const Spec *spec, const Axis *axis) {
-    if (!axis_is_numeric(axis))
-        return arena_format("one of %s_%s_*", spec->name, axis->name);
-    Strings values = {0};
-    for (uint32_t i = 0; axis->labels.keys.count && i < axis->count; i++)
-        *LIST_ADD(values) = variable_spelling(axis->self, i);
-    static const char *const takes[] = {"", "takes the smallest that is no less, of ",
-                                        "takes the largest divisor of "};
-    return arena_format(
-        "%s%s%s%s", takes[axis->match], values.count ? text_list(values) : axis_label_list(axis),
-        axis->otherwise == NONE ? "" : "; otherwise ",
-        axis->otherwise == NONE ? "" : variable_spelling(axis->self, axis->otherwise));
-}
-
-static void set_axis(Scope *scope, const Spec *spec, const Axis *axis, const instgen_axis *seen) {
-    static const char *const ways[] = {"INSTGEN_BY_CONSTANT", "INSTGEN_BY_INTEGER",
-                                       "INSTGEN_BY_BOOLEAN"};
-    static const char *const matches[] = {"INSTGEN_EXACT", "INSTGEN_AT_LEAST", "INSTGEN_DIVIDES"};
-    scope_set(scope, "axis", axis->name);
-    scope_set_number(scope, "number", axis - spec->axes);
-    bool has_two_names = axis->key && !text_equal(axis->key->name, axis->name);
-    scope_set(scope, "key", has_two_names ? axis->key->name : NULL);
-    scope_set(scope, "summary", summary(spec, axis));
-    scope_set(scope, "field_type", axes_field_type(axis->self));
-    scope_set(scope, "asked_by", ways[seen->asked_by]);
-    scope_set(scope, "match", matches[seen->match]);
-    scope_set(scope, "lowest", axes_literal(seen->first));
-    scope_set_number(scope, "count", axis->count);
-    scope_set_number(scope, "stride", axis->stride);
-    scope_set(scope, "otherwise",
-              axis->otherwise == NONE ? "INSTGEN_NONE" : axes_literal(axis->otherwise));
-    scope_set(scope, "skip_invalid", axis->skip_invalid ? "true" : "false");
-    scope_set(scope, "fallback", axis->fallback ? "true" : "false");
-    scope_set(scope, "shortcut",
-              arena_format("%s, %" PRIu32 ", %s", axes_literal(seen->shortcut.first),
-                           seen->shortcut.count, seen->shortcut.by_lowest_bit ? "true" : "false"));
-    scope_set_flag(scope, "by_constant", !axis_is_numeric(axis));
-    for (uint32_t i = 0; !axis_is_numeric(axis) && i < axis->count; i++) {
-        Scope *value = scope_add(scope, "values");
-        scope_set(value, "constant", axis_constant(spec, axis, i));
-        scope_set_number(value, "value", seen->first + i);
-    }
-    set_arrays(scope, seen);
-}
-
-void axes_fill_scope(const Spec *spec, Scope *scope) {
-    const instgen_axis *described = axes_describe(spec);
-    for (uint32_t a = 0; a < spec->axis_count; a++)
-        set_axis(scope_add(scope, "axes"), spec, &spec->axes[a], &described[a]);
-    scope_set(scope, "variables", NULL);
-    for (size_t v = 0; v < spec->variables.count; v++) {
-        const Variable *variable = spec->variables.items[v];
-        const Axis *axis = &spec->axes[variable->axis];
-        if (!variable->integers || text_equal(variable->name, axis->name) || variable == axis->key)
-            continue;
-        Scope *item = scope_add(scope, "variables");
-        scope_set(item, "variable", variable->name);
-        scope_set(item, "axis", axis->name);
-        scope_set_number(item, "number", variable->axis);
-        scope_set(item, "field_type", axes_field_type(variable));
-        scope_set(item, "numbers", number_list(variable->integers, axis->count));
-    }
 }

@@ -2,17 +2,12 @@
 #ifndef INSTGEN_EMIT_AXES_H
 #define INSTGEN_EMIT_AXES_H
 
-#include "base/template.h"
 #include "runtime/table/match.h"
 #include "spec/spec.h"
 
-/* One descriptor for each axis. */
+/* One descriptor for each axis. The first one's `fields` are followed by those of the others. */
 const instgen_axis *axes_describe(const Spec *spec);
-/* The type of a variable's field in a key. An axis's field is that of Axis.self. */
-const char *axes_field_type(const Variable *variable);
-/* An integer as C spells it. */
-const char *axes_literal(int64_t value);
-/* Sets the lists `axes` and `variables`, for header.h and table.c. */
-void axes_fill_scope(const Spec *spec, Scope *scope);
+/* The enumerator that a number stands for, on an axis that has it. */
+const Enumerator *axes_enumerator(const Axis *axis, int64_t number);
 
 #endif

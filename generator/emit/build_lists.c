@@ -58,7 +58,7 @@ static void add_group(const Plan *plan, uint32_t number, Strings units, Scope *s
     scope_set_strings(scope, "flags", flags);
     scope_set_strings(scope, "make_flags", make_flags(context));
     scope_set_strings(scope, "architectures",
-                      own.count == plan->architectures.count ? (Strings){0} : own);
+                      arch_equal(context->architectures, plan->architectures) ? (Strings){0} : own);
 }
 
 /* What both build systems read: the units, in groups that compile alike, and the C files. */

@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
+#include "plan/rows/enums.h"
 #include "plan/rows/select.h"
 #include "spec/row.h"
 
@@ -67,12 +68,15 @@ static Variables types_of_cases(const Plan *plan, uint32_t a) {
     return types;
 }
 
-/* An axis is chosen at compile time if types say which value it has, and no run-time value
- * changes those types. */
+/* An axis is chosen at compile time if types say which value it has, no enum does, and no run-time
+ * value changes those types. */
 static void find_parameters(const Plan *plan, Combinations *all) {
     for (uint32_t a = 0; a < plan->spec->axis_count; a++) {
         const Axis *axis = &plan->spec->axes[a];
-        Variables types = axis->is_cases && !axis->key ? types_of_cases(plan, a) : (Variables){0};
+        if (axis->enum_type)
+            continue;
+        Variables types =
+            axis->is_cases && !axis->keys.count ? types_of_cases(plan, a) : (Variables){0};
         if (axis->self->kind == VALUE_TYPE)
             *LIST_ADD(types) = axis->self;
         uint32_t needed = 0;
@@ -286,6 +290,9 @@ Combinations combinations_of(const Plan *plan, bool with_forms) {
     for (size_t c = 0; c < plan->contexts.list.count; c++)
         add_headers(&all, plan->contexts.list.items[c]);
     add_headers(&all, &plan->facts->base);
+    for (const Axis *axis = spec->axes; axis < spec->axes + spec->axis_count; axis++)
+        for (size_t e = 0; e < axis->enumerators.count; e++)
+            add_headers(&all, enums_question(plan, &axis->enumerators.items[e])->context);
     all.row_codes = spec->row_count <= MAX_LISTED_ROWS ? NEW(int32_t, spec->row_count) : NULL;
     if (with_forms)
         find_callable(&grouping);

@@ -2,10 +2,12 @@
 #include "emit/table.h"
 
 #include "base/text.h"
-#include "emit/axes.h"
 #include "emit/emit.h"
+#include "emit/images.h"
+#include "emit/key.h"
 #include "emit/runtime_parts.h"
 #include "runtime/table/table.h"
+#include "spec/blocks.h"
 #include "spec/instance.h"
 #include "spec/row.h"
 
@@ -19,7 +21,9 @@
 
 /* The distinct explanations of rows. */
 typedef struct {
-    Map texts;
+    Map keys; /* a text, and the axes that its rows ignore */
+    Strings texts;
+    Buffer ignored;         /* those axes, as a list in C */
     Map paths;              /* the reasons on the way from a row to its target */
     LIST(uint32_t) of_path; /* in `texts` */
 } Reasons;
@@ -34,17 +38,33 @@ const Instance **table_instances(const Plan *plan) {
     return ordered;
 }
 
+static uint32_t add_reason(Reasons *reasons, const char *text, uint32_t ignored) {
+    size_t number = map_intern(&reasons->keys, arena_format("%" PRIu32 " %s", ignored, text));
+    if (number == reasons->texts.count) {
+        *LIST_ADD(reasons->texts) = text;
+        buffer_add_item(&reasons->ignored, ", ", arena_format("0x%" PRIx32, ignored));
+    }
+    return (uint32_t)number;
+}
+
 static uint32_t reason_of(const Plan *plan, Reasons *reasons, Buffer *path, uint32_t row) {
-    if (!plan->reasons[row])
+    uint32_t ignored = 0;
+    if (plan->spec->ignored_axes) {
+        Row values = row_at(plan->spec, row);
+        ignored = blocks_ignored(plan->spec, &values);
+    }
+    if (!plan->reasons[row] && !ignored)
         return 0;
     buffer_clear(path);
+    buffer_add_number(path, ignored);
+    buffer_add_char(path, ':');
     for (uint32_t at = row, before = NONE; at != before; before = at, at = plan->next[at]) {
         buffer_add_number(path, plan->reasons[at]);
         buffer_add_char(path, ' ');
     }
     size_t index = map_intern(&reasons->paths, path->text);
     if (index == reasons->of_path.count)
-        *LIST_ADD(reasons->of_path) = (uint32_t)map_intern(&reasons->texts, plan_why(plan, row));
+        *LIST_ADD(reasons->of_path) = add_reason(reasons, plan_why(plan, row), ignored);
     return reasons->of_path.items[index];
 }
 
@@ -57,8 +77,12 @@ typedef struct {
 static void add_readable_cell(Buffer *lines, Cell cell, const char *row) {
     static const char *const macros[] = {"INVALID(", "SERVED(", "OMITTED(", "JIT(", "BUILT("};
     bool usable = cell.state != ROW_INVALID && cell.state != ROW_OMITTED;
-    buffer_format(lines, "    %s%" PRIu32, macros[cell.state],
-                  usable ? cell.instance : cell.reason);
+    if (cell.state == ROW_BUILT && cell.reason)
+        buffer_format(lines, "    CELL(INSTGEN_ROW_BUILT, %" PRIu32 ", %" PRIu32, cell.reason,
+                      cell.instance);
+    else
+        buffer_format(lines, "    %s%" PRIu32, macros[cell.state],
+                      usable ? cell.instance : cell.reason);
     if (usable && cell.state != ROW_BUILT)
         buffer_format(lines, ", %" PRIu32, cell.reason);
     buffer_add(lines, "), /* ");
@@ -96,7 +120,7 @@ static void set_cells(Scope *scope, const Plan *plan, const Instance **ordered) 
     for (uint32_t i = 0; i < plan->instances.count; i++)
         numbers[ordered[i] - plan->instances.items] = i;
     Reasons reasons = {0};
-    map_add(&reasons.texts, "");
+    add_reason(&reasons, "", 0);
     Buffer path = {0};
     Cell *cells = NEW(Cell, spec->row_count);
     for (uint32_t row = 0; row < spec->row_count; row++) {
@@ -107,20 +131,23 @@ static void set_cells(Scope *scope, const Plan *plan, const Instance **ordered) 
                                      : (uint32_t)plan->instances.count,
                             reason_of(plan, &reasons, &path, row)};
     }
-    uint32_t reason_bits = bits_for(reasons.texts.keys.count - 1);
+    uint32_t reason_bits = bits_for(reasons.texts.count - 1);
     if (INSTGEN_STATE_BITS + reason_bits + bits_for(plan->instances.count) > 32)
         diag_fatal(spec->at, "%s with %s are more than one table can hold; split the spec",
                    text_plural(plan->instances.count, "instance"),
-                   text_plural(reasons.texts.keys.count, "different reason"));
+                   text_plural(reasons.texts.count, "different reason"));
     scope_set(scope, "cell_lines", spell_cells(spec, cells, reason_bits));
     scope_set_flag(scope, "is_large", spec->row_count > COMMENTED_ROWS);
-    scope_set_strings(scope, "reasons", reasons.texts.keys);
+    scope_set_strings(scope, "reasons", reasons.texts);
+    scope_set(scope, "ignored", spec->ignored_axes ? reasons.ignored.text : NULL);
     scope_set_number(scope, "reason_bits", reason_bits);
     scope_set_number(scope, "row_count", spec->row_count);
 }
 
-static void set_instances(Scope *scope, const Output *output, const Instance **ordered) {
+static void set_instances(Scope *scope, Output *output, const Instance **ordered) {
     const Plan *plan = output->plan;
+    const uint32_t *groups = images_fill_scope(output, ordered, scope);
+    uint32_t *rows = NEW(uint32_t, plan->instances.count);
     Buffer lines = {0};
     Strings slots = {0};
     uint32_t built_count = 0;
@@ -134,32 +161,14 @@ static void set_instances(Scope *scope, const Output *output, const Instance **o
         buffer_add(&lines, slot ? slot : "");
         buffer_add(&lines, ", ");
         buffer_add_c_string(&lines, ordered[i]->spelling->name);
-        buffer_format(&lines, ", %" PRIu32 ", %" PRIu32 "},\n", ordered[i]->row,
-                      ordered[i]->context);
+        buffer_format(&lines, ", %" PRIu32 ", %" PRIu32 "},\n", ordered[i]->row, groups[i]);
+        rows[i] = ordered[i]->row;
     }
+    key_fill_lets(plan->spec, rows, plan->instances.count, scope);
     scope_set(scope, "instance_lines", lines.text);
     scope_set_strings(scope, "slots", slots);
     scope_set_number(scope, "instance_count", (int64_t)plan->instances.count);
     scope_set_number(scope, "built_count", built_count);
-}
-
-static void set_images(Scope *scope, Output *output) {
-    const Plan *plan = output->plan;
-    bool checks = plan->spec->is_cuda && plan->architectures.count && plan->units.count;
-    scope_set_flag(scope, "checks_images", checks);
-    if (checks)
-        map_add(&output->runtime, "runtime/load/image.h");
-    for (size_t c = 0; checks && c < plan->contexts.list.count; c++) {
-        Archs archs = plan->contexts.list.items[c]->architectures;
-        Scope *group = scope_add(scope, "groups");
-        scope_set_number(group, "number", (int64_t)c);
-        scope_set(group, "architectures", text_join(arch_spellings(archs), ", "));
-        for (const Arch *arch = archs.items; arch < archs.items + archs.count; arch++)
-            scope_set(scope_add(group, "images"), "text",
-                      arena_format("%d, %s, %s, %s", arch->number,
-                                   arch->suffix ? arena_format("'%c'", arch->suffix) : "0",
-                                   arch->real ? "true" : "false", arch->ptx ? "true" : "false"));
-    }
 }
 
 static void emit_runtime(Output *output) {
@@ -181,11 +190,9 @@ void emit_table(Output *output) {
     const Instance **ordered = table_instances(plan);
     bool has_entry = spec->entry.pieces.count > 0;
     Scope *scope = scope_new(output->scope);
-    axes_fill_scope(spec, scope);
+    key_fill_scope(spec, scope);
     set_instances(scope, output, ordered);
     set_cells(scope, plan, ordered);
-    set_images(scope, output);
-    scope_set_number(scope, "axis_count", spec->axis_count);
     scope_set(scope, "gives_function", spec->kind == KIND_FUNCTION || has_entry ? "true" : "false");
     scope_set(scope, "gives_kernel",
               spec->kind == KIND_KERNEL || (has_entry && spec->is_cuda) ? "true" : "false");

@@ -22,7 +22,6 @@ static Ways ways_of(const Plan *plan) {
 
 void emit_typed(Output *output) {
     Ways ways = ways_of(output->plan);
-    scope_set_flag(output->scope, "falls_back", spec_falls_back(output->plan->spec));
     typed_labels(output);
     typed_launcher(output, ways);
     typed_header(output, ways);

@@ -1,9 +1,10 @@
 /* NAME.hpp. */
 #include "base/text.h"
-#include "emit/axes.h"
 #include "emit/combinations.h"
+#include "emit/key.h"
 #include "emit/signature.h"
 #include "emit/typed.h"
+#include "plan/rows/enums.h"
 #include "spec/pattern.h"
 #include "spec/row.h"
 
@@ -52,50 +53,105 @@ static void set_types(Header *header, Buffer *parameters) {
     }
 }
 
-/* One of an axis's values as a key holds it. */
-static const char *literal(const Spec *spec, const Axis *axis, uint32_t value) {
-    return axis_is_numeric(axis) ? axes_literal(axis->self->integers[value])
-                                 : axis_constant(spec, axis, value);
+/* One of an axis's values as a field holds it. */
+static const char *literal(const Spec *spec, const Axis *axis, const instgen_axis *seen,
+                           uint32_t value) {
+    return axis->keys.count ? key_literal(instgen_key(seen, value, 0))
+                            : axis_constant(spec, axis, value);
+}
+
+/* The index of the value that NAME_row's parameters name, or -1, as a constant expression. */
+static const char *place_of(const Spec *spec, const Axis *axis, const instgen_axis *seen) {
+    const char *parameter =
+        arena_format(axis->enum_type ? "static_cast<int64_t>(%s_)" : "%s_", seen->fields->name);
+    if (!seen->choices.keys && !axis->enum_type && (!axis->keys.count || axis->step == 1))
+        return arena_format("find_in_range<%s, %s, %s>", parameter, literal(spec, axis, seen, 0),
+                            literal(spec, axis, seen, axis->count - 1));
+    Buffer *tests = NEW(Buffer, axis->count), list = {0};
+    for (uint32_t choice = 0; choice < seen->choices.count; choice++) {
+        Buffer *test = &tests[seen->choices.indices[choice]];
+        for (uint32_t k = 0; k < seen->width; k++)
+            buffer_add_item(
+                test, k ? " && " : " || ",
+                arena_format("%s == %s", k ? arena_format("%s_", seen->fields[k].name) : parameter,
+                             key_literal(seen->choices.keys[((size_t)choice * seen->width) + k])));
+    }
+    for (uint32_t value = 0; value < axis->count; value++)
+        buffer_add_item(&list, ", ",
+                        seen->choices.keys ? tests[value].text : literal(spec, axis, seen, value));
+    return seen->choices.keys ? arena_format("first<%s>", list.text)
+                              : arena_format("find_value<%s, %s>", parameter, list.text);
+}
+
+static const char *known_values(const Axis *axis) {
+    Strings numbers = {0};
+    for (uint32_t i = 0;
+         axis->keys.count && axis->self->kind == VALUE_INTEGER && i < axis->labels.keys.count; i++)
+        *LIST_ADD(numbers) = key_literal(axis->self->integers[i]);
+    return numbers.count ? text_list(numbers) : axis_label_list(axis);
+}
+
+static const char *set_enum(Header *header, const Axis *axis) {
+    const Plan *plan = header->plan;
+    const char *type = arena_format("%s_hpp_enum_of_%s", plan->spec->name, axis->name);
+    Scope *item = scope_add(header->scope, "enums");
+    scope_set(item, "enum_type", axis->enum_type);
+    scope_set(item, "field_type", type);
+    for (size_t e = 0; e < axis->enumerators.count; e++) {
+        const Enumerator *enumerator = &axis->enumerators.items[e];
+        Scope *line = scope_add(item, "enumerators");
+        scope_set(line, "text", enums_question(plan, enumerator)->text);
+        scope_set(line, "value", key_literal(enumerator->number));
+    }
+    return type;
+}
+
+static void set_fields(Header *header, const Axis *axis, const instgen_axis *seen,
+                       Buffer *parameters) {
+    for (const instgen_field *field = seen->fields; field < seen->fields + seen->width; field++) {
+        const char *type = axis->enum_type ? set_enum(header, axis) : key_field_type(field);
+        Scope *item = scope_add(header->scope, "values");
+        scope_set(item, "field", field->name);
+        scope_set(item, "field_type", type);
+        scope_set_flag(item, "is_enum", axis->enum_type != NULL);
+        buffer_add_item(parameters, ", ", arena_format("%s %s_", type, field->name));
+    }
 }
 
 static void set_axes(Header *header, Buffer *parameters) {
     const Spec *spec = header->plan->spec;
-    scope_set(header->scope, "fixed", NULL);
-    scope_set(header->scope, "values", NULL);
+    const instgen_axis *described = axes_describe(spec);
+    static const char *const lists[] = {"fixed", "free", "values", "enums"};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        scope_set(header->scope, lists[i], NULL);
     for (uint32_t a = 0; a < spec->axis_count; a++) {
         const Axis *axis = &spec->axes[a];
         bool is_fixed = header->all.axes >> a & 1;
-        Scope *item = scope_add(header->scope, is_fixed ? "fixed" : "values");
+        Scope *item = scope_add(header->scope, is_fixed ? "fixed" : "free");
         scope_set(item, "axis", axis->name);
-        scope_set(item, "field_type", axes_field_type(axis->self));
         scope_set_number(item, "number", a);
         scope_set_number(item, "stride", axis->stride);
         scope_set_number(item, "count", axis->count);
-        scope_set(item, "lowest", literal(spec, axis, 0));
-        scope_set(item, "highest", literal(spec, axis, axis->count - 1));
+        scope_set(item, "lowest", literal(spec, axis, &described[a], 0));
+        if (!is_fixed)
+            set_fields(header, axis, &described[a], parameters);
         if (is_fixed || !header->all.row_codes)
             continue;
-        Strings listed = {0};
-        for (uint32_t i = 0; axis_is_numeric(axis) && i < axis->labels.keys.count; i++)
-            *LIST_ADD(listed) = literal(spec, axis, i);
-        scope_set(item, "listed", text_join(listed, ", "));
-        set_unknown(header, item, "value", axis->name,
-                    listed.count && axis->self->kind == VALUE_INTEGER ? text_list(listed)
-                                                                      : axis_label_list(axis),
-                    axis);
-        buffer_add_item(parameters, ", ",
-                        arena_format("%s %s_", axes_field_type(axis->self), axis->name));
+        scope_set(item, "place", place_of(spec, axis, &described[a]));
+        set_unknown(header, item, "value", axis->name, known_values(axis), axis);
     }
 }
 
 static void set_combinations(Header *header) {
     bool needs_signature = false;
+    int64_t built = 0; /* these come first */
     for (size_t c = 0; c < header->all.list.count; c++) {
         const Combination *combination = &header->all.list.items[c];
         Scope *item = scope_add(header->scope, "combinations");
         scope_set_number(item, "place", (int64_t)c);
         scope_set_number(item, "row", combination->row);
         scope_set_number(item, "refusal", combination->refusal);
+        built += combination->best == ROW_BUILT;
         scope_set(item, "arguments", text_join(combination->types, ", "));
         scope_set(item, "forms", NULL);
         for (size_t f = 0; !combination->refusal && f < combination->forms.count; f++) {
@@ -108,6 +164,7 @@ static void set_combinations(Header *header) {
             needs_signature |= fact != NULL;
         }
     }
+    scope_set_number(header->scope, "built_combinations", built);
     scope_set_flag(header->scope, "needs_signature", needs_signature);
     scope_set_number(header->scope, "unknown_combination",
                      combinations_refusal(&header->all, header->plan->spec,
@@ -168,6 +225,7 @@ void typed_header(Output *output, Ways ways) {
                      .scope = scope_new(output->scope)};
     scope_set_flag(header.scope, "launches", ways.launches && is_declared);
     scope_set_flag(header.scope, "calls", ways.calls && is_declared);
+    scope_set_flag(header.scope, "falls_back", spec_falls_back(spec));
     scope_set_flag(header.scope, "undeclared", has_entry && !is_declared);
     scope_set_flag(header.scope, "needs_extern", spec->kind >= KIND_CLASS && is_declared);
     scope_set(header.scope, "obstacle", NULL);

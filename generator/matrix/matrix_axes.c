@@ -1,11 +1,17 @@
 #include "matrix/matrix_axes.h"
 
 #include "base/text.h"
+#include "matrix/statements.h"
 #include "spec/names.h"
 #include "spec/pattern.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+#define BUILT_IN_TYPES                                                                             \
+    " const void bool char short int long signed unsigned float double size_t int8_t int16_t "     \
+    "int32_t int64_t uint8_t uint16_t uint32_t uint64_t "
+#define TOOLKIT_TYPES " half __half half2 __half2 nv_bfloat16 __nv_bfloat16 "
 
 /* A variable, on each case of its factor. */
 typedef struct {
@@ -14,6 +20,7 @@ typedef struct {
     Strings spellings;
     size_t distinct; /* spellings that stay apart as words of a constant */
     size_t length;   /* of all the spellings */
+    bool used;       /* it fills a hole */
     bool plain;      /* every spelling can be a label, also inside a rule's quotes */
 } Column;
 
@@ -23,7 +30,9 @@ typedef struct {
     LIST(Column) columns;
     const Column *lead; /* the variable whose values are the labels, or NULL */
     Strings labels;
-    bool numeric; /* callers ask by the lead's value */
+    bool numeric;       /* callers ask by the lead's value */
+    const Column *only; /* its one variable, if it needs no cases; or NULL */
+    size_t used;        /* how many of its variables fill a hole */
 } Named;
 
 static ValueKind kind_of(const MatrixTerm *value, const char *spelling) {
@@ -96,14 +105,19 @@ static void read_columns(const Factoring *factoring, const Factor *factor, Named
     }
 }
 
-/* Of the variables that tell the cases apart, the one that is shortest to write. */
+/* Of the variables that tell the cases apart, the one that is shortest to write. A number must fill
+ * a hole, since callers ask by it, and `true` says less than a word does. */
 static const Column *find_lead(const Named *axis, uint32_t count) {
     const Column *lead = NULL;
     for (size_t i = 0; i < axis->columns.count; i++) {
         const Column *column = &axis->columns.items[i];
-        /* A label in words says more than `true` does. */
-        if (column->plain && column->distinct == count &&
-            (column->kind != VALUE_BOOLEAN || axis->columns.count == 1) &&
+        if (!column->plain || column->distinct != count)
+            continue;
+        if (column->kind != VALUE_TEXT && axis->used == 1 && column->used)
+            return column;
+        bool may_be_key = column->used || !axis->used;
+        if ((column->kind == VALUE_TEXT ||
+             (may_be_key && (column->kind == VALUE_INTEGER || axis->columns.count == 1))) &&
             (!lead || column->length < lead->length))
             lead = column;
     }
@@ -169,20 +183,80 @@ static const char *name_cases(const Factor *factor, const char *variable, Map *t
     }
 }
 
-static bool is_list_of_values(const Named *axis) {
-    return axis->columns.count == 1 && axis->lead;
+/* The one variable that is left of an axis, if its values can stand under the axis's labels. */
+static const Column *find_only(const Named *axis) {
+    if (!axis->used)
+        return axis->columns.count == 1 ? axis->lead : NULL;
+    const Column *only = axis->columns.items;
+    while (!only->used)
+        only++;
+    if (axis->used > 1 || only == axis->lead)
+        return axis->used > 1 ? NULL : only;
+    Map labels = {0};
+    for (size_t c = 0; c < axis->labels.count; c++)
+        map_add(&labels, axis->labels.items[c]);
+    for (size_t c = 0; c < axis->labels.count; c++) {
+        size_t other = map_find(&labels, only->spellings.items[c]);
+        if (other != NOT_FOUND && other != c)
+            return NULL;
+    }
+    return only->kind == VALUE_TEXT && only->distinct == axis->labels.count ? only : NULL;
 }
 
-static Named name_axis(const Factoring *factoring, const Factor *factor, Map *taken) {
+static bool has_hole(const char *patterns, const char *name) {
+    return strstr(patterns, arena_format("@%s@", name)) ||
+           strstr(patterns, arena_format("@%s.", name));
+}
+
+static Named name_axis(const Factoring *factoring, const Factor *factor, const char *patterns,
+                       Map *taken) {
     Named axis = {0};
     read_columns(factoring, factor, &axis);
+    for (Column *column = axis.columns.items; column < axis.columns.items + axis.columns.count;
+         column++) {
+        column->used = has_hole(patterns, column->name);
+        axis.used += column->used;
+    }
     axis.lead = find_lead(&axis, factor->count);
     axis.labels = axis.lead ? axis.lead->spellings : compose_labels(&axis, factor->count);
     axis.numeric = axis.lead && axis.lead->kind != VALUE_TEXT;
     const char *variable =
         axis.lead ? axis.lead->name : factoring->matrix->names.keys.items[factor->names.items[0]];
-    axis.name = is_list_of_values(&axis) ? variable : name_cases(factor, variable, taken);
+    if (axis.columns.count > 1 || !axis.lead)
+        axis.name = name_cases(factor, variable, taken);
+    axis.only = axis.name && has_hole(patterns, axis.name) ? NULL : find_only(&axis);
+    axis.name = axis.only ? axis.only->name : axis.name;
     return axis;
+}
+
+static bool is_known_type(const char *spelling, bool has_headers) {
+    Strings words = text_split(spelling, " *");
+    for (size_t w = 0; w < words.count; w++) {
+        const char *word = words.items[w] + (text_starts_with(words.items[w], "std::") ? 5 : 0);
+        if (!text_is_among(word, BUILT_IN_TYPES) &&
+            !(has_headers && text_is_among(word, TOOLKIT_TYPES)))
+            return false;
+    }
+    return words.count;
+}
+
+/* A template's arguments are all types if one is. In a file, each must mean the same outside it. */
+static bool holds_types(const Column *column, const MatrixUse *use) {
+    size_t known = 0;
+    for (size_t c = 0; c < column->spellings.count; c++) {
+        if (column->kind != VALUE_TEXT || !*text_trim(column->spellings.items[c]))
+            return false;
+        known += is_known_type(column->spellings.items[c], use->has_headers);
+    }
+    const char *hole = arena_format("@%s@", column->name);
+    for (const char *at = use->patterns; (at = strstr(at, hole)); at += strlen(hole))
+        if ((at > use->patterns && (text_is_word_char(at[-1]) || at[-1] == ':')) ||
+            text_is_word_char(at[strlen(hole)]))
+            return false;
+    if (!use->aliased)
+        return known;
+    return known == column->spellings.count ||
+           (use->has_headers && map_find(use->aliased, column->name) != NOT_FOUND);
 }
 
 static const char *json_value(const Column *column, size_t value) {
@@ -192,37 +266,40 @@ static const char *json_value(const Column *column, size_t value) {
     return buffer_json_string(pattern_escape(spelling));
 }
 
-static void describe_axis(const Named *axis, const char *patterns, Scope *scope) {
-    bool used = false;
-    for (size_t i = 0; i < axis->columns.count; i++) {
-        const char *name = axis->columns.items[i].name;
-        used |= strstr(patterns, arena_format("@%s@", name)) ||
-                strstr(patterns, arena_format("@%s.", name));
-    }
-    used |= strstr(patterns, arena_format("@%s.", axis->name)) != NULL;
-    if (!used && axis->labels.count > 1)
-        diag_warn(NOWHERE,
-                  "the axis %s fills no hole, so its %s would run the same code; if that is not "
-                  "meant, add a hole such as @%s@",
-                  axis->name, text_plural(axis->labels.count, "value"),
-                  axis->columns.items[0].name);
+static const char *describe_value(const Named *axis, size_t value) {
+    Buffer members = {0};
+    for (const Column *column = axis->columns.items;
+         column < axis->columns.items + axis->columns.count; column++)
+        if (column->used || !axis->used)
+            buffer_add_item(&members, ", ",
+                            arena_format("\"%s\": %s", column->name, json_value(column, value)));
+    const char *text =
+        axis->only ? json_value(axis->only, value) : arena_format("{%s}", members.text);
+    bool is_listed = axis->only ? axis->only == axis->lead : axis->numeric;
+    return is_listed ? text
+                     : arena_format("%s: %s", buffer_json_string(axis->labels.items[value]), text);
+}
+
+static void describe_axis(const Named *axis, bool used, const MatrixUse *use, Scope *scope) {
     scope_set(scope, "axis", axis->name);
     scope_set_flag(scope, "unused", !used);
-    scope_set(scope, "key", axis->numeric && !is_list_of_values(axis) ? axis->lead->name : NULL);
+    scope_set(scope, "key", axis->numeric && !axis->only ? axis->lead->name : NULL);
+    scope_set(scope, "form", axis->only && holds_types(axis->only, use) ? "types" : "values");
     Strings items = {0};
-    for (size_t c = 0; c < axis->labels.count; c++) {
-        Buffer members = {0};
-        for (size_t i = 0; i < axis->columns.count; i++)
-            buffer_format(&members, "%s\"%s\": %s", i ? ", " : "", axis->columns.items[i].name,
-                          json_value(&axis->columns.items[i], c));
-        *LIST_ADD(items) =
-            is_list_of_values(axis) ? json_value(axis->lead, c)
-            : axis->numeric
-                ? arena_format("{%s}", members.text)
-                : arena_format("%s: {%s}", buffer_json_string(axis->labels.items[c]), members.text);
-    }
-    scope_set(scope, "values", is_list_of_values(axis) ? text_join(items, ", ") : NULL);
+    for (size_t c = 0; c < axis->labels.count; c++)
+        *LIST_ADD(items) = describe_value(axis, c);
+    scope_set(scope, "values",
+              axis->only
+                  ? arena_format(axis->only == axis->lead ? "[%s]" : "{%s}", text_join(items, ", "))
+                  : NULL);
     scope_set_strings(scope, "cases", items);
+}
+
+static bool is_in_a_gap(const Factoring *factoring, size_t a) {
+    for (size_t g = 0; g < factoring->gaps.count; g++)
+        if (factoring->gaps.items[g].admits[a])
+            return true;
+    return false;
 }
 
 /* An expression that is true on the cases where `admits` is `wanted`. */
@@ -261,17 +338,44 @@ static void describe_rule(const Named *axes, const Gap *gap, Map *taken, Scope *
               buffer_json_string(condition(&axes[last], gap->admits[last], false)));
 }
 
-void matrix_axes_describe(const Factoring *factoring, const char *patterns, Scope *scope) {
+/* The spec will lack a variable whose hole is misspelt, so only here can it be suggested. */
+static void check_holes(const char *patterns, const Matrix *matrix, const Map *names) {
+    for (const char *c = patterns; *c;) {
+        size_t length = text_starts_with(c, "@@") ? 2 : statements_hole_length(c);
+        const char *name = length > 2 ? arena_copy(c + 1, text_word_length(c + 1)) : NULL;
+        if (name && map_find(names, name) == NOT_FOUND)
+            diag_fatal(NOWHERE, "the matrix has no variable for the hole @%s@%s", name,
+                       text_suggest(name, matrix->names.keys));
+        c += length ? length : 1;
+    }
+}
+
+const char *matrix_axes_describe(const Factoring *factoring, const MatrixUse *use, Scope *scope) {
     Named *axes = NEW(Named, MAX_AXES);
     Map fields = {0}, rules = {0};
     for (size_t i = 0; i < factoring->matrix->names.keys.count; i++)
         map_add(&fields, factoring->matrix->names.keys.items[i]);
+    map_add(&fields, "row"); /* the spec may need that name for a let */
     scope_set(scope, "axes", NULL);
     scope_set(scope, "rules", NULL);
+    Buffer word = {0};
     for (size_t a = 0; a < factoring->factors.count; a++) {
-        axes[a] = name_axis(factoring, &factoring->factors.items[a], &fields);
-        describe_axis(&axes[a], patterns, scope_add(scope, "axes"));
+        axes[a] = name_axis(factoring, &factoring->factors.items[a], use->patterns, &fields);
+        const Named *axis = &axes[a];
+        bool used = axis->used || has_hole(use->patterns, axis->name);
+        if (used || is_in_a_gap(factoring, a))
+            describe_axis(axis, used, use, scope_add(scope, "axes"));
+        if (used && axis->labels.count > 1)
+            buffer_add_item(&word, "_", arena_format("@%s.word@", axis->name));
+        else if (axis->labels.count > 1)
+            diag_warn(
+                NOWHERE,
+                "the axis %s fills no hole, so its %s would run the same code; if that is not "
+                "meant, add a hole such as @%s@",
+                axis->name, text_plural(axis->labels.count, "value"), axis->columns.items[0].name);
     }
+    check_holes(use->patterns, factoring->matrix, &fields);
     for (size_t g = 0; g < factoring->gaps.count; g++)
         describe_rule(axes, &factoring->gaps.items[g], &rules, scope_add(scope, "rules"));
+    return buffer_text(&word);
 }

@@ -5,8 +5,16 @@
 #include "base/template.h"
 #include "matrix/matrix_factor.h"
 
-/* Sets the lists `axes` and `rules` of converted_spec.json. An axis is marked unused unless
- * `patterns` has a hole for one of its variables; with several values, that is a warning. */
-void matrix_axes_describe(const Factoring *factoring, const char *patterns, Scope *scope);
+/* What the axes are for. */
+typedef struct {
+    const char *patterns; /* all text with holes */
+    const Map *aliased; /* the variables that a file takes for types; NULL for a template's name */
+    bool has_headers;   /* the spec includes some */
+} MatrixUse;
+
+/* Sets the lists `axes` and `rules` of converted_spec.json, without the variables that fill no
+ * hole. To lose several values so is a warning. Returns holes that give each row a word of its own.
+ */
+const char *matrix_axes_describe(const Factoring *factoring, const MatrixUse *use, Scope *scope);
 
 #endif

@@ -11,11 +11,21 @@ typedef struct {
     const char *language; /* or NULL */
     Strings includes;
     Kind kind;
-    const char *instance; /* with holes; NULL for a text that only lists the variables */
-    const char *file;     /* the path, from the spec, of the file that holds `instance`; or NULL */
+    const char
+        *instance;       /* with holes; NULL for `input`, or a text that only lists the variables */
+    const Source *input; /* a file with the text, or NULL */
+    const char *file;    /* its path from the spec */
+    const char *copy; /* the name of a file beside the spec, for a changed text; NULL to put it in
+                         the spec */
 } MatrixSpecOptions;
 
-/* The spec's text. */
-Buffer matrix_spec_write(const Matrix *matrix, const MatrixSpecOptions *options);
+typedef struct {
+    Buffer spec;
+    const char *copy; /* what the file MatrixSpecOptions.copy must hold; NULL if it is not needed */
+    Buffer whole;     /* the same spec, but with that text inside it */
+} MatrixDraft;
+
+/* Drafts the spec. */
+MatrixDraft matrix_spec_write(const Matrix *matrix, const MatrixSpecOptions *options);
 
 #endif

@@ -171,5 +171,8 @@ const char *cost_table_fingerprint(const Spec *spec) {
     }
     for (size_t v = 0; v < spec->variables.count; v++)
         add_spellings(&text, spec->variables.items[v]);
+    for (size_t v = 0; v < spec->lets.count; v++)
+        if (!variable_needs_fact(spec->lets.items[v]))
+            add_spellings(&text, spec->lets.items[v]);
     return arena_copy(hash_hex(buffer_text(&text), text.length), FINGERPRINT_DIGITS);
 }

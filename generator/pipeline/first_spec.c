@@ -136,6 +136,8 @@ const char *first_spec_write(const FirstSpecSource *source, uint32_t overload, S
         const char *values = values_of(parameter);
         Scope *axis = scope_add(scope, "axes");
         scope_set(axis, "axis", parameter->name);
+        scope_set(axis, "enum",
+                  parameter->enum_name ? buffer_json_string(parameter->enum_name) : NULL);
         scope_set(axis, "key", parameter->takes == TAKES_TYPE ? "types" : "values");
         scope_set(axis, "values", values ? values : "[\"" FIRST_SPEC_BLANK "\"]");
         if (!values)

@@ -13,6 +13,7 @@ typedef enum {
     CAUSE_NONE,
     CAUSE_RULE,          /* require, use or architectures */
     CAUSE_STATIC_ASSERT, /* the instance does not compile */
+    CAUSE_IGNORED,       /* it differs only on axes that do not apply to its block */
     CAUSE_SAME_HOLES,    /* merged: each hole names the same thing */
     CAUSE_SAME_ENTITY,   /* merged: the whole instance is the same */
     CAUSE_SELECTION,     /* --only, or a profile */

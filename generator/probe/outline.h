@@ -10,8 +10,9 @@ typedef enum { TAKES_TYPE, TAKES_BOOLEAN, TAKES_ENUMERATOR, TAKES_OTHER } Takes;
 typedef struct {
     const char *name;
     Takes takes;
-    const char *fallback; /* its default, or NULL */
-    Strings enumerators;  /* TAKES_ENUMERATOR */
+    const char *fallback;  /* its default, or NULL */
+    const char *enum_name; /* TAKES_ENUMERATOR: its type, or NULL if that has no name */
+    Strings enumerators;   /* TAKES_ENUMERATOR */
 } TemplateParameter;
 
 typedef enum {

@@ -5,6 +5,7 @@
 #include "report/json_output.h"
 #include "report/suggest.h"
 #include "spec/row.h"
+#include "toolchain/arch_patterns.h"
 
 #include <ctype.h>
 #include <string.h>

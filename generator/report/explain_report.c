@@ -14,9 +14,9 @@ static const char *describe_unknown(const Spec *spec, const instgen_axis *axes,
                                     const int64_t *request) {
     instgen_text text = {NEW(char, MESSAGE_BYTES), MESSAGE_BYTES, 0};
     for (uint32_t a = 0; a < spec->axis_count; a++) {
-        if (instgen_best_match(&axes[a], request[a]) == INSTGEN_NONE) {
+        if (instgen_best_choice(&axes[a], request) == INSTGEN_NONE) {
             instgen_say(&text, "%s", text.length ? ". " : "");
-            instgen_say_unknown(&text, &axes[a], request[a]);
+            instgen_say_unknown(&text, &axes[a], request);
         }
     }
     return text.text;
@@ -39,6 +39,20 @@ static void print_neighbours(const Plan *plan, uint32_t number) {
     }
 }
 
+/* Each `let` with its value on a valid row: as `name=value`, or as a member of a JSON object. */
+static Strings list_lets(const Spec *spec, uint32_t number, bool as_json) {
+    Row row = row_at(spec, number);
+    Strings items = {0};
+    for (size_t v = 0; v < spec->lets.count; v++) {
+        const Variable *let = spec->lets.items[v];
+        const char *value = variable_spelling(let, variable_cell(let, &row));
+        *LIST_ADD(items) = as_json ? arena_format("\"%s\": %s", let->name,
+                                                  let->integers ? value : buffer_json_string(value))
+                                   : arena_format("%s=%s", let->name, value);
+    }
+    return items;
+}
+
 static void print_row(const Plan *plan, uint32_t row) {
     const Spec *spec = plan->spec;
     Outcome outcome = plan_outcome(plan, row);
@@ -52,6 +66,8 @@ static void print_row(const Plan *plan, uint32_t row) {
         print_neighbours(plan, row);
         return;
     }
+    if (spec->lets.count)
+        printf("let       %s\n", text_join(list_lets(spec, instance->row, false), ", "));
     printf("instance  %s\n", instance_spell(spec, instance->row).name);
     if (instance->unit != NONE)
         printf("unit      %s\n", plan_unit_file(spec, plan->units.items[instance->unit].number));
@@ -77,6 +93,12 @@ void explain_report_json(const Plan *plan, const instgen_axis *axes, const int64
                               describe_unknown(plan->spec, axes, request));
     else
         report_row_json(plan, reach.taken, &members);
+    const Instance *instance = reach.taken == INSTGEN_NONE
+                                   ? NULL
+                                   : plan_instance(plan, plan_outcome(plan, reach.taken).target);
+    if (instance && plan->spec->lets.count)
+        buffer_format(&members, ", \"let\": {%s}",
+                      text_join(list_lets(plan->spec, instance->row, true), ", "));
     if (reach.taken != reach.asked) {
         buffer_add(&members, ", \"fallback_from\": {");
         report_row_json(plan, reach.asked, &members);

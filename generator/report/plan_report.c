@@ -37,6 +37,8 @@ static Steps steps_of(const Plan *plan, const Tally *tally) {
     const uint32_t *causes = tally->causes;
     Steps steps = {0};
     add_rules(&steps, plan, tally, RULE_REQUIRE, "invalid");
+    add_cause(&steps, (Step){causes[CAUSE_IGNORED], "replaced", "blocks",
+                             "they differ on an axis that does not apply"});
     add_rules(&steps, plan, tally, RULE_USE, "replaced");
     add_cause(&steps, (Step){causes[CAUSE_STATIC_ASSERT], "invalid", "prune_static_asserts",
                              "they do not compile"});

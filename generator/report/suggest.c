@@ -58,8 +58,8 @@ static void add_clue(Search *search, Clue clue) {
 
 /* That an axis has one of the listed values, or none of them. */
 static const char *membership(const Axis *axis, Strings listed, bool has) {
-    const char *name = axis_is_numeric(axis) ? axis->self->name : axis->name;
-    if (axis->self->kind == VALUE_BOOLEAN)
+    const char *name = axis->name;
+    if (axis->self->kind == VALUE_BOOLEAN && !axis->has_candidates)
         return arena_format("%s%s", has == text_equal(listed.items[0], "true") ? "" : "!", name);
     if (listed.count == 1)
         return arena_format("%s %s %s", name, has ? "==" : "!=", listed.items[0]);
@@ -75,22 +75,22 @@ static void add_values(Search *search, uint32_t a) {
         failing += i < search->failing && !*value;
         search->truth[i] = *value |= i < search->failing;
     }
+    bool by_number = axis_is_numeric(axis) && !axis->has_candidates;
     bool list_failing = 2 * failing <= axis->count;
     Strings listed = {0};
     for (uint32_t value = 0; value < axis->count && listed.count <= MOST_LISTED; value++) {
         if (fails[value] != list_failing)
             continue;
-        if (!axis_is_numeric(axis) && strpbrk(axis_label(axis, value), "'\\"))
+        if (!by_number && strpbrk(axis_label(axis, value), "'\\"))
             return;
-        *LIST_ADD(listed) = axis_is_numeric(axis) ? variable_spelling(axis->self, value)
-                                                  : arena_format("'%s'", axis_label(axis, value));
+        *LIST_ADD(listed) = by_number ? variable_spelling(axis->self, value)
+                                      : arena_format("'%s'", axis_label(axis, value));
     }
     if (listed.count && listed.count <= MOST_LISTED)
         add_clue(search,
                  (Clue){.holds = membership(axis, listed, list_failing),
                         .negation = membership(axis, listed, !list_failing),
-                        .weight = axis_is_numeric(axis) && listed.count > 1 ? LIST_OF_NUMBERS
-                                                                            : ONE_AXIS});
+                        .weight = by_number && listed.count > 1 ? LIST_OF_NUMBERS : ONE_AXIS});
 }
 
 /* That `numbers` is past the nearest passing value, upwards or downwards. */

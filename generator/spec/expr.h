@@ -7,12 +7,15 @@
 typedef enum {
     OP_NUMBER,   /* `number` */
     OP_VARIABLE, /* `variable` */
-    OP_TEXT,     /* `text` in quotes; only while parsing */
+    OP_TEXT,     /* `text` in quotes; as a result, `pattern` */
     OP_FACT,     /* Spec.facts[number] */
     OP_LOOKUP,   /* truth[cell of `variable`]: a comparison with text, decided in advance */
     OP_SAME,     /* whether two variables have the same spelling */
     OP_IN,       /* whether the first operand equals any other */
     OP_ANY,      /* whether any operand is true */
+    OP_IN_BLOCK, /* whether a block has the row; `number` has a bit for each axis that they name */
+    OP_MIN,
+    OP_MAX,
     OP_CHOOSE,
     OP_NOT,
     OP_NEGATE,
@@ -43,6 +46,10 @@ struct Expr {
     const char *text;         /* see Op */
     const Variable *variable; /* see Op */
     const bool *truth;        /* see Op */
+    const Pattern *pattern;   /* see Op */
+    unsigned fact_kinds;      /* a bit for each FactKind that it needs */
+    bool is_boolean;          /* it is a condition, and not a count */
+    uint32_t cost;            /* the most nodes that an evaluation visits */
     bool bracketed;           /* it was written in brackets */
     bool compares;            /* it was written as a comparison */
     int height;               /* of its tree */
@@ -59,11 +66,20 @@ typedef struct {
 
 /* Parses and checks `text`, which starts at `at`. The facts that it needs join Spec.facts. */
 const Expr *expr_parse(Spec *spec, const char *text, Position at);
+/* As expr_parse, but the result may be text: a text variable, text in quotes, or a choice of them.
+ */
+const Expr *expr_parse_value(Spec *spec, const char *text, Position at);
+/* Whether its result is text. */
+bool expr_is_text(const Expr *expr);
+/* That text on a row. */
+const char *expr_evaluate_text(const Expr *expr, const Environment *environment);
 /* The value on a row. Overflow, a bad shift and division by zero are fatal, and name the row. */
 int64_t expr_evaluate(const Expr *expr, const Environment *environment);
 /* A bit for each axis that it names, in its facts too. */
 uint32_t expr_axes(const Spec *spec, const Expr *expr);
 /* Whether it asks the compiler anything. */
 bool expr_needs_fact(const Expr *expr);
+/* Whether it asks about a macro. */
+bool expr_needs_macro(const Expr *expr);
 
 #endif

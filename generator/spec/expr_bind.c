@@ -8,8 +8,11 @@
 
 /* Bounds the evaluator's stack on a long chain such as a + b + c + ... */
 #define MAX_HEIGHT 4096
+/* A `let` that needs a fact is evaluated wherever it is named, which could double the work with
+ * each. */
+#define MAX_COST 65536
 
-/* A function of the language, and the C++ around its arguments. */
+/* A function of the language, and the C++ around its arguments if it is a fact. */
 typedef struct {
     const char *name;
     FactKind kind;
@@ -24,21 +27,33 @@ static const Function functions[] = {
     {"is_integral", FACT_TRAIT, 1, "std::is_integral<", ">::value"},
     {"is_signed", FACT_TRAIT, 1, "std::is_signed<", ">::value"},
     {"is_floating_point", FACT_TRAIT, 1, "std::is_floating_point<", ">::value"},
+    {"min", FACT_INTEGER, 0, NULL, NULL},
+    {"max", FACT_INTEGER, 0, NULL, NULL},
     {"defined", FACT_DEFINED, 1, "", ""},
     {"macro", FACT_MACRO, 1, "", ""},
 };
 
 Expr *bind_node(Op op, Position at) {
     Expr *expr = NEW(Expr, 1);
-    *expr = (Expr){.op = op, .at = at};
+    *expr = (Expr){.op = op, .at = at, .cost = 1};
+    expr->is_boolean = (op >= OP_LOOKUP && op <= OP_IN_BLOCK) || op == OP_NOT || op >= OP_AND ||
+                       (op >= OP_LESS && op <= OP_NOT_EQUAL);
     return expr;
 }
 
-static bool is_text(const Expr *expr) {
+bool expr_is_text(const Expr *expr) {
+    while (expr->op == OP_CHOOSE)
+        expr = expr->operands.items[1];
     return expr->op == OP_TEXT || (expr->op == OP_VARIABLE && !expr->variable->integers);
 }
 
+static bool is_text(const Expr *expr) {
+    return expr->op != OP_CHOOSE && expr_is_text(expr);
+}
+
 Expr *bind_number(Expr *expr) {
+    if (expr->op == OP_CHOOSE && expr_is_text(expr))
+        diag_fatal(expr->at, "this choice gives text, which only a let or a 'use' may be");
     if (expr->op == OP_TEXT)
         diag_fatal(expr->at, "text can only be compared with a variable: X == '%s'", expr->text);
     if (is_text(expr))
@@ -48,8 +63,10 @@ Expr *bind_number(Expr *expr) {
     return expr;
 }
 
-Expr *bind_operand(Expr *parent, Expr *operand) {
-    *LIST_ADD(parent->operands) = bind_number(operand);
+/* Accounts for what an evaluation of `parent` may evaluate. */
+static Expr *depend(Expr *parent, const Expr *operand) {
+    parent->fact_kinds |= operand->fact_kinds;
+    parent->cost += operand->cost;
     if (parent->height <= operand->height)
         parent->height = operand->height + 1;
     if (parent->height > MAX_HEIGHT)
@@ -57,10 +74,52 @@ Expr *bind_operand(Expr *parent, Expr *operand) {
     return parent;
 }
 
+Expr *bind_operand(Expr *parent, Expr *operand) {
+    *LIST_ADD(parent->operands) = bind_number(operand);
+    return depend(parent, operand);
+}
+
+Expr *bind_variable(Expr *word, const Variable *variable) {
+    word->op = OP_VARIABLE;
+    word->variable = variable;
+    word->is_boolean = variable->kind == VALUE_BOOLEAN;
+    if (!variable->derivation)
+        return word;
+    depend(word, variable->derivation);
+    word->cost = variable_needs_fact(variable) ? word->cost : 1;
+    if (word->cost > MAX_COST)
+        diag_fatal(word->at,
+                   "with the lets that it names, %s is longer than the limit of %s operators",
+                   variable->name, text_count(MAX_COST));
+    return word;
+}
+
+Expr *bind_choice(Expr *choice, Expr *chosen, Expr *other) {
+    bool are_text = expr_is_text(chosen) && expr_is_text(other);
+    *LIST_ADD(choice->operands) = are_text ? chosen : bind_number(chosen);
+    *LIST_ADD(choice->operands) = are_text ? other : bind_number(other);
+    choice->is_boolean = chosen->is_boolean && other->is_boolean;
+    return depend(depend(choice, chosen), other);
+}
+
+void bind_results(const Spec *spec, Expr *expr) {
+    for (size_t i = 1; expr->op == OP_CHOOSE && i < expr->operands.count; i++)
+        bind_results(spec, expr->operands.items[i]);
+    if (expr->op != OP_TEXT)
+        return;
+    Pattern *pattern = NEW(Pattern, 1);
+    *pattern = pattern_parse(spec, expr->text, diag_advance(expr->at, 1));
+    pattern_check_value(pattern, expr->at);
+    pattern_check_early(pattern);
+    expr->pattern = pattern;
+}
+
 /* `variable == 'text'`. Spellings come before labels, so that with the case
  * "float": {"T": "float", "Acc": "double"} it is not true that Acc == 'float'. */
 static Expr *compare_with_text(const Spec *spec, const Variable *variable, const Expr *text) {
-    const Axis *axis = &spec->axes[variable->axis];
+    if (variable->derivation && variable->integers)
+        diag_fatal(text->at, "%s is a number, so it needs no quotes", variable->name);
+    const Axis *axis = variable->derivation ? &(Axis){0} : &spec->axes[variable->axis];
     bool *truth = NEW(bool, variable->cell_count), spelled = false;
     int64_t integer = 0;
     bool is_integer = text_to_integer(text->text, &integer);
@@ -90,7 +149,7 @@ static Expr *compare_with_text(const Spec *spec, const Variable *variable, const
 }
 
 static void warn_if_never_equal(const Expr *variable, const Expr *number) {
-    if (variable->op != OP_VARIABLE || number->op != OP_NUMBER)
+    if (variable->op != OP_VARIABLE || expr_needs_fact(variable) || number->op != OP_NUMBER)
         return;
     for (uint32_t cell = 0; cell < variable->variable->cell_count; cell++)
         if (variable->variable->integers[cell] == number->number)
@@ -163,6 +222,7 @@ static const Variable *make_question(const Spec *spec, const Expr *call, const c
         pattern.axes |= quoted.axes;
     }
     pattern_append(&pattern, after, NULL);
+    pattern_check_early(&pattern);
     Variable *question = NEW(Variable, 1);
     *question = (Variable){.name = call->text, .kind = VALUE_TEXT, .axis = NONE};
     question->axes = pattern.axes;
@@ -171,8 +231,19 @@ static const Variable *make_question(const Spec *spec, const Expr *call, const c
     return question;
 }
 
+static Expr *bind_extreme(const Expr *call) {
+    if (call->operands.count < 2)
+        diag_fatal(call->at, "%s takes two or more numbers", call->text);
+    Expr *extreme = bind_node(text_equal(call->text, "min") ? OP_MIN : OP_MAX, call->at);
+    for (size_t i = 0; i < call->operands.count; i++)
+        bind_operand(extreme, call->operands.items[i]);
+    return extreme;
+}
+
 Expr *bind_call(Spec *spec, const Expr *call) {
     const Function *function = find_function(call->text, call->at);
+    if (!function->before)
+        return bind_extreme(call);
     if (call->operands.count != function->arity)
         diag_fatal(call->at, "%s takes %s, not %zu", function->name,
                    text_plural(function->arity, "argument"), call->operands.count);
@@ -186,6 +257,8 @@ Expr *bind_call(Spec *spec, const Expr *call) {
     }
     Expr *expr = bind_node(OP_FACT, call->at);
     expr->number = (int64_t)spec->facts.count;
+    expr->fact_kinds = 1U << function->kind;
+    expr->is_boolean = function->kind == FACT_DEFINED || text_starts_with(function->name, "is_");
     Fact fact = {.kind = function->kind, .at = call->at};
     fact.text = arena_format("%s(%s)", function->name, text_join(written, ", "));
     fact.question = make_question(spec, call, function->before, function->after);

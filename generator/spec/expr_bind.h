@@ -11,6 +11,12 @@ Expr *bind_node(Op op, Position at);
 Expr *bind_operand(Expr *parent, Expr *operand);
 /* Refuses an expression that is text. Returns it. */
 Expr *bind_number(Expr *expr);
+/* Makes `word` stand for a variable. Returns it. */
+Expr *bind_variable(Expr *word, const Variable *variable);
+/* Adds the two results to a choice that has its condition. Both are numbers, or both text. */
+Expr *bind_choice(Expr *choice, Expr *chosen, Expr *other);
+/* Parses the holes of each text in quotes that an expression may result in. */
+void bind_results(const Spec *spec, Expr *expr);
 /* `left == right`. */
 Expr *bind_equal(const Spec *spec, Expr *left, Expr *right, Position at);
 /* `left in [...]`, where the items are `list`'s operands. */

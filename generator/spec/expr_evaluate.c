@@ -1,5 +1,7 @@
 #include "base/text.h"
+#include "spec/blocks.h"
 #include "spec/expr.h"
+#include "spec/pattern.h"
 #include "spec/row.h"
 
 #include <inttypes.h>
@@ -70,9 +72,31 @@ static int64_t operand(const Expr *expr, size_t index, const Environment *enviro
     return expr_evaluate(expr->operands.items[index], environment);
 }
 
-static const char *spelling(const Expr *expr, size_t index, const Row *row) {
-    const Variable *variable = expr->operands.items[index]->variable;
-    return variable->spellings[variable_cell(variable, row)];
+/* A variable's cell. Where a `let` has no value, evaluating it again reports the cause. */
+static uint32_t known_cell(const Variable *variable, const Environment *environment) {
+    uint32_t cell = variable_cell(variable, environment->row);
+    if (variable->unknown && variable->unknown[cell] && variable->integers)
+        expr_evaluate(variable->derivation, environment);
+    else if (variable->unknown && variable->unknown[cell])
+        expr_evaluate_text(variable->derivation, environment);
+    return cell;
+}
+
+static int64_t extreme(const Expr *expr, const Environment *environment) {
+    int64_t best = operand(expr, 0, environment);
+    for (size_t i = 1; i < expr->operands.count; i++) {
+        int64_t next = operand(expr, i, environment);
+        best = (next < best) == (expr->op == OP_MIN) ? next : best;
+    }
+    return best;
+}
+
+const char *expr_evaluate_text(const Expr *expr, const Environment *environment) {
+    while (expr->op == OP_CHOOSE)
+        expr = expr->operands.items[operand(expr, 0, environment) ? 1 : 2];
+    if (expr->op == OP_VARIABLE)
+        return expr->variable->spellings[known_cell(expr->variable, environment)];
+    return pattern_expand(environment->spec, expr->pattern, environment->row);
 }
 
 int64_t expr_evaluate(const Expr *expr, const Environment *environment) {
@@ -82,13 +106,23 @@ int64_t expr_evaluate(const Expr *expr, const Environment *environment) {
     case OP_NUMBER:
         return expr->number;
     case OP_VARIABLE:
-        return expr->variable->integers[row->at[expr->variable->axis]];
+        if (!expr->variable->derivation)
+            return expr->variable->integers[row->at[expr->variable->axis]];
+        return expr_needs_fact(expr)
+                   ? expr_evaluate(expr->variable->derivation, environment)
+                   : expr->variable->integers[known_cell(expr->variable, environment)];
     case OP_FACT:
         return environment->fact(environment->context, (uint32_t)expr->number, row);
     case OP_LOOKUP:
-        return expr->truth[variable_cell(expr->variable, row)];
+        return expr->truth[known_cell(expr->variable, environment)];
     case OP_SAME:
-        return text_equal(spelling(expr, 0, row), spelling(expr, 1, row));
+        return text_equal(expr_evaluate_text(expr->operands.items[0], environment),
+                          expr_evaluate_text(expr->operands.items[1], environment));
+    case OP_IN_BLOCK:
+        return blocks_find(environment->spec, row) != NULL;
+    case OP_MIN:
+    case OP_MAX:
+        return extreme(expr, environment);
     case OP_IN:
         first = operand(expr, 0, environment);
         for (size_t i = 1; i < expr->operands.count; i++)
@@ -118,15 +152,18 @@ int64_t expr_evaluate(const Expr *expr, const Environment *environment) {
 uint32_t expr_axes(const Spec *spec, const Expr *expr) {
     const Variable *variable =
         expr->op == OP_FACT ? spec->facts.items[expr->number].question : expr->variable;
-    uint32_t axes = variable ? variable->axes : 0;
+    uint32_t axes = variable ? variable->axes : expr->pattern ? expr->pattern->axes : 0;
+    if (expr->op == OP_IN_BLOCK)
+        return (uint32_t)expr->number;
     for (size_t i = 0; i < expr->operands.count; i++)
         axes |= expr_axes(spec, expr->operands.items[i]);
     return axes;
 }
 
 bool expr_needs_fact(const Expr *expr) {
-    for (size_t i = 0; i < expr->operands.count; i++)
-        if (expr_needs_fact(expr->operands.items[i]))
-            return true;
-    return expr->op == OP_FACT;
+    return expr->fact_kinds;
+}
+
+bool expr_needs_macro(const Expr *expr) {
+    return expr->fact_kinds & (1U << FACT_DEFINED | 1U << FACT_MACRO);
 }

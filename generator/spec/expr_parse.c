@@ -137,9 +137,10 @@ static Expr *parse_primary(Parser *parser) {
         return bind_call(parser->spec, word);
     }
     word->number = text_equal(word->text, "true");
-    word->op = word->number || text_equal(word->text, "false") ? OP_NUMBER : OP_VARIABLE;
-    if (word->op == OP_VARIABLE)
-        word->variable = variable_require(parser->spec, word->text, word->at);
+    if (!word->number && !text_equal(word->text, "false"))
+        return bind_variable(word, variable_require(parser->spec, word->text, word->at));
+    word->op = OP_NUMBER;
+    word->is_boolean = true;
     return word;
 }
 
@@ -164,6 +165,7 @@ static Expr *parse_unary(Parser *parser) {
         return bind_operand(bind_node(op, at), operand);
     operand->number = -operand->number;
     operand->at = at;
+    operand->is_boolean = false;
     return operand;
 }
 
@@ -219,9 +221,9 @@ static Expr *parse_choice(Parser *parser) {
     if (!accept(parser, "?"))
         return condition;
     Expr *choice = bind_operand(bind_node(OP_CHOOSE, at), condition);
-    bind_operand(choice, parse_conditional(parser));
+    Expr *chosen = parse_conditional(parser);
     expect(parser, ":");
-    return bind_operand(choice, parse_conditional(parser));
+    return bind_choice(choice, chosen, parse_conditional(parser));
 }
 
 /* conditional = choice, one level deeper */
@@ -229,11 +231,21 @@ static Expr *parse_conditional(Parser *parser) {
     return parse_nested(parser, parse_choice);
 }
 
-const Expr *expr_parse(Spec *spec, const char *text, Position at) {
+static Expr *parse_whole(Spec *spec, const char *text, Position at) {
     Parser parser = {spec, text, at, 0};
     advance(&parser, 0);
     Expr *expr = parse_conditional(&parser);
     if (*parser.next)
         unexpected(&parser, "an operator");
-    return bind_number(expr);
+    return expr;
+}
+
+const Expr *expr_parse(Spec *spec, const char *text, Position at) {
+    return bind_number(parse_whole(spec, text, at));
+}
+
+const Expr *expr_parse_value(Spec *spec, const char *text, Position at) {
+    Expr *expr = parse_whole(spec, text, at);
+    bind_results(spec, expr);
+    return expr;
 }

@@ -59,7 +59,7 @@ void names_check_constants(const Spec *spec) {
     Map constants = {0};
     Strings owners = {0};
     for (const Axis *axis = spec->axes; axis < spec->axes + spec->axis_count; axis++) {
-        for (uint32_t value = 0; !axis_is_numeric(axis) && value < axis->count; value++) {
+        for (uint32_t value = 0; !axis->keys.count && value < axis->count; value++) {
             const char *constant = axis_constant(spec, axis, value);
             const char *owner = arena_format("'%s' of %s", axis_label(axis, value), axis->name);
             size_t first = map_intern(&constants, constant);

@@ -18,7 +18,7 @@ void pattern_append(Pattern *pattern, const char *text, const Variable *variable
     pattern->axes |= variable ? variable->axes : 0;
 }
 
-/* hole = "@" name ["." ("label" | "alias")] "@". Returns its length. */
+/* hole = "@" name ["." ("label" | "word" | "alias")] "@". Returns its length. */
 static size_t parse_hole(const Spec *spec, const char *hole, Position at, Piece *piece) {
     size_t length = text_word_length(hole + 1);
     const char *dot = hole + 1 + length;
@@ -30,11 +30,15 @@ static size_t parse_hole(const Spec *spec, const char *hole, Position at, Piece 
     piece->variable = variable;
     if (text_equal(form, ".label"))
         piece->form = HOLE_LABEL;
+    else if (text_equal(form, ".word"))
+        piece->form = HOLE_WORD;
     else if (text_equal(form, ".alias"))
         piece->form = HOLE_ALIAS;
     else if (*form)
-        diag_fatal(at, "expected .label or .alias, saw '%s'", form);
-    if (variable->kind == VALUE_LABEL && piece->form != HOLE_LABEL)
+        diag_fatal(at, "expected .label, .word or .alias, saw '%s'", form);
+    if (variable->derivation && pattern_is_label(piece))
+        diag_fatal(at, "%s is a let, so it has no label", variable->name);
+    if (variable->kind == VALUE_LABEL && !pattern_is_label(piece))
         diag_fatal(at, "%s is an axis of cases; use one of its variables, or @%s.label@",
                    variable->name, variable->name);
     if (variable->integers && piece->form == HOLE_ALIAS)
@@ -106,7 +110,7 @@ Pattern pattern_parse(const Spec *spec, const char *text, Position at) {
         placed = c;
         Piece piece = {.text = buffer_text(&literal), .fit = FIT_TEXT};
         c += parse_hole(spec, c, at, &piece);
-        if (!enclosed && piece.form != HOLE_LABEL) {
+        if (!enclosed && !pattern_is_label(&piece)) {
             if (!depth && is_whole_argument(text, placed, c))
                 piece.fit = FIT_WHOLE;
             else if (is_qualified_type(text, placed, c, piece.variable->kind == VALUE_TYPE))
@@ -114,12 +118,32 @@ Pattern pattern_parse(const Spec *spec, const char *text, Position at) {
         }
         /* A label is the same whatever fills the holes of its value. */
         pattern.axes |=
-            piece.form == HOLE_LABEL ? UINT32_C(1) << piece.variable->axis : piece.variable->axes;
+            pattern_is_label(&piece) ? UINT32_C(1) << piece.variable->axis : piece.variable->axes;
         *LIST_ADD(pattern.pieces) = piece;
         literal = (Buffer){0};
     }
     pattern_append(&pattern, buffer_text(&literal), NULL);
     return pattern;
+}
+
+bool pattern_is_label(const Piece *piece) {
+    return piece->form == HOLE_LABEL || piece->form == HOLE_WORD;
+}
+
+void pattern_check_early(const Pattern *pattern) {
+    for (size_t i = 0; i < pattern->pieces.count; i++) {
+        const Variable *variable = pattern->pieces.items[i].variable;
+        if (variable && variable_needs_fact(variable))
+            diag_fatal(pattern->at,
+                       "this text is needed before the compiler is asked, and %s needs its answer",
+                       variable->name);
+    }
+}
+
+void pattern_check_value(const Pattern *pattern, Position at) {
+    for (size_t i = 0; i < pattern->pieces.count; i++)
+        if (pattern->pieces.items[i].form == HOLE_ALIAS)
+            diag_fatal(at, "a value cannot hold an alias; use the type itself");
 }
 
 const char *pattern_escape(const char *text) {
@@ -141,8 +165,10 @@ static const char *alias_of(const char *type) {
 
 static const char *hole_text(const Spec *spec, const Piece *piece, const Row *row) {
     const Variable *variable = piece->variable;
-    if (piece->form == HOLE_LABEL)
-        return axis_label(&spec->axes[variable->axis], row->at[variable->axis]);
+    if (pattern_is_label(piece)) {
+        const char *label = axis_label(&spec->axes[variable->axis], row->at[variable->axis]);
+        return piece->form == HOLE_WORD ? text_to_word(label) : label;
+    }
     const char *spelling = variable_spelling(variable, variable_cell(variable, row));
     return piece->form == HOLE_ALIAS ? alias_of(spelling) : spelling;
 }

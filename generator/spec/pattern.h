@@ -7,6 +7,13 @@
 
 /* Parses `text`, which starts at `at`. Holes may name the variables that the spec has so far. */
 Pattern pattern_parse(const Spec *spec, const char *text, Position at);
+/* Refuses a pattern that is needed before the compiler is asked, and has a `let` that needs a fact.
+ */
+void pattern_check_early(const Pattern *pattern);
+/* Refuses a pattern that is a variable's value, and has an alias. */
+void pattern_check_value(const Pattern *pattern, Position at);
+/* Whether a hole is filled from a label. */
+bool pattern_is_label(const Piece *piece);
 /* How `text` is written so that none of it is a hole. */
 const char *pattern_escape(const char *text);
 /* Appends literal text and then, unless it is NULL, a variable's value. */

@@ -2,7 +2,9 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
+#include "spec/expr.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 Row row_at(const Spec *spec, uint32_t number) {
@@ -83,7 +85,20 @@ const char *axis_label(const Axis *axis, uint32_t value) {
 const char *axis_label_list(const Axis *axis) {
     if (axis->labels.keys.count)
         return text_list(axis->labels.keys);
-    return arena_format("%s to %s", axis_label(axis, 0), axis_label(axis, axis->count - 1));
+    return arena_format("%s to %s%s", axis_label(axis, 0), axis_label(axis, axis->count - 1),
+                        axis->step > 1 ? arena_format(" in steps of %" PRIu64, axis->step) : "");
+}
+
+uint32_t axis_find_integer(const Axis *axis, int64_t integer) {
+    const int64_t *integers = axis->self->integers;
+    if (axis->step) {
+        uint64_t value = ((uint64_t)integer - (uint64_t)integers[0]) / axis->step;
+        return value < axis->count && integers[value] == integer ? (uint32_t)value : NONE;
+    }
+    for (uint32_t value = 0; value < axis->count; value++)
+        if (integers[value] == integer)
+            return value;
+    return NONE;
 }
 
 uint32_t axis_find_value(const Axis *axis, const char *text) {
@@ -92,13 +107,8 @@ uint32_t axis_find_value(const Axis *axis, const char *text) {
         return (uint32_t)label;
     const Variable *self = axis->self;
     int64_t integer;
-    if (self->kind == VALUE_INTEGER) {
-        bool is_integer = text_to_integer(text, &integer);
-        for (uint32_t value = 0; is_integer && value < axis->count; value++)
-            if (self->integers[value] == integer)
-                return value;
-        return NONE;
-    }
+    if (self->kind == VALUE_INTEGER)
+        return text_to_integer(text, &integer) ? axis_find_integer(axis, integer) : NONE;
     /* A variable's own axis is its last, so that axis steps fastest through the cells. */
     for (uint32_t cell = 0; cell < self->cell_count; cell++)
         if (text_equal(variable_spelling(self, cell), text))
@@ -116,6 +126,18 @@ uint32_t axis_require_value(const Axis *axis, const char *text, Position at) {
 
 bool axis_is_numeric(const Axis *axis) {
     return axis->self->integers != NULL;
+}
+
+bool axis_has_key(const Axis *axis, const Variable *variable) {
+    for (size_t k = 0; k < axis->keys.count; k++)
+        if (axis->keys.items[k].variable == variable)
+            return true;
+    return false;
+}
+
+const char *axis_key_name(const Axis *axis) {
+    const char *name = axis->keys.count == 1 ? axis->keys.items[0].variable->name : axis->name;
+    return text_equal(name, axis->name) ? NULL : name;
 }
 
 const char *axis_constant(const Spec *spec, const Axis *axis, uint32_t value) {
@@ -142,11 +164,27 @@ const char *variable_spelling(const Variable *variable, uint32_t cell) {
     return digits.text;
 }
 
-const Variable *variable_require(const Spec *spec, const char *name, Position at) {
+const Variable *variable_find(const Spec *spec, const char *name) {
     size_t index = map_find(&spec->variable_names, name);
     if (index != NOT_FOUND)
         return spec->variables.items[index];
-    Strings names = spec->variable_names.keys;
+    index = map_find(&spec->let_names, name);
+    return index == NOT_FOUND ? NULL : spec->lets.items[index];
+}
+
+bool variable_needs_fact(const Variable *variable) {
+    return variable->derivation && expr_needs_fact(variable->derivation);
+}
+
+const Variable *variable_require(const Spec *spec, const char *name, Position at) {
+    const Variable *variable = variable_find(spec, name);
+    if (variable && !variable->cell_count)
+        diag_fatal(at, "the value of %s depends on itself", name);
+    if (variable)
+        return variable;
+    Strings names = {0};
+    text_append(&names, spec->variable_names.keys);
+    text_append(&names, spec->let_names.keys);
     const char *hint = text_suggest(name, names);
     if (!*hint && names.count)
         hint = arena_format("; the variables here are %s", text_list(names));

@@ -27,8 +27,14 @@ const char *axis_label_list(const Axis *axis);
 uint32_t axis_find_value(const Axis *axis, const char *text);
 /* As axis_find_value, with a fatal error at `at` if there is none. */
 uint32_t axis_require_value(const Axis *axis, const char *text, Position at);
-/* Whether callers ask by an integer or a boolean, and not by a named constant. */
+/* Whether the axis's name stands for an integer or a boolean. */
 bool axis_is_numeric(const Axis *axis);
+/* Whether callers ask by this variable of the axis. */
+bool axis_has_key(const Axis *axis, const Variable *variable);
+/* The other name of an axis's field: that of its only key, if it differs; or NULL. */
+const char *axis_key_name(const Axis *axis);
+/* The index of the first value that is this integer, on a numeric axis; or NONE. */
+uint32_t axis_find_integer(const Axis *axis, int64_t integer);
 /* The name of the constant for one of an axis's values: NAME_Axis_label. */
 const char *axis_constant(const Spec *spec, const Axis *axis, uint32_t value);
 
@@ -36,6 +42,10 @@ const char *axis_constant(const Spec *spec, const Axis *axis, uint32_t value);
 void variable_lay_out(const Spec *spec, Variable *variable);
 /* The C++ text of a cell. */
 const char *variable_spelling(const Variable *variable, uint32_t cell);
+/* The variable or `let` with this name, or NULL. */
+const Variable *variable_find(const Spec *spec, const char *name);
+/* Whether a `let` has no value until the compiler has answered. */
+bool variable_needs_fact(const Variable *variable);
 /* The variable with this name, with a fatal error at `at` if there is none. */
 const Variable *variable_require(const Spec *spec, const char *name, Position at);
 

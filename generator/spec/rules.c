@@ -2,29 +2,22 @@
 
 #include "base/text.h"
 #include "spec/expr.h"
+#include "spec/imports.h"
 #include "spec/pattern.h"
-#include "spec/row.h"
-#include "toolchain/arch.h"
+#include "spec/replacement.h"
+#include "spec/scalar.h"
+#include "toolchain/arch_patterns.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 /* In the order of RuleKind. */
 #define EFFECTS "require use architectures include flags"
 
-static const char *scalar_text(const Node *node) {
-    if (node->kind == NODE_INTEGER)
-        return arena_format("%" PRId64, node->integer);
-    if (node->kind == NODE_BOOLEAN)
-        return node->integer ? "true" : "false";
-    return node_expect(node, NODE_STRING)->string;
-}
+#define KEYS "name when why description unused force from " EFFECTS
 
 /* A list, or one string as a list of one. */
 static Node as_list(const Node *member) {
-    if (member->kind == NODE_STRING)
-        return (Node){.items = (Node *)member, .count = 1};
-    return *node_expect(member, NODE_ARRAY);
+    return scalar_list(member->kind == NODE_STRING ? member : node_expect(member, NODE_ARRAY));
 }
 
 Patterns rules_read_patterns(const Spec *spec, const Node *member) {
@@ -35,6 +28,7 @@ Patterns rules_read_patterns(const Spec *spec, const Node *member) {
         if (!*text || strpbrk(text, "\r\n"))
             diag_fatal(item->at, "each item of '%s' must be one line of text", member->key);
         *LIST_ADD(patterns) = pattern_parse(spec, text, node_text_start(item));
+        pattern_check_early(&patterns.items[patterns.count - 1]);
     }
     return patterns;
 }
@@ -43,34 +37,23 @@ static const Expr *read_expression(Spec *spec, const Node *member) {
     return expr_parse(spec, node_expect(member, NODE_STRING)->string, node_text_start(member));
 }
 
-static void read_use(const Spec *spec, Rule *rule, const Node *node, const Node *use) {
+/* Returns the replacements in words. */
+static const char *read_use(Spec *spec, Rule *rule, const Node *node, const Node *use) {
     if (!node_expect(use, NODE_OBJECT)->count)
         diag_fatal(use->at, "'use' names no axis to replace");
+    Buffer all = {0};
     for (const Node *item = use->items; item < use->items + use->count; item++) {
-        uint32_t axis = axis_find(spec, item->key);
-        if (axis == NONE)
-            diag_fatal(item->key_at, "%s is tied to other variables; replace its axis, %s",
-                       item->key,
-                       spec->axes[variable_require(spec, item->key, item->key_at)->axis].name);
-        rule->use_axes |= UINT32_C(1) << axis;
-        rule->use.at[axis] = axis_require_value(&spec->axes[axis], scalar_text(item), item->at);
+        const char *words;
+        Replacement replacement = replacement_read(spec, item, &words);
+        *LIST_ADD(rule->uses) = replacement;
+        buffer_add_item(&all, ", ", arena_format("%s=%s", item->key, words));
     }
     rule->force = node_flag(node, "force");
     const Node *unused = node_optional(node, "unused", NODE_ARRAY);
     rule->unused_at = unused ? unused->at : rule->at;
     for (size_t i = 0; unused && i < unused->count; i++)
         *LIST_ADD(rule->unused) = node_expect(&unused->items[i], NODE_STRING)->string;
-}
-
-static const char *describe_use(const Spec *spec, const Rule *rule, const Node *when) {
-    Buffer labels = {0};
-    for (uint32_t a = 0; a < spec->axis_count; a++)
-        if (rule->use_axes >> a & 1)
-            buffer_add_item(&labels, ", ",
-                            arena_format("%s=%s", spec->axes[a].name,
-                                         axis_label(&spec->axes[a], rule->use.at[a])));
-    return when ? arena_format("when %s, uses %s", when->string, labels.text)
-                : arena_format("uses %s", labels.text);
+    return all.text;
 }
 
 static void read_architectures(const Spec *spec, Rule *rule, const Node *member) {
@@ -80,16 +63,24 @@ static void read_architectures(const Spec *spec, Rule *rule, const Node *member)
     if (!list.count)
         diag_fatal(member->at, "'architectures' is empty; to remove rows, use 'require'");
     for (const Node *item = list.items; item < list.items + list.count; item++) {
-        const char *text = scalar_text(item);
-        if (!arch_is_pattern(text))
-            diag_fatal(item->at, "expected an architecture such as 90, 90a or 80+, saw '%s'", text);
+        const char *text = scalar_spelling(item), *fault = arch_pattern_fault(text);
+        if (fault)
+            diag_fatal(item->at, "%s", fault);
         *LIST_ADD(rule->architectures) = text;
     }
 }
 
-static Rule read_rule(Spec *spec, const Node *node) {
-    node_check_keys(node, "name when why description unused force " EFFECTS);
-    const Node *name = node_require(node, "name", NODE_STRING);
+/* A rule that tests a macro guards a build setting, and an imported one serves other specs too. */
+static bool may_be_idle(const Rule *rule, const Node *written) {
+    return (rule->when && expr_needs_macro(rule->when)) ||
+           (rule->require && expr_needs_macro(rule->require)) || node_get(written, "from");
+}
+
+static Rule read_rule(Spec *spec, const Node *written) {
+    static const ImportKind kind = {"rules", "rule", "a rule", EFFECTS " from", KEYS};
+    node_check_keys(written, KEYS);
+    const Node *name = node_require(written, "name", NODE_STRING);
+    const Node flat = imports_flatten(spec, &kind, written, name->string), *node = &flat;
     const Node *when = node_get(node, "when"), *why = node_optional(node, "why", NODE_STRING);
     const Node *effect = node_one_of(node, "a rule", EFFECTS);
     if (!*name->string)
@@ -107,19 +98,23 @@ static Rule read_rule(Spec *spec, const Node *node) {
         rule.condition = when ? arena_format("when %s, requires %s", when->string, effect->string)
                               : arena_format("requires %s", effect->string);
     } else if (rule.kind == RULE_USE) {
-        read_use(spec, &rule, node, effect);
-        rule.condition = describe_use(spec, &rule, when);
+        const char *uses = read_use(spec, &rule, node, effect);
+        rule.condition = when ? arena_format("when %s, uses %s", when->string, uses)
+                              : arena_format("uses %s", uses);
     } else if (rule.kind == RULE_ARCHITECTURES) {
         read_architectures(spec, &rule, effect);
         rule.condition = arena_format("only for %s", text_list(rule.architectures));
     } else {
         rule.texts = rules_read_patterns(spec, effect);
     }
+    rule.may_be_idle = may_be_idle(&rule, written);
     return rule;
 }
 
 void rules_load(Spec *spec, const Node *list) {
     Map names = {0};
+    if (spec->blocks.count)
+        map_add(&names, spec->rules.items[0].name);
     for (size_t i = 0; i < list->count; i++) {
         Rule rule = read_rule(spec, &list->items[i]);
         if (!map_add(&names, rule.name))

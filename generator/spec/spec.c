@@ -5,6 +5,8 @@
 #include "base/source.h"
 #include "base/text.h"
 #include "spec/axes.h"
+#include "spec/blocks.h"
+#include "spec/lets.h"
 #include "spec/names.h"
 #include "spec/pattern.h"
 #include "spec/rules.h"
@@ -71,6 +73,13 @@ Patterns spec_patterns(const Spec *spec) {
     return all;
 }
 
+uint32_t spec_field_count(const Spec *spec) {
+    size_t count = 0;
+    for (uint32_t a = 0; a < spec->axis_count; a++)
+        count += spec->axes[a].keys.count ? spec->axes[a].keys.count : 1;
+    return (uint32_t)count;
+}
+
 bool spec_falls_back(const Spec *spec) {
     for (uint32_t a = 0; a < spec->axis_count; a++)
         if (spec->axes[a].fallback)
@@ -105,7 +114,7 @@ Spec *spec_parse(const Source *source) {
     if (node_get(root, "version")) /* before the keys: a later version may have others */
         node_check_version(root, "this spec", SPEC_VERSION);
     node_check_keys(root, "version name include language " KINDS " signature declare entry axes "
-                          "rules prune_static_asserts $schema description");
+                          "let blocks rules prune_static_asserts $schema description");
     node_require(root, "version", NODE_INTEGER);
 
     Spec *spec = NEW(Spec, 1);
@@ -125,6 +134,12 @@ Spec *spec_parse(const Source *source) {
 
     axes_load(spec, node_require(root, "axes", NODE_ARRAY));
     names_check_constants(spec);
+    const Node *lets = node_optional(root, "let", NODE_OBJECT);
+    if (lets)
+        lets_load(spec, lets);
+    const Node *blocks = node_optional(root, "blocks", NODE_OBJECT);
+    if (blocks)
+        blocks_load(spec, blocks);
     spec->instance = read_pattern(spec, instance, spec->kind == KIND_TEXT);
     spec->signature = read_extra(spec, root, "signature", "kernel function");
     spec->declare = read_extra(spec, root, "declare", "text");

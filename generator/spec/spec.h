@@ -28,22 +28,26 @@ typedef enum {
     VALUE_LABEL /* the name of a `cases` axis, which has only labels */
 } ValueKind;
 
+typedef struct Expr Expr;
+
 /* Something with a value on each row. It has one cell for each combination of the axes that it
  * depends on: its own, and those of the holes in its values. */
 typedef struct {
     const char *name;
     ValueKind kind;
-    uint32_t axis;              /* the axis that it belongs to; NONE for a fact */
+    uint32_t axis;              /* the axis that it belongs to; NONE for a fact or a `let` */
     uint32_t axes;              /* a bit for each axis that it depends on */
     uint32_t strides[MAX_AXES]; /* of its cells, along those axes */
     uint32_t cell_count;
     int64_t *integers;      /* per cell, for integers and booleans */
     const char **spellings; /* per cell, for the other kinds */
     Position *places;       /* per value of its axis; NULL for a range */
-    uint32_t index;         /* in Spec.variables */
+    uint32_t index;         /* in Spec.variables; NONE for a `let` */
+    const Expr *derivation; /* of a `let`; if it needs a fact, lets_settle fills the cells */
+    bool *unknown;          /* of a `let`, per cell: it has no value, or none yet */
 } Variable;
 
-typedef enum { HOLE_VALUE, HOLE_LABEL, HOLE_ALIAS } HoleForm;
+typedef enum { HOLE_VALUE, HOLE_LABEL, HOLE_WORD, HOLE_ALIAS } HoleForm;
 
 /* How far a hole depends on the spelling of its value. */
 typedef enum {
@@ -69,19 +73,38 @@ typedef struct {
 
 typedef LIST(Pattern) Patterns;
 
-typedef enum { MATCH_EXACT, MATCH_AT_LEAST, MATCH_DIVIDES } Match;
+typedef enum { MATCH_EXACT, MATCH_AT_LEAST, MATCH_DIVIDES, MATCH_AT_MOST } Match;
+
+/* An integer or boolean variable that callers ask by. */
+typedef struct {
+    const Variable *variable;
+    Match match;
+} AxisKey;
+
+/* A constant of the caller's that selects one of an axis's values. */
+typedef struct {
+    const char *text; /* as written */
+    Position at;
+    uint32_t value; /* the index of the value that it selects */
+    bool is_value;  /* it is that value's own text */
+    uint32_t fact;  /* in Spec.facts */
+    int64_t number; /* once the compiler has answered */
+} Enumerator;
 
 typedef struct {
     const char *name;
-    Position at;          /* of its name */
-    uint32_t count;       /* of values */
-    uint32_t stride;      /* between rows that are neighbours on this axis */
-    Map labels;           /* in order; empty for a range */
-    const Variable *self; /* what callers ask by: its only variable, its key, or its labels */
-    bool is_cases;        /* whether it ties variables together */
-    const Variable *key;  /* the tied variable that `key` names, or NULL */
-    Match match;
-    uint32_t otherwise; /* a value's index, or NONE */
+    Position at;           /* of its name */
+    uint32_t count;        /* of values */
+    uint32_t stride;       /* between rows that are neighbours on this axis */
+    Map labels;            /* in order; empty for a range */
+    uint64_t step;         /* of a range */
+    const Variable *self;  /* what its name stands for: its only variable, its key, or its labels */
+    bool is_cases;         /* whether it ties variables together */
+    LIST(AxisKey) keys;    /* none if callers ask by a constant or an enumerator */
+    bool has_candidates;   /* several cases have the same keys */
+    const char *enum_type; /* the caller's enum, or NULL */
+    LIST(Enumerator) enumerators; /* in the order of the values; each has at least one */
+    uint32_t otherwise;           /* a value's index, or NONE */
     bool skip_invalid;
     bool fallback; /* a request whose row cannot run goes on to the next match */
     bool unused;   /* it may reach no hole */
@@ -98,7 +121,20 @@ typedef struct {
     Position at;
 } Fact;
 
-typedef struct Expr Expr;
+/* One of the products whose union is the valid rows. */
+typedef struct {
+    const char *name;
+    bool *admits[MAX_AXES]; /* per axis and value; NULL for all of an axis's values */
+    uint32_t ignored;       /* a bit for each axis that does not apply */
+} Block;
+
+/* What a `use` rule does to one axis. */
+typedef struct {
+    uint32_t axis;
+    uint32_t value;      /* the new value's index, unless one of the next two is set */
+    const uint32_t *map; /* per old value, the new one */
+    const Expr *expr;    /* gives the new value, or its label */
+} Replacement;
 
 typedef enum { RULE_REQUIRE, RULE_USE, RULE_ARCHITECTURES, RULE_INCLUDE, RULE_FLAGS } RuleKind;
 
@@ -108,15 +144,15 @@ typedef struct {
     const char *condition; /* what it asks for, in one line for messages; or NULL */
     Position at;           /* of its name */
     RuleKind kind;
-    const Expr *when;      /* or NULL */
-    const Expr *require;   /* RULE_REQUIRE */
-    uint32_t use_axes;     /* RULE_USE: a bit for each axis that it replaces */
-    Row use;               /* and the replacements */
-    Strings unused;        /* parameters whose pointee type may change */
-    Position unused_at;    /* of that list */
-    bool force;            /* whether the target need not suit the request */
-    Strings architectures; /* RULE_ARCHITECTURES: as written */
-    Patterns texts;        /* RULE_INCLUDE, RULE_FLAGS */
+    bool may_be_idle;       /* it is no mistake if it never fires */
+    const Expr *when;       /* or NULL */
+    const Expr *require;    /* RULE_REQUIRE */
+    LIST(Replacement) uses; /* RULE_USE */
+    Strings unused;         /* parameters whose pointee type may change */
+    Position unused_at;     /* of that list */
+    bool force;             /* whether the target need not suit the request */
+    Strings architectures;  /* RULE_ARCHITECTURES: as written */
+    Patterns texts;         /* RULE_INCLUDE, RULE_FLAGS */
 } Rule;
 
 typedef enum { KIND_KERNEL, KIND_FUNCTION, KIND_CLASS, KIND_TEXT } Kind;
@@ -139,6 +175,10 @@ typedef struct {
     uint32_t row_count;
     LIST(Variable *) variables;
     Map variable_names; /* in the order of `variables` */
+    LIST(Variable *) lets;
+    Map let_names; /* in the order of `lets` */
+    LIST(Block) blocks;
+    uint32_t ignored_axes; /* a bit for each axis that does not apply to some block */
     LIST(Rule) rules;
     LIST(Fact) facts; /* of the rules, and of expressions parsed later */
 } Spec;
@@ -149,6 +189,8 @@ Spec *spec_load(const char *path);
 Spec *spec_parse(const Source *source);
 /* The key that gives the spec its kind: "kernel", "function", "class" or "text". */
 const char *spec_kind_name(Kind kind);
+/* How many values a request has: one for each axis, or for each of its keys. */
+uint32_t spec_field_count(const Spec *spec);
 /* Whether some axis has `fallback`. */
 bool spec_falls_back(const Spec *spec);
 /* Whether some hole of the variable has this fit. */

@@ -6,8 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Reads a number and its suffix. Returns the rest of the text, or NULL. */
-static const char *read_arch(const char *text, Arch *arch) {
+const char *arch_read(const char *text, Arch *arch) {
     size_t digits = strspn(text, "0123456789");
     if (digits < 2 || digits > 3 || *text == '0')
         return NULL;
@@ -23,7 +22,7 @@ static int rank(Arch arch) {
 
 bool arch_add(Archs *list, const char *item) {
     Arch arch;
-    const char *rest = read_arch(item + (text_starts_with(item, "sm_") ? 3 : 0), &arch);
+    const char *rest = arch_read(item + (text_starts_with(item, "sm_") ? 3 : 0), &arch);
     if (!rest)
         return false;
     arch.real = !*rest || text_equal(rest, "-real");
@@ -46,27 +45,8 @@ bool arch_add(Archs *list, const char *item) {
     return true;
 }
 
-bool arch_is_pattern(const char *text) {
-    Arch arch;
-    const char *rest = read_arch(text, &arch);
-    return rest && (!*rest || (text_equal(rest, "+") && !arch.suffix));
-}
-
 uint64_t arch_all(Archs list) {
     return list.count == MAX_ARCHITECTURES ? UINT64_MAX : (UINT64_C(1) << list.count) - 1;
-}
-
-uint64_t arch_allowed(Archs list, Strings patterns) {
-    uint64_t set = 0;
-    for (size_t p = 0; p < patterns.count; p++) {
-        Arch pattern;
-        const char *rest = read_arch(patterns.items[p], &pattern);
-        for (size_t i = 0; rest && i < list.count; i++)
-            if (*rest ? list.items[i].number >= pattern.number
-                      : rank(list.items[i]) == rank(pattern))
-                set |= UINT64_C(1) << i;
-    }
-    return set;
 }
 
 Archs arch_subset(Archs list, uint64_t set) {
@@ -85,6 +65,10 @@ bool arch_runs_on(Archs list, int capability) {
             return true;
     }
     return false;
+}
+
+bool arch_equal(Archs a, Archs b) {
+    return text_equal(text_join(arch_spellings(a), " "), text_join(arch_spellings(b), " "));
 }
 
 const char *arch_name(Arch arch) {

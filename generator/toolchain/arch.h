@@ -1,4 +1,4 @@
-/* GPU architectures: lists as in CMAKE_CUDA_ARCHITECTURES, and the patterns of rules. */
+/* GPU architectures: lists as in CMAKE_CUDA_ARCHITECTURES. */
 #ifndef INSTGEN_TOOLCHAIN_ARCH_H
 #define INSTGEN_TOOLCHAIN_ARCH_H
 
@@ -21,16 +21,16 @@ typedef LIST(Arch) Archs;
 
 /* Adds one item, such as 80, 90a or 100f-real, to the list. False if it is none. */
 bool arch_add(Archs *list, const char *item);
-/* Whether `text` is a rule's pattern: 90, 90a or 80+. */
-bool arch_is_pattern(const char *text);
+/* Reads a number and its suffix. Returns the rest of the text, or NULL. */
+const char *arch_read(const char *text, Arch *arch);
 /* The set of all of a list's members. */
 uint64_t arch_all(Archs list);
-/* The members of the list that any of the patterns allows. */
-uint64_t arch_allowed(Archs list, Strings patterns);
 /* The members of the list that are in `set`. */
 Archs arch_subset(Archs list, uint64_t set);
 /* Whether code for some member of the list runs on a GPU with this compute capability. */
 bool arch_runs_on(Archs list, int capability);
+/* Whether two lists have the same members, in the same forms. */
+bool arch_equal(Archs a, Archs b);
 /* "90a", without -real or -virtual. */
 const char *arch_name(Arch arch);
 /* Each member as CMake spells it: "90a-real". */

@@ -10,32 +10,42 @@ extern "C" {
 #endif
 
 {{#axes}}
-{{#by_constant}}
-/* The values of {{axis}}. They may change when the axis is edited, so do not store them. */
+{{#as_enum}}
+/* The values of {{axis}}. {{#enum_type}}They are those of {{*enum_type}}.{{/enum_type}}{{^enum_type}}They may change when the axis is edited, so do not store them.{{/enum_type}} */
 enum {
-{{#values}}
+{{#constants}}
     {{constant}} = {{value}}{{^last}},{{/last}}
-{{/values}}
+{{/constants}}
 };
 
-{{/by_constant}}
+{{/as_enum}}
+{{#as_macros}}
+/* The values of {{axis}}. They are those of {{*enum_type}}. */
+{{#constants}}
+#define {{constant}} ((int64_t){{value}})
+{{/constants}}
+
+{{/as_macros}}
 {{/axes}}
 /* A request. */
 typedef struct {{name}}_key {
-{{#axes}}
+{{#fields}}
 {{#key}}
     __extension__ union { /* {{*summary}} */
-        int64_t {{axis}};
-        int64_t {{key}};
+        {{field_type}} {{field}};
+        {{field_type}} {{key}};
     };
 {{/key}}
 {{^key}}
-    {{field_type}} {{axis}}; /* {{*summary}} */
+    {{field_type}} {{field}}; /* {{*summary}} */
 {{/key}}
-{{/axes}}
+{{/fields}}
 {{#variables}}
     {{field_type}} {{variable}}; /* follows from {{axis}}: set by {{name}}_resolve, ignored in a request */
 {{/variables}}
+{{#lets}}
+    {{field_type}} {{variable}}; /* set by {{name}}_resolve, ignored in a request */
+{{/lets}}
 } {{name}}_key;
 
 /* Finds the code for a request. Thread-safe. Unless it returns INSTGEN_OK, `entry` is zeroed. */

@@ -1,14 +1,14 @@
 
 /* Keys as text. */
-{{#axes}}
-{{#has_spellings}}
-static const char *const spellings_{{number}}[] = { {{#spellings}}{{"text}}{{^last}}, {{/last}}{{/spellings}} };
-{{/has_spellings}}
-{{/axes}}
+{{#fields}}
+{{#spellings}}
+static const char *const spellings_{{place}}[] = { {{spellings}} };
+{{/spellings}}
+{{/fields}}
 static const instgen_synonyms synonyms[] = {
-{{#axes}}
-    { {{#key}}{{"key}}{{/key}}{{^key}}NULL{{/key}}, {{#has_spellings}}spellings_{{number}}{{/has_spellings}}{{^has_spellings}}NULL{{/has_spellings}} },
-{{/axes}}
+{{#fields}}
+    { {{#key}}{{"key}}{{/key}}{{^key}}NULL{{/key}}, {{#spellings}}spellings_{{place}}{{/spellings}}{{^spellings}}NULL{{/spellings}} },
+{{/fields}}
 };
 
 const char *{{name}}_last_error(void) {
@@ -20,9 +20,9 @@ INSTGEN_SELDOM instgen_status {{name}}_key_parse({{name}}_key *key, const char *
     if (!instgen_read_request(&table, synonyms, text ? text : "", request))
         return INSTGEN_UNKNOWN_VALUE;
     memset(key, 0, sizeof *key);
-{{#axes}}
-    key->{{axis}} = ({{field_type}})request[{{number}}];
-{{/axes}}
+{{#fields}}
+    key->{{field}} = ({{field_type}})request[{{place}}];
+{{/fields}}
     return INSTGEN_OK;
 }
 
@@ -35,19 +35,19 @@ INSTGEN_SELDOM instgen_status {{name}}_key_set({{name}}_key *key, const char *ax
     instgen_reading reading = {value ? value : "", "", 0, 0};
     if (a == INSTGEN_NONE || !instgen_read_value(&table, a, synonyms, &reading))
         return INSTGEN_UNKNOWN_VALUE;
-{{#axes}}
-    if (a == {{number}})
-        key->{{axis}} = ({{field_type}})reading.value;
-{{/axes}}
+{{#fields}}
+    if (a == {{place}})
+        key->{{field}} = ({{field_type}})reading.value;
+{{/fields}}
     return INSTGEN_OK;
 }
 
 INSTGEN_SELDOM size_t {{name}}_key_format(const {{name}}_key *key, char *text, size_t size) {
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
-    for (uint32_t a = 0; a < table.axis_count; a++) {
-        instgen_say(&out, "%s%s=", a ? ", " : "", axes[a].name);
-        instgen_say_request(&out, &axes[a], request[a]);
+    for (uint32_t a = 0; a < table.field_count; a++) {
+        instgen_say(&out, "%s%s=", a ? ", " : "", fields[a].name);
+        instgen_say_request(&out, &fields[a], request[a]);
     }
     return out.length;
 }
@@ -56,19 +56,19 @@ INSTGEN_SELDOM size_t {{name}}_key_get(const {{name}}_key *key, const char *axis
     const int64_t request[] = REQUEST(key);
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
-    if (a < table.axis_count)
-        instgen_say_request(&out, &axes[a], request[a]);
+    if (a < table.field_count)
+        instgen_say_request(&out, &fields[a], request[a]);
     return out.length;
 }
 
 INSTGEN_SELDOM size_t {{name}}_key_label(const char *axis, size_t index, char *text, size_t size) {
     instgen_text out = instgen_open_text(text, size);
     uint32_t a = axis_called(axis);
-    if (a < table.axis_count && index < axes[a].count)
-        instgen_say_label(&out, &axes[a], (uint32_t)index);
+    if (a < table.field_count && index < fields[a].count)
+        instgen_say_label(&out, &fields[a], (uint32_t)index);
     return out.length;
 }
 
 const char *{{name}}_key_axis(size_t index) {
-    return index < table.axis_count ? axes[index].name : NULL;
+    return index < table.field_count ? fields[index].name : NULL;
 }

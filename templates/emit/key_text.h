@@ -15,5 +15,5 @@
 {{name}}_API size_t {{name}}_key_get(const {{name}}_key *key, const char *axis, char *text, size_t size);
 {{name}}_API size_t {{name}}_key_label(const char *axis, size_t index, char *text, size_t size);
 
-/* The names of the axes, for an `index` from 0 on, and NULL after the last. */
+/* The names of the axes, or of an axis's several keys, for an `index` from 0 on, and NULL after the last. */
 {{name}}_API const char *{{name}}_key_axis(size_t index);

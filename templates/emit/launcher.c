@@ -2,12 +2,7 @@
 /* Calls. */
 int64_t {{name}}_hpp_locate(const {{name}}_key *key) {
     const int64_t request[] = REQUEST(key);
-{{#falls_back}}
-    uint32_t row = instgen_taken(&table, request);
-{{/falls_back}}
-{{^falls_back}}
-    uint32_t row = instgen_locate(axes, table.axis_count, request, instgen_row_is_valid, &table);
-{{/falls_back}}
+    uint32_t row = instgen_locate(&table, request).taken;
     return row == INSTGEN_NONE ? -1 : (int64_t)row;
 }
 

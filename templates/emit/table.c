@@ -6,24 +6,46 @@
 {{#labels}}
 static const char *const labels_{{number}}[] = { {{labels}} };
 {{/labels}}
+{{#keys}}
+static const int64_t keys_{{number}}[] = { {{keys}} };
+static const uint32_t indices_{{number}}[] = { {{indices}} };
+static const uint32_t starts_{{number}}[] = { {{starts}} };
+static const uint32_t own_{{number}}[] = { {{own}} };
+{{/keys}}
+{{/axes}}
+{{#fields}}
+{{#own_labels}}
+static const char *const {{labels}}[] = { {{own_labels}} };
+{{/own_labels}}
 {{#numbers}}
-static const int64_t values_{{number}}[] = { {{numbers}} };
+static const int64_t values_{{place}}[] = { {{numbers}} };
 {{/numbers}}
 {{#ascending}}
-static const uint32_t ascending_{{number}}[] = { {{ascending}} };
+static const uint32_t ascending_{{place}}[] = { {{ascending}} };
 {{/ascending}}
 {{#places}}
-static const uint16_t places_{{number}}[] = { {{places}} };
+static const uint16_t places_{{place}}[] = { {{places}} };
 {{/places}}
-{{/axes}}
+{{/fields}}
 {{#variables}}
 static const {{field_type}} variable_{{variable}}[] = { {{numbers}} };
 {{/variables}}
+{{#lets}}
+static const {{field_type}} variable_{{variable}}[] = { /* per instance */
+    {{numbers}} };
+{{/lets}}
+
+static const instgen_field fields[] = {
+{{#fields}}
+    { {{"field}}, {{labels}}, {{#numbers}}values_{{place}}{{/numbers}}{{^numbers}}NULL{{/numbers}}, {{#ascending}}ascending_{{place}}{{/ascending}}{{^ascending}}NULL{{/ascending}}, {{lowest}}, {{count}}, {{otherwise}},
+      INSTGEN_BY_{{asked_by}}, INSTGEN_{{match}}, { {{#places}}places_{{place}}{{/places}}{{^places}}NULL{{/places}}, {{shortcut}} } },
+{{/fields}}
+};
 
 static const instgen_axis axes[] = {
 {{#axes}}
-    { {{"axis}}, {{#labels}}labels_{{number}}{{/labels}}{{^labels}}NULL{{/labels}}, {{#numbers}}values_{{number}}{{/numbers}}{{^numbers}}NULL{{/numbers}}, {{#ascending}}ascending_{{number}}{{/ascending}}{{^ascending}}NULL{{/ascending}}, {{lowest}}, {{count}}, {{stride}}, {{otherwise}},
-      {{asked_by}}, {{match}}, {{skip_invalid}}, {{fallback}}, { {{#places}}places_{{number}}{{/places}}{{^places}}NULL{{/places}}, {{shortcut}} } },
+    { {{"axis}}, {{#labels}}labels_{{number}}{{/labels}}{{^labels}}NULL{{/labels}}, {{count}}, {{stride}}, &fields[{{place}}], {{place}}, {{width}}, {{flags}},
+      { {{#keys}}keys_{{number}}, indices_{{number}}, starts_{{number}}, own_{{number}}{{/keys}}{{^keys}}NULL, NULL, NULL, NULL{{/keys}}, {{choice_counts}} } },
 {{/axes}}
 };
 
@@ -32,6 +54,10 @@ static const char *const reasons[] = {
     {{"text}},
 {{/reasons}}
 };
+{{#ignored}}
+
+static const uint32_t ignored[] = { {{ignored}} };
+{{/ignored}}
 
 /* The units define these. */
 #ifdef __cplusplus
@@ -72,13 +98,18 @@ static const instgen_cell cells[{{row_count}}] = {
 {{#checks_images}}
 
 {{#groups}}
-static const instgen_image images_{{number}}[] = { {{#images}}{ {{text}} }, {{/images}}{ 0, 0, false, false } };
+{{#images}}
+static const instgen_image images_{{number}}[] = { {{images}}, { 0, 0, false, false } };
+{{/images}}
+{{#barred}}
+static const int barred_{{number}}[] = { {{barred}}, 0 };
+{{/barred}}
 {{/groups}}
 
 static instgen_status admit(const instgen_table *owner, uint32_t instance, instgen_code *code) {
     static const instgen_images images[] = {
 {{#groups}}
-        {images_{{number}}, {{"architectures}} },
+        { {{#images}}images_{{number}}{{/images}}{{^images}}NULL{{/images}}, {{#barred}}barred_{{number}}{{/barred}}{{^barred}}NULL{{/barred}}, {{"architectures}} },
 {{/groups}}
     };
     static bool everywhere[sizeof images / sizeof *images];
@@ -88,21 +119,25 @@ static instgen_status admit(const instgen_table *owner, uint32_t instance, instg
 {{/checks_images}}
 {{table_data}}
 static const instgen_table table = {
-    {{"name}}, axes, {{axis_count}}, cells, {{row_count}}, {{reason_bits}}, reasons,
+    {{"name}}, axes, {{axis_count}}, fields, {{field_count}}, cells, {{row_count}}, {{reason_bits}}, reasons, {{#ignored}}ignored{{/ignored}}{{^ignored}}NULL{{/ignored}},
     instances, {{instance_count}}, {{built_count}}, ready, {{gives_function}}, {{gives_kernel}},
     {{#checks_images}}admit{{/checks_images}}{{^checks_images}}NULL{{/checks_images}}, {{loader}}, {{compiler}}, instgen_record
 };
 
 /* Its parameter has no name, since an axis could have the same one. */
-#define REQUEST(...) { {{#axes}}(__VA_ARGS__)->{{axis}}{{^last}}, {{/last}}{{/axes}} }
+#define REQUEST(...) { {{#fields}}(__VA_ARGS__)->{{field}}{{^last}}, {{/last}}{{/fields}} }
 
-static void describe_row(uint32_t row, {{name}}_key *key) {
-{{#axes}}
-    key->{{axis}} = ({{field_type}})instgen_value(&axes[{{number}}], instgen_index(&axes[{{number}}], row));
-{{/axes}}
+static void describe_instance(size_t instance, {{name}}_key *key) {
+    uint32_t row = instances[instance].row;
+{{#fields}}
+    key->{{field}} = ({{field_type}})instgen_key(&axes[{{number}}], instgen_index(&axes[{{number}}], row), {{key_number}});
+{{/fields}}
 {{#variables}}
     key->{{variable}} = variable_{{variable}}[instgen_index(&axes[{{number}}], row)];
 {{/variables}}
+{{#lets}}
+    key->{{variable}} = variable_{{variable}}[instance];
+{{/lets}}
 }
 
 static __attribute__((noinline)) instgen_status find_slowly(const {{name}}_key *key, instgen_entry *entry) {
@@ -111,19 +146,20 @@ static __attribute__((noinline)) instgen_status find_slowly(const {{name}}_key *
 }
 
 instgen_status {{name}}_find(const {{name}}_key *key, instgen_entry *entry) {
+    const int64_t request[] = REQUEST(key);
     uint64_t row = 0;
 {{#axes}}
-    row += instgen_offset(&axes[{{number}}], key->{{axis}});
+    row += instgen_offset(&axes[{{number}}], request);
 {{/axes}}
     return instgen_find_ready(&table, row, entry) ? INSTGEN_OK : find_slowly(key, entry);
 }
 
 instgen_status {{name}}_resolve(const {{name}}_key *key, {{name}}_key *actual) {
     const int64_t request[] = REQUEST(key);
-    uint32_t row = 0;
-    instgen_status status = instgen_resolve(&table, request, &row);
+    uint32_t instance = 0;
+    instgen_status status = instgen_resolve(&table, request, &instance);
     if (status == INSTGEN_OK)
-        describe_row(row, actual);
+        describe_instance(instance, actual);
     return status;
 }
 
@@ -136,7 +172,7 @@ bool {{name}}_list(size_t index, {{name}}_key *key) {
     size_t count = table.built_count; /* which may be 0 */
     if (index >= count)
         return false;
-    describe_row(instances[index].row, key);
+    describe_instance(index, key);
     return true;
 }
 {{definitions}}

@@ -25,14 +25,22 @@
 {{#aliases}}
 {{text}}
 {{/aliases}}
+{{#enums}}
+typedef {{enum_type}} {{field_type}};
+{{#enumerators}}
+static_assert({{text}} == {{value}},
+              "instgen: an enumerator has changed since {{name}} was generated. Run CMake's configure step, or instgen generate, again.");
+{{/enumerators}}
+
+{{/enums}}
 /* The values that are chosen at run time, as in {{name}}_key. */
 struct {{name}}_values {
 {{#values}}
-    {{field_type}} {{axis}};
+    {{field_type}} {{field}};
 {{/values}}
 };
 
-/* What the spec has. Callers use only {{name}}_for and {{name}}_row, at the end of this file. */
+/* What the spec has. Callers use only {{name}}_has, {{name}}_for and {{name}}_row, at the end of this file. */
 
 template <int Refusal, class Who> struct {{name}}_hpp_refusal {};
 {{#refusals}}
@@ -107,8 +115,9 @@ struct {{name}}_hpp_table {
     }
 };
 
-/* The rows with these types. Types that the spec does not have, or rules out, fail to compile. */
-template <{{#types}}class {{variable}}_{{^last}}, {{/last}}{{/types}}{{^types}}class Nothing = void{{/types}}> struct {{name}}_for {
+/* Whether the spec has a valid row with these types, and whether this build can run one. Any types
+ * compile. */
+template <{{#types}}class {{variable}}_{{^last}}, {{/last}}{{/types}}{{^types}}class Nothing = void{{/types}}> struct {{name}}_has {
 {{#has_types}}
     typedef instgen_v1::list<{{#types}}{{variable}}_{{^last}}, {{/last}}{{/types}}> chosen;
 {{/has_types}}
@@ -116,8 +125,15 @@ template <{{#types}}class {{variable}}_{{^last}}, {{/last}}{{/types}}{{^types}}c
     /* Unless this depends on a parameter, nvcc warns that the file does not define the kernel. */
     typedef typename std::conditional<true, instgen_v1::list<>, Nothing>::type chosen;
 {{/types}}
-    typedef typename {{name}}_hpp_combination<instgen_v1::find_type<chosen, {{name}}_hpp_combinations>::value>
-        ::instgen_result combination;
+    static constexpr int place = instgen_v1::find_type<chosen, {{name}}_hpp_combinations>::value;
+    typedef typename {{name}}_hpp_combination<place>::instgen_result combination;
+    static constexpr bool valid = combination::refusal == 0;
+    static constexpr bool built = valid && place < {{built_combinations}};
+};
+
+/* The rows with these types. Types that the spec does not have, or rules out, fail to compile. */
+template <{{#types}}class {{variable}}_{{^last}}, {{/last}}{{/types}}{{^types}}class Nothing = void{{/types}}> struct {{name}}_for {
+    typedef typename {{name}}_has<{{#types}}{{variable}}_{{^last}}, {{/last}}{{/types}}{{^types}}Nothing{{/types}}>::combination combination;
     static constexpr int refusal =
 {{#types}}
         instgen_v1::find_type<{{variable}}_, {{name}}_hpp_types_of_{{variable}}>::value < 0 ? {{unknown}} :
@@ -132,7 +148,7 @@ template <{{#types}}class {{variable}}_{{^last}}, {{/last}}{{/types}}{{^types}}c
         request.{{axis}} = {{lowest}} + combination::row / {{stride}} % {{count}};
 {{/fixed}}
 {{#values}}
-        request.{{axis}} = values.{{axis}};
+        request.{{field}} = {{#is_enum}}static_cast<int64_t>({{/is_enum}}values.{{field}}{{#is_enum}}){{/is_enum}};
 {{/values}}
 {{^values}}
         (void)values;
@@ -172,14 +188,14 @@ template <{{#types}}class {{variable}}_{{^last}}, {{/last}}{{/types}}{{^types}}c
 /* One row, named by its types and then its values. A row outside the spec fails to compile. */
 template <{{row_parameters}}> struct {{name}}_row {
     typedef {{name}}_for<{{#types}}{{variable}}_{{^last}}, {{/last}}{{/types}}> typed;
-{{#values}}
-    static constexpr int place_{{number}} = instgen_v1::find_{{#listed}}value<{{axis}}_, {{listed}}>{{/listed}}{{^listed}}in_range<{{axis}}_, {{lowest}}, {{highest}}>{{/listed}}::value;
-{{/values}}
-    static constexpr int row = typed::combination::row{{#values}} + (place_{{number}} < 0 ? 0 : place_{{number}}) * {{stride}}{{/values}};
+{{#free}}
+    static constexpr int place_{{number}} = instgen_v1::{{place}}::value;
+{{/free}}
+    static constexpr int row = typed::combination::row{{#free}} + (place_{{number}} < 0 ? 0 : place_{{number}}) * {{stride}}{{/free}};
     static constexpr int refusal = typed::refusal ? 0 :
-{{#values}}
+{{#free}}
         place_{{number}} < 0 ? {{unknown}} :
-{{/values}}
+{{/free}}
         {{name}}_hpp_rows[row] < 0 ? -{{name}}_hpp_rows[row] : 0;
     static_assert(sizeof({{name}}_hpp_refusal<refusal, {{name}}_row>) != 0, "");
 {{#is_class}}
@@ -188,7 +204,7 @@ template <{{row_parameters}}> struct {{name}}_row {
     typedef typename {{name}}_hpp_class<row>::type type;
 {{/is_class}}
 
-    static {{name}}_values values() { return {{name}}_values{ {{#values}}{{axis}}_{{^last}}, {{/last}}{{/values}} }; }
+    static {{name}}_values values() { return {{name}}_values{ {{#values}}{{field}}_{{^last}}, {{/last}}{{/values}} }; }
     static {{name}}_key key() { return typed::key(values()); }
 {{#launches}}
 

@@ -12,6 +12,7 @@ TYPES = {"char": (1, 1), "short": (2, 2), "int": (3, 4), "i32": (3, 4), "long": 
 HEADER = """\
 using i32 = int;
 using i64 = long;
+enum class tag : long { e0 = -3, e1 = 0, e2 = 5, e3 = 70000, e4 = 6, e5 = 1L << 40 };
 template <class T> constexpr long id = 0;
 template <> constexpr long id<char> = 1;
 template <> constexpr long id<short> = 2;
@@ -27,6 +28,8 @@ template <class... Ts> long code() {
 }
 """.replace("template <> ", "template <> inline ")
 
+ENUMERATORS = {"e0": -3, "e1": 0, "e2": 5, "e3": 70000, "e4": 6, "e5": 1 << 40}
+MATCHES = ["exact", "at_least", "at_most", "divides"]
 OPERATORS = {"<": operator.lt, ">=": operator.ge, "==": operator.eq, "!=": operator.ne}
 
 
@@ -34,57 +37,104 @@ class BadSpec(Exception):
     """The generator must refuse the spec, with this text in its message."""
 
 
+def suits(match, value, request):
+    return value == request or request > 0 and {
+        "exact": False, "at_least": value > request, "at_most": value < request,
+        "divides": value > 0 and request % value == 0}[match]
+
+
 @dataclass
 class Axis:
+    """A request is a label, an enumerator's number, or a tuple with a number for each key."""
+
     name: str
     cases: dict  # label: {variable: value}, in the axis's order
     json: dict
-    key: str = ""  # the variable that callers ask by, if it is a number
+    keys: dict = field(default_factory=dict)  # the variables that callers ask by, each with its match
     settings: dict = field(default_factory=dict)
+    enumerators: dict = field(default_factory=dict)  # number: label
+
+    def request_for(self, label):
+        if self.enumerators:
+            return next(number for number, own in self.enumerators.items() if own == label)
+        return tuple(self.cases[label][key] for key in self.keys) or label
 
     def matches(self, request, moves):
-        """The labels that a request may take, best first."""
-        if not self.key:
-            return [request] if request in self.cases else []
-        labels = {case[self.key]: label for label, case in self.cases.items()}
-        match, otherwise = self.settings.get("match"), self.settings.get("otherwise")
-        if request <= 0:
-            found = [request] if request in labels else []
-        else:
-            found = {"at_least": sorted(v for v in labels if v >= request),
-                     "divides": sorted((v for v in labels if v > 0 and request % v == 0), reverse=True),
-                     }.get(match, [v for v in labels if v == request])
-            found += [otherwise] if otherwise is not None else []
-        return [labels[value] for value in found][:None if self.settings.get(moves) else 1]
+        """The labels that a request may take, best first; only the best unless the setting `moves` is on."""
+        if not self.keys:
+            return [label for label in self.cases if label == self.enumerators.get(request, request)]
+        numbers = {label: self.request_for(label) for label in self.cases}
+        found = [label for label in self.cases if all(map(suits, self.keys.values(), numbers[label], request))]
+        found.sort(key=lambda label: [n if match == "at_least" else -n
+                                      for match, n in zip(self.keys.values(), numbers[label])])
+        if "otherwise" in self.settings and all(
+                asked > 0 or len(request) > 1 and asked in listed for asked, listed in zip(request, zip(*numbers.values()))):
+            found += [label for label in self.cases if numbers[label] == numbers[self.settings["otherwise"]]]
+        return found[:None if self.settings.get(moves) else 1]
+
+
+def random_enum_axis(rng, name, types):
+    names = rng.sample(sorted(ENUMERATORS), rng.randint(len(types), 6))
+    lists = {label: names[place::len(types)] for place, label in enumerate(types)}
+    return Axis(name, {t: {name: t} for t in types}, {"types": types, "enum": "tag", "enumerators": lists},
+                enumerators={ENUMERATORS[own]: label for label in types for own in lists[label]})
+
+
+def random_table(rng, name, numbers):
+    """Cases with one or two keys, which may be equal in several."""
+    keys = [f"{name}k", f"{name}l"][:rng.randint(1, 2)]
+    listed = [{**{key: rng.choice(numbers) for key in keys}, f"{name}n": n} for n in range(rng.randint(2, 5))]
+    labels = ["_".join(str(case[key]) for key in keys) for case in listed]
+    cases = {f"{label}_{n}" if labels.count(label) > 1 else label: listed[n] for n, label in enumerate(labels)}
+    axis = Axis(name, cases, {"cases": listed, "key": keys}, {key: rng.choice(MATCHES) for key in keys})
+    axis.settings = {"match": axis.keys, "skip_invalid": rng.random() < 0.5}
+    if len(set(labels)) < len(labels):
+        axis.settings["fallback"] = not axis.settings["skip_invalid"] or rng.random() < 0.5
+    return axis
 
 
 def random_axis(rng, name):
-    form = rng.choice(["types", "values", "values", "range", "booleans", "cases", "keyed"])
+    form = rng.choice(["types", "enum", "values", "values", "range", "booleans", "cases", "keyed", "table"])
     count = rng.randint(1, 4)
     numbers = rng.sample(rng.choice([[0, 1, 2, 4, 8, 16], [-2, 0, 1, 3, 4, 6, 12]]), count)
-    if form == "types":
+    if form in ("types", "enum"):
         types = rng.sample(sorted(TYPES), count)
-        return Axis(name, {t: {name: t} for t in types}, {"types": types})
+        return random_enum_axis(rng, name, types) if form == "enum" else Axis(
+            name, {t: {name: t} for t in types}, {"types": types})
     if form == "booleans":
-        return Axis(name, {"true": {name: True}, "false": {name: False}}, {"values": [True, False]}, name)
-    if form in ("cases", "keyed"):
+        return Axis(name, {"true": {name: True}, "false": {name: False}}, {"values": [True, False]}, {name: "exact"})
+    match = rng.choice(MATCHES)
+    if form == "table":
+        axis = random_table(rng, name, numbers)
+    elif form in ("cases", "keyed"):
         cases = {f"c{i}": {f"{name}t": rng.choice(sorted(TYPES)),
                            f"{name}n": n if form == "keyed" else n % 2} for i, n in enumerate(numbers)}
         axis = Axis(name, cases, {"cases": dict(reversed(cases.items()))})
         if form == "cases":
             return axis
-        axis.key = axis.json["key"] = f"{name}n"
+        axis.keys, axis.json["key"] = {f"{name}n": match}, f"{name}n"
     else:
-        numbers = list(range(numbers[0], numbers[0] + count)) if form == "range" else numbers
+        step = rng.randint(1, 3)
+        numbers = list(range(numbers[0], numbers[0] + count * step, step)) if form == "range" else numbers
         axis = Axis(name, {str(n): {name: n} for n in numbers},
-                    {form: [numbers[0], numbers[-1]] if form == "range" else numbers}, name)
-    axis.settings = {"match": rng.choice(["exact", "at_least", "divides"]),
-                     "skip_invalid": rng.random() < 0.5}
+                    {"range": [numbers[0], numbers[-1]], "step": step} if form == "range" else {form: numbers},
+                    {name: match})
+    axis.settings = axis.settings or {"match": match, "skip_invalid": rng.random() < 0.5}
     if rng.random() < 0.4:
-        axis.settings["otherwise"] = rng.choice(numbers)
-    if axis.settings["match"] != "exact" or "otherwise" in axis.settings:
-        axis.settings["fallback"] = rng.random() < 0.5
+        axis.settings["otherwise"] = rng.choice(list(axis.cases))
+    if set(axis.keys.values()) != {"exact"} or "otherwise" in axis.settings:
+        axis.settings.setdefault("fallback", rng.random() < 0.5)
     return axis
+
+
+def random_blocks(rng, axes):
+    """Blocks that differ on the first axis, so that each may ignore another."""
+    def part(axis):
+        labels = rng.sample(list(axis.cases), rng.randint(1, len(axis.cases)))
+        return None if rng.random() < 0.4 else labels
+
+    return {f"b{place}": {axes[0].name: label, **{axis.name: part(axis) for axis in axes[1:] if rng.random() < 0.7}}
+            for place, label in enumerate(axes[0].cases) if not place or rng.random() < 0.8}
 
 
 def random_condition(rng, axes, depth=1):
@@ -110,21 +160,35 @@ class Model:
     def __init__(self, seed):
         rng = random.Random(seed)
         self.axes = [random_axis(rng, name) for name in "ABCD"[:rng.randint(2, 4)]]
+        self.blocks = random_blocks(rng, self.axes) if rng.random() < 0.4 else {}
+        self.condition = random_condition(rng, self.axes) if rng.random() < 0.5 else None
         self.rules = [self.random_rule(rng, f"r{i}") for i in range(rng.randint(0, 4))]
         self.only = random_condition(rng, self.axes) if rng.random() < 0.3 else None
         self.rows = list(itertools.product(*(axis.cases for axis in self.axes)))
 
     def random_rule(self, rng, name):
         rule = {"name": name, "when": random_condition(rng, self.axes)}
+        if self.condition and rng.random() < 0.3:
+            rule["when"] = ("holds", self.condition[1])
         if rng.random() < 0.5:
             return {**rule, "require": random_condition(rng, self.axes)}
         axis = rng.choice(self.axes)
-        return {**rule, "use": {axis.name: rng.choice(list(axis.cases))}, "force": True}
+        first, second = (rng.choice(list(axis.cases)) for _ in range(2))
+        text, holds = random_condition(rng, self.axes)
+        written, choose = rng.choice([
+            (first, lambda label, row: first),
+            ({second: first}, lambda label, row: first if label == second else label),
+            (f"{text} ? '{first}' : '{second}'", lambda label, row: first if holds(row) else second)])
+        return {**rule, "use": ({axis.name: written}, axis.name, choose), "force": True}
 
     def spec(self):
         holes = [f"@{name}@" if isinstance(value, str) else f"number<@{name}@>"
                  for name, value in self.variables(self.rows[0]).items()]
+        holes += ["number<@Level@>"] if self.condition else []
         return {"function": f"code<{', '.join(holes)}>",
+                **({"blocks": self.blocks} if self.blocks else {}),
+                **({"let": {"Level": "min(max(holds ? 7 : 1, 2), 9, 5)", "holds": self.condition[0]}}
+                   if self.condition else {}),
                 "axes": [{"name": axis.name, **axis.json, **axis.settings} for axis in self.axes],
                 "rules": [{key: value[0] if isinstance(value, tuple) else value
                            for key, value in rule.items()} for rule in self.rules]}
@@ -133,23 +197,48 @@ class Model:
         return {name: value for axis, label in zip(self.axes, row)
                 for name, value in axis.cases[label].items()}
 
+    def level(self, row):
+        """The let of that name, as a list of one; or none."""
+        return [5 if self.condition[1](self.variables(row)) else 2] if self.condition else []
+
     def entity(self, row):
-        return tuple(TYPES[v][0] if isinstance(v, str) else int(v) for v in self.variables(row).values())
+        return (*(TYPES[v][0] if isinstance(v, str) else int(v) for v in self.variables(row).values()),
+                *self.level(row))
+
+    def block(self, row):
+        """The block that has a row, or None."""
+        def has(axis, label, wanted):
+            return wanted is None or label in ([wanted] if isinstance(wanted, str) else wanted)
+
+        return next((block for block in self.blocks.values() if all(
+            has(axis, label, block.get(axis.name)) for axis, label in zip(self.axes, row))), None)
+
+    def ignored(self, row):
+        return {name for name, wanted in (self.block(row) or {}).items() if wanted is None}
+
+    def normalize(self, row):
+        return tuple(next(iter(axis.cases)) if axis.name in self.ignored(row) else label
+                     for axis, label in zip(self.axes, row))
 
     def code(self, row):
         """What the row's function returns."""
         return sum(value * 37 ** place for place, value in enumerate(reversed(self.entity(row))))
 
     def failed_rule(self, row):
-        values = self.variables(row)
+        if self.blocks and self.block(row) is None:
+            return "blocks"
+        values = self.variables(self.normalize(row))
         return next((rule["name"] for rule in self.rules if "require" in rule
                      and rule["when"][1](values) and not rule["require"][1](values)), None)
 
     def replace(self, row):
+        row = self.normalize(row)
         for rule in self.rules:
-            if "use" in rule and rule["when"][1](self.variables(row)):
-                row = tuple(rule["use"].get(axis.name, label) for axis, label in zip(self.axes, row))
-        return row
+            values = self.variables(row)
+            if "use" in rule and rule["when"][1](values):
+                _, name, choose = rule["use"]
+                row = tuple(choose(label, values) if axis.name == name else label for axis, label in zip(self.axes, row))
+        return self.normalize(row)
 
     def decide(self):
         """Maps each row to its state and its target."""
@@ -171,15 +260,17 @@ class Model:
                       else "built" if targets[row] == row else "served", targets.get(row))
                 for row in self.rows}
 
-    def locate(self, request):
-        """The row that a request reaches, or None."""
-        rows = list(itertools.product(*(axis.matches(value, "skip_invalid")
-                                        for axis, value in zip(self.axes, request))))
-        return next((row for row in rows if not self.failed_rule(row)), rows[0] if rows else None)
-
-    def fall_back(self, request, row, states):
-        """The row that runs in place of the one that a request reaches."""
+    def reach(self, request, states):
+        """The row that a request asks for and the one that it takes, or None twice."""
+        unknown = {axis.name for axis, value in zip(self.axes, request) if not axis.matches(value, None)}
+        request = [axis.request_for(next(iter(axis.cases))) if axis.name in unknown else value
+                   for axis, value in zip(self.axes, request)]
+        rows = list(itertools.product(*(axis.matches(value, "skip_invalid") for axis, value in zip(self.axes, request))))
+        asked = next((row for row in rows if not self.failed_rule(row)), rows[0])
+        if not unknown <= self.ignored(asked):
+            return None, None
         choices = [axis.matches(value, "fallback") if axis.settings.get("fallback") else [label]
-                   for axis, value, label in zip(self.axes, request, row)]
-        rows = itertools.product(*choices) if states[row][0] == "omitted" else []
-        return next((other for other in rows if states[other][0] in ("built", "served")), row)
+                   for axis, value, label in zip(self.axes, request, asked)]
+        rows = itertools.product(*choices) if states[asked][0] == "omitted" else []
+        taken = next((row for row in rows if states[row][0] in ("built", "served")), asked)
+        return asked, taken if unknown <= self.ignored(taken) else asked

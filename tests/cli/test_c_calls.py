@@ -138,7 +138,7 @@ def test_keys_as_text(instgen, tmp_path):
             {"T=unsigned U=f32 K=1 Bits=0", "demo: Fast is not given"},
             {"T=unsigned T=unsigned", "T is given twice"},
             {"T=unsignedly", "'unsignedly' matches no value of T; available: unsigned, unsigned long, fp8<5, true>"},
-            {"K=129", "'129' matches no value of ladder; available: large, small"},
+            {"K=129", "'129' matches no value of ladder; available: small, large"},
             {"K=99999999999999999999", "matches no value"}, {"Bits=0x", "matches no value"},
             {"Bits=", "matches no value"}, {"Fast=2", "matches no value"}, {"T", "T needs '='"},
             {"Bit=0", "no axis is called 'Bit'; the axes are T, U, ladder, Bits, Fast"}, {"=", "no axis"}};

@@ -7,7 +7,7 @@ import random
 import pytest
 
 from matrices import SHARED_MATRICES, model_rows, random_matrix
-from support import needs_shared, write
+from support import needs_shared, run, write
 
 
 @pytest.fixture
@@ -88,13 +88,15 @@ def test_the_spec_reads_as_one_would_write_it(convert):
     kernel = "scan<@data_type@, @dim@, @bits@>"
     assert json.loads(convert(matrix, "--kernel", kernel, "--include", "scan.cuh").stdout) == {
         "version": 1, "name": "scan", "include": ["scan.cuh"], "kernel": kernel,
-        "axes": [{"name": "data", "cases": {"f": types[0], "h": types[1]}},
-                 {"name": "size", "key": "team",
-                  "cases": [{"dim": 256, "team": 16}, {"dim": 128, "team": 8}]},
-                 {"name": "bits", "values": [4, 8, 16]},
-                 {"name": "smem", "unused": True, "values": [True, False]}],
-        "rules": [{"name": "data-bits", "when": "data == 'h'", "require": "bits != 16",
+        "axes": [{"name": "data_type", "types": {"f": "float", "h": "half"}},
+                 {"name": "dim", "values": [256, 128]},
+                 {"name": "bits", "values": [4, 8, 16]}],
+        "rules": [{"name": "data_type-bits", "when": "data_type == 'h'", "require": "bits != 16",
                    "why": "the matrix has no such row"}]}
+    axes = json.loads(convert(matrix, "--kernel", "scan<@data_abbrev@, @dim@, @team@>").stdout)["axes"]
+    assert axes == [{"name": "data_abbrev", "values": ["f", "h"]},
+                    {"name": "size", "key": "team", "cases": [{"dim": 256, "team": 16}, {"dim": 128, "team": 8}]},
+                    {"name": "bits", "unused": True, "values": [4, 8, 16]}]
 
 
 def test_a_forgotten_hole_is_a_warning(convert):
@@ -106,10 +108,62 @@ def test_a_forgotten_hole_is_a_warning(convert):
 
 
 def test_what_changes_is_a_warning(convert, tmp_path):
-    text = write(tmp_path / "x.cu.in", "using namespace n;\n  using data_t = @a@;\n@b@")
+    text = write(tmp_path / "x.cu.in", "f(@a@, @b@);")
     warnings = convert([{"a": ["x", "x"]}, {"a": "y", "b": "z"}], "--input", text).stderr
     assert "2 of these 3 rows" in warnings and "some rows have no b" in warnings
-    assert "x.cu.in:2:3: warning: rows that share a unit" in warnings and "--split rows" in warnings
+
+
+HEADER = """#pragma once
+template <class T, int N> struct box { T value = N; };
+template <class T, int N> int scale_up() { return N * int(sizeof(T)); }
+"""
+STANDS_ALONE = """// @brief One row.
+#include "code.hpp"
+#define SCALE scale_@way@
+namespace {
+using data_t = @type@;
+typedef box<data_t, @n@> box_t;
+constexpr int value = @n@;
+struct helper : box_t { int get() const { return int(this->value); } };
+int twice() { return 2 * helper().get() + value - @n@; }
+}
+template struct box<data_t, value>;
+template int SCALE<data_t, value>();
+namespace lib { int run(box_t) { return twice() + SCALE<data_t, value>(); } }
+"""
+MATRIX = {"_t": [{"type": "char", "abbrev": "c"}, {"type": "unsigned int", "abbrev": "u"}], "n": ["-1", "3"], "way": "up"}
+
+
+def build(instgen, convert, folder, text):
+    """Converts a C++ file, and compiles its units. Returns the warnings, the spec and the objects."""
+    write(folder / "code.hpp", HEADER)
+    warnings = convert(MATRIX, "--input", write(folder / "row.cpp.in", text), "-o", folder / "scan.json").stderr
+    assert instgen("generate", folder / "scan.json", "-o", folder / "out", "--units", 1).stderr == ""
+    run("g++", "-I", folder, "-c", *(folder / "out").glob("*.cpp"), cwd=folder)
+    assert (folder / "row.cpp.in").read_text() == text
+    return warnings, json.loads((folder / "scan.json").read_text()), list(folder.glob("*.o"))
+
+
+def test_a_file_that_stood_alone_shares_a_unit(instgen, convert, tmp_path):
+    warnings, spec, objects = build(instgen, convert, tmp_path, STANDS_ALONE)
+    assert (warnings, len(objects), spec["language"]) == ("", 1, "c++")
+    assert spec["axes"][0] == {"name": "type", "types": {"c": "char", "u": "unsigned int"}}
+    main = write(tmp_path / "main.cpp", """#include "code.hpp"
+        namespace lib { int run(box<char, 3>), run(box<unsigned, 3>); }
+        int main() { return lib::run(box<char, 3>()) != 9 || lib::run(box<unsigned, 3>()) != 18; }""")
+    run("g++", main, *objects, "-o", tmp_path / "main")
+    run(tmp_path / "main")
+
+
+@pytest.mark.parametrize("text, warning", [
+    ("namespace { using T = @type@; }\nint size() { return sizeof(T) * @n@; }", "2:5: warning: several rows define size"),
+    ('#include "code.hpp"\ntemplate struct box<int, @n@>;\n// @type@', "2:17: warning: several rows repeat box"),
+    ('using T = @type@;\n#include "code.hpp"\n// @n@', "2:1: warning: this header may depend on T"),
+])
+def test_rows_that_would_clash_get_a_unit_each(instgen, convert, tmp_path, text, warning):
+    warnings, spec, objects = build(instgen, convert, tmp_path, text)
+    assert f"row.cpp.in:{warning}, so each row gets a unit of its own" in warnings
+    assert len(objects) == 4 and spec["text"] == {"file": "row.cpp.in"}
 
 
 @pytest.mark.parametrize("matrix, options, message", [

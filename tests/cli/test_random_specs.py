@@ -2,6 +2,7 @@
 
 import collections
 import json
+import operator
 import random
 
 import pytest
@@ -50,15 +51,33 @@ def test_the_plan_agrees_with_the_model(instgen, folder):
     assert min(seen[kind] for kind in ["refused", *STATUSES]) >= 3, seen
 
 
-def skips(model, request, states):
-    row = model.locate(request)
-    return row and states[row][0] != "invalid" and any(
-        axis.matches(value, None) != [label] for axis, value, label in zip(model.axes, request, row))
+def skips(model, request, states, asked, taken):
+    return states[asked][0] != "invalid" and any(
+        axis.matches(value, None) not in ([], [label]) for axis, value, label in zip(model.axes, request, asked))
 
 
-def falls_back(model, request, states):
-    row = model.locate(request)
-    return row and model.fall_back(request, row, states) != row
+def falls_back(model, request, states, asked, taken):
+    return taken != asked
+
+
+def takes_a_later_candidate(model, request, states, asked, taken):
+    return states[taken][0] == "built" and any(
+        axis.keys and axis.matches(axis.request_for(label), None) != [label] for axis, label in zip(model.axes, taken))
+
+
+def rounds_two_keys(model, request, states, asked, taken):
+    return states[taken][0] == "built" and any(
+        len(axis.keys) > 1 and all(map(operator.ne, value, axis.request_for(label)))
+        for axis, value, label in zip(model.axes, request, taken))
+
+
+def has_a_second_enumerator(model, request, states, asked, taken):
+    return model.condition and any(axis.enumerators.get(value) and value != axis.request_for(label)
+                                   for axis, value, label in zip(model.axes, request, taken))
+
+
+def ignores_an_unknown_value(model, request, states, asked, taken):
+    return states[taken][0] == "built" and not all(axis.matches(value, None) for axis, value in zip(model.axes, request))
 
 
 def rich_models(count, feature):
@@ -69,8 +88,9 @@ def rich_models(count, feature):
             states = model.decide()
         except BadSpec:
             continue
+        reached = ((request, *model.reach(request, states)) for request in requests_for(model))
         if len({state for state, _ in states.values()}) >= 3 and any(
-                feature(model, request, states) for request in requests_for(model)):
+                asked and feature(model, request, states, asked, taken) for request, asked, taken in reached):
             count -= 1
             yield pytest.param(model, id=f"{feature.__name__}-{seed}")
         if not count:
@@ -80,39 +100,60 @@ def rich_models(count, feature):
 
 def requests_for(model):
     """Every row, and then requests between and beyond the values."""
-    exact = [tuple(axis.cases[label][axis.key] if axis.key else label
-                   for axis, label in zip(model.axes, row)) for row in model.rows]
+    exact = [tuple(axis.request_for(label) for axis, label in zip(model.axes, row)) for row in model.rows]
     rng = random.Random(len(exact))
-    return exact + [tuple(rng.choice([*range(-3, 20), 24, 48, 1 << 40]) if axis.settings else value
-                          for axis, value in zip(model.axes, rng.choice(exact))) for _ in range(300)]
+
+    def near(axis, value):
+        if axis.settings:
+            return tuple(rng.choice([*range(-3, 20), 24, 48, 1 << 40, *[own] * 8]) for own in value)
+        if axis.enumerators:
+            return rng.choice([*axis.enumerators, 1])
+        return value if axis.keys or rng.random() < 0.9 else None
+
+    return exact + [tuple(map(near, model.axes, rng.choice(exact))) for _ in range(300)]
 
 
-def constant(axis, label):
-    return f"demo_{axis.name}_{label.replace(' ', '_')}"
+def fields(axis, request):
+    """A request's fields, as C; None leaves a constant unset."""
+    if axis.keys:
+        return dict(zip(axis.keys, request))
+    return {axis.name: request if axis.enumerators else f"demo_{axis.name}_{request.replace(' ', '_')}" if request else 0}
 
 
-@pytest.mark.parametrize("model", [*rich_models(5, skips), *rich_models(4, falls_back)])
+def read_back(model, row):
+    """The expressions over a resolved key, with the values that they have for a row."""
+    values = {"actual.Level": level for level in model.level(row)}
+    for axis, label in zip(model.axes, row):
+        if axis.keys or axis.enumerators:
+            values.update({f"actual.{name}": value for name, value in fields(axis, axis.request_for(label)).items()})
+        else:
+            first = fields(axis, next(iter(axis.cases)))[axis.name]
+            values[f"(long long)actual.{axis.name} - {first}"] = list(axis.cases).index(label)
+    return values
+
+
+FEATURES = [skips, falls_back, takes_a_later_candidate, rounds_two_keys, has_a_second_enumerator, ignores_an_unknown_value]
+
+
+@pytest.mark.parametrize("model", [model for feature in FEATURES for model in rich_models(2, feature)])
 def test_the_compiled_table_agrees_with_the_model(instgen, folder, tmp_path, model):
     output = folder / tmp_path.name
     instgen("generate", *arguments(model, folder), "-o", output, "--units", 1)
     requests = requests_for(model)
-    keys = [{axis.name: value if axis.key else constant(axis, value)
-             for axis, value in zip(model.axes, request)} for request in requests]
-    show = [f"actual.{axis.key}" if axis.key else
-            f"(long long)actual.{axis.name} - {constant(axis, next(iter(axis.cases)))}" for axis in model.axes]
+    keys = [{name: value for axis, own in zip(model.axes, request) for name, value in fields(axis, own).items()}
+            for request in requests]
+    show = read_back(model, model.rows[0])
     answers = driver.ask(output, "demo", keys, show, ["-fsanitize=undefined", "-fno-sanitize-recover"])
     expected = model.decide()
     for request, answer in zip(requests, answers):
-        row = model.locate(request)
+        row, taken = model.reach(request, expected)
         if row is None:
             assert answer.status == driver.UNKNOWN_VALUE, answer
             continue
-        taken = model.fall_back(request, row, expected)
         state, target = expected[taken]
         assert ("falls back" in answer.text) == (taken != row), answer
         assert answer.status == STATUSES[state] and f": {state}" in answer.text, answer
         if answer.status == driver.OK:
             assert answer.result == model.code(target), answer
             assert answer.origin == (driver.BUILT if state == "built" and taken == row else driver.SERVED)
-            assert answer.actual == [axis.cases[label][axis.key] if axis.key else list(axis.cases).index(label)
-                                     for axis, label in zip(model.axes, target)]
+            assert answer.actual == list(read_back(model, target).values())

@@ -123,3 +123,32 @@ def test_make_compiles_a_unit_again_when_its_flags_or_architectures_change(instg
             os.utime(path, (1, 1))
     run("cc", "-E", "-xc++", compiled.with_suffix(".cu"), "-o", tmp_path / "unit.ii")
     assert "/2" not in (tmp_path / "unit.ii").read_text().replace(str(tmp_path), "")
+
+
+def test_a_bounded_rule_keeps_a_row_off_gpus_that_could_run_its_code(instgen, tmp_path):
+    rules = [["80-89"], ["!86"], ["80 for 8x"], ["90a for 90"]]
+    generate(instgen, tmp_path, spec_for(rules), ["80", "90-real"])
+    assert "compute_90a,code=sm_90a" in (tmp_path / "demo.mk").read_text()
+    ask = link(tmp_path, stub_slots(tmp_path))
+    for gpu, runs in {80: [0, 1, 2], 86: [0, 2], 90: [1, 3], 120: [1]}.items():
+        [answers] = ask("f", [gpu])
+        assert statuses(answers) == [OK if row in runs else NO_IMAGE for row in range(4)], gpu
+    assert answers[0].why.endswith("but an architectures rule keeps it off this GPU (sm_120)")
+
+
+def test_a_substitute_reaches_cmake_and_leaves_no_row_out(instgen, tmp_path):
+    result = generate(instgen, tmp_path, spec_for([["80 for 8x"], ["90a for 90"], ["80 for 86", "90"]]), ["86-real", "90-real"])
+    groups = [line for line in (tmp_path / "demo.cmake").read_text().splitlines() if "_architectures" in line]
+    assert result.stderr == ""
+    assert [line.split(" ", 1)[1] for line in groups] == ["80-real)", "90a-real)", "80-real 90-real)"]
+
+
+def test_each_gpu_takes_the_first_candidate_that_it_can_run(instgen, tmp_path):
+    spec = spec_for([["90a"], ["80+", "!86"]])
+    spec["axes"] = [{"name": "size", "key": "K", "fallback": True, "cases": [{"K": 8, "N": n} for n in range(3)]}]
+    generate(instgen, tmp_path, spec, ["80", "90a"])
+    ask = link(tmp_path, stub_slots(tmp_path))
+    rounds = ask("0f1f2f0f", [90, 80, 86])
+    assert [answers[0].why.split("built as ")[1] for answers in rounds] == ["fill<0>", "fill<1>", "fill<2>", "fill<0>"]
+    assert {answer.status for answers in rounds for answer in answers} == {OK}
+    assert rounds[2][0].why == "demo(size=8): not for this GPU, so it falls back to size=8_2: built as fill<2>"

@@ -42,10 +42,13 @@ static void read_matrix(const Source *source) {
     }
     if (matrix->root.rows > MOST_ROWS)
         return;
-    Buffer spec = matrix_spec_write(matrix, &(MatrixSpecOptions){.name = "x", .kind = KIND_TEXT});
+    Buffer spec =
+        matrix_spec_write(matrix, &(MatrixSpecOptions){.name = "x", .kind = KIND_TEXT}).spec;
     const char *error = diag_catch(parse_spec, spec.text);
     /* The axes a and a_b can both have a constant x_a_b_c; the message says so. */
     fuzz_require(!error || strstr(error, "collide"), error);
+    const Source *input = source_start("text", source->text + length).source;
+    matrix_spec_write(matrix, &(MatrixSpecOptions){.name = "x", .kind = KIND_TEXT, .input = input});
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,8 +1,9 @@
-/* The spec reader, and the spelling of a spec's first and last rows. */
+/* The spec reader, and the spelling and the key of a spec's first and last rows. */
 #include "harness.h"
 
 #include "base/json.h"
 #include "base/text.h"
+#include "emit/axes.h"
 #include "spec/instance.h"
 #include "spec/row.h"
 
@@ -20,12 +21,20 @@ static void refuse_paths(const Node *node) {
 static void read_spec(const Source *source) {
     refuse_paths(node_parse(source));
     const Spec *spec = spec_parse(source);
+    const instgen_axis *axes = axes_describe(spec);
     const uint32_t ends[] = {0, spec->row_count - 1};
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         Row row = row_at(spec, ends[i]);
         fuzz_require(row_number(spec, &row) == ends[i], "a row keeps its number");
         fuzz_require(*row_name(spec, ends[i]), "a row has a name");
         fuzz_require(!strchr(instance_spell(spec, ends[i]).name, '\n'), "a name is one line");
+        int64_t request[MAX_AXES];
+        for (uint32_t a = 0; a < spec->axis_count; a++) {
+            for (uint32_t k = 0; k < axes[a].width; k++)
+                request[axes[a].place + k] = instgen_key(&axes[a], row.at[a], k);
+            fuzz_require(instgen_best_choice(&axes[a], request) != INSTGEN_NONE,
+                         "a listed value has a match");
+        }
     }
 }
 

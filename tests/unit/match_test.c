@@ -7,14 +7,18 @@
 
 static uint32_t by_definition(const Axis *axis, int64_t request) {
     const int64_t *values = axis->self->integers;
+    Match match = axis->keys.items[0].match;
     uint32_t best = NONE;
     for (uint32_t i = 0; i < axis->count; i++) {
         if (values[i] == request)
             return i;
-        if (axis->match == MATCH_AT_LEAST && values[i] > request &&
+        if (match == MATCH_AT_LEAST && values[i] > request &&
             (best == NONE || values[i] < values[best]))
             best = i;
-        if (axis->match == MATCH_DIVIDES && values[i] > 0 && request % values[i] == 0 &&
+        if (match == MATCH_AT_MOST && values[i] < request &&
+            (best == NONE || values[i] > values[best]))
+            best = i;
+        if (match == MATCH_DIVIDES && values[i] > 0 && request % values[i] == 0 &&
             (best == NONE || values[i] > values[best]))
             best = i;
     }
@@ -29,12 +33,12 @@ static void check_axis(const char *members) {
                                     "\"axes\": [{\"name\": \"N\", %s}]}",
                                     members);
     const Spec *spec = spec_parse(source_start("spec", text).source);
-    const instgen_axis *axis = axes_describe(spec);
+    const instgen_field *field = axes_describe(spec)->fields;
     size_t wrong = 0;
     for (int64_t request = -20; request < 5000; request++)
-        wrong += instgen_best_match(axis, request) != by_definition(spec->axes, request);
+        wrong += instgen_best_match(field, request) != by_definition(spec->axes, request);
     for (size_t i = 0; i < COUNT_OF(extremes); i++)
-        wrong += instgen_best_match(axis, extremes[i]) != by_definition(spec->axes, extremes[i]);
+        wrong += instgen_best_match(field, extremes[i]) != by_definition(spec->axes, extremes[i]);
     cr_expect_eq(wrong, 0, "%zu wrong matches for %s", wrong, members);
 }
 
@@ -47,7 +51,7 @@ Test(match, every_form_agrees_with_the_definition) {
                                         "[4, 100000, 7]",
                                         "[4, 4611686018427387904]",
                                         "[-9223372036854775808, 4, 9223372036854775807]"};
-    static const char *const matches[] = {"exact", "at_least", "divides"};
+    static const char *const matches[] = {"exact", "at_least", "at_most", "divides"};
     for (size_t l = 0; l < COUNT_OF(lists); l++) {
         for (size_t m = 0; m < COUNT_OF(matches); m++) {
             const char *members =
@@ -56,6 +60,7 @@ Test(match, every_form_agrees_with_the_definition) {
             check_axis(arena_format("%s, \"otherwise\": 4", members));
         }
     }
+    check_axis("\"range\": [8, 128], \"step\": 8, \"match\": \"at_most\"");
     check_axis("\"range\": [0, 16], \"otherwise\": 0");
     check_axis("\"range\": [-5, -2], \"match\": \"divides\", \"otherwise\": -5");
     check_axis("\"values\": [0, 32, 64], \"match\": \"at_least\", \"otherwise\": 0");

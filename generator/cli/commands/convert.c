@@ -14,9 +14,9 @@ static const Option options[] = {
     {"--kernel", "TEXT", "a row instantiates this kernel, written with @name@ holes"},
     {"--function", "TEXT", "or this host function"},
     {"--class", "TEXT", "or this class"},
-    {"--input", "IN", "or the text of this file"},
+    {"--input", "IN", "or the text of this file, changed where rows would clash in a unit"},
     {"--include", "HEADER", "a header that the instances need"},
-    {"--language", "LANGUAGE", "cuda (default) or c++"},
+    {"--language", "LANGUAGE", "cuda or c++ (default: c++ for an IN such as x.cpp.in)"},
     {"--name", "NAME", "the spec's name (default: from the matrix's file name)"},
     {"-o", "FILE", "write the spec to this new file, instead of printing it"},
     {0}};
@@ -42,23 +42,21 @@ static const char *path_from(const char *folder, const char *path) {
     return way;
 }
 
-/* A file that was written to stand alone may not bear being repeated in one unit. */
-static void check_input(const Source *input) {
-    const char *directive = strstr(input->text, "#cmakedefine");
-    if (directive)
-        diag_fatal((Position){input, (size_t)(directive - input->text), false},
-                   "a spec has no #cmakedefine; write #define NAME @name@");
-    for (const char *line = input->text; *(line += strspn(line, " \t\n"));) {
-        size_t length = strcspn(line, "\n"), name_end = strcspn(line, "=@\n");
-        if ((text_starts_with(line, "using ") || text_starts_with(line, "constexpr ")) &&
-            line[name_end] == '=' && memchr(line, '@', length)) {
-            diag_warn((Position){input, (size_t)(line - input->text), false},
-                      "rows that share a unit would each define this name; outside a function, "
-                      "put the hole where the name is used, or generate with --split rows");
-            return;
-        }
-        line += length;
-    }
+/* The end of a file's name that gives its language: ".cu" for scan.cu.in. */
+static const char *extension_of(const char *path) {
+    const char *name = file_name(path);
+    const char *dot =
+        strrchr(arena_copy(name, strlen(name) - (text_ends_with(name, ".in") ? 3 : 0)), '.');
+    return dot ? dot : "";
+}
+
+static void read_input(const char *path, const char *output, MatrixSpecOptions *spec) {
+    const char *extension = extension_of(path);
+    spec->input = source_read(path, MAX_SPEC_BYTES, NOWHERE);
+    spec->file = output ? path_from(file_folder(output), spec->input->name) : spec->input->name;
+    spec->copy = output ? arena_format("%s.rows%s.in", spec->name, extension) : NULL;
+    if (!spec->language && *extension && text_is_among(extension, " .cpp .cc .cxx "))
+        spec->language = "c++";
 }
 
 static void read_instance(const Arguments *arguments, MatrixSpecOptions *spec) {
@@ -72,13 +70,18 @@ static void read_instance(const Arguments *arguments, MatrixSpecOptions *spec) {
             spec->instance = text;
         }
     }
-    if (spec->instance && spec->kind == KIND_TEXT) {
-        const char *output = option_text(arguments, "-o");
-        const Source *input = source_read(spec->instance, MAX_SPEC_BYTES, NOWHERE);
-        check_input(input);
-        spec->file = output ? path_from(file_folder(output), input->name) : input->name;
-        spec->instance = input->text;
-    }
+    if (spec->instance && spec->kind == KIND_TEXT)
+        read_input(spec->instance, option_text(arguments, "-o"), spec);
+}
+
+static void refuse_existing(const char *path) {
+    if (file_exists(path))
+        diag_fatal(NOWHERE, "%s exists already; remove it, or choose another name", path);
+}
+
+/* Reads a spec back, so that no file is written if it has a fault. */
+static void check_spec(const char *path, Buffer text) {
+    spec_parse(source_decode(path, text.text, text.length));
 }
 
 static int run(const Arguments *arguments) {
@@ -89,16 +92,23 @@ static int run(const Arguments *arguments) {
                               .includes = option_list(arguments, "--include"),
                               .kind = KIND_TEXT};
     names_check_spec(spec.name, NOWHERE);
-    if (output && file_exists(output))
-        diag_fatal(NOWHERE, "%s exists already; remove it, or choose another name", output);
+    if (output)
+        refuse_existing(output);
     const Matrix *matrix = matrix_load(path);
     read_instance(arguments, &spec);
-    File file = {output ? output : "<spec>", matrix_spec_write(matrix, &spec)};
-    spec_parse(source_decode(file.path, file.content.text, file.content.length));
-    if (output)
-        file_write_all(&file, 1);
-    else
-        fputs(file.content.text, stdout);
+    MatrixDraft draft = matrix_spec_write(matrix, &spec);
+    check_spec(output ? output : "<spec>", draft.whole);
+    if (!output) {
+        fputs(draft.spec.text, stdout);
+        return EXIT_DONE;
+    }
+    File files[2] = {{output, draft.spec}};
+    if (draft.copy) {
+        files[1].path = file_join(file_folder(output), spec.copy);
+        buffer_add(&files[1].content, draft.copy);
+        refuse_existing(files[1].path);
+    }
+    file_write_all(files, draft.copy ? 2 : 1);
     return EXIT_DONE;
 }
 

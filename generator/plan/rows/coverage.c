@@ -15,10 +15,11 @@ typedef struct {
 /* The value with this label, or the one that a request for this number now takes; or NONE. */
 static uint32_t find_value(const Axis *axis, const instgen_axis *described, const char *label) {
     uint32_t value = label ? axis_find_value(axis, label) : NONE;
-    int64_t number;
-    if (value == NONE && label && described->asked_by == INSTGEN_BY_INTEGER &&
-        text_to_integer(label, &number))
-        return instgen_best_match(described, number);
+    int64_t request[MAX_AXES];
+    if (value == NONE && label && described->width == 1 &&
+        described->fields->asked_by == INSTGEN_BY_INTEGER &&
+        text_to_integer(label, &request[described->place]))
+        return instgen_best_choice(described, request);
     return value;
 }
 

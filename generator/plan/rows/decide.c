@@ -2,6 +2,11 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
+#include "plan/rows/enums.h"
+#include "spec/blocks.h"
+#include "spec/lets.h"
+#include "spec/matching.h"
+#include "spec/replacement.h"
 #include "spec/row.h"
 
 #include <inttypes.h>
@@ -27,25 +32,6 @@ static void apply_require(Plan *plan, uint32_t number, const Row *row) {
     }
 }
 
-/* Whether some request takes `otherwise` because nothing matches it. */
-static bool falls_back(const Axis *axis) {
-    return axis->match != MATCH_DIVIDES || axis->skip_invalid || axis->fallback ||
-           axis_find_value(axis, "1") == NONE;
-}
-
-/* Whether the value `to` suits every request that the value `from` takes. */
-static bool suits(const Axis *axis, uint32_t from, uint32_t to) {
-    bool matched = axis->match != MATCH_EXACT || axis->otherwise != NONE;
-    if (!matched || from == to || to == axis->otherwise)
-        return true;
-    if (from == axis->otherwise && falls_back(axis))
-        return false;
-    int64_t old = axis->self->integers[from], new = axis->self->integers[to];
-    if (axis->match == MATCH_DIVIDES)
-        return new > 0 && old > 0 && old % new == 0;
-    return axis->match == MATCH_AT_LEAST && new >= old;
-}
-
 static void apply_use(Plan *plan, Row *row, Trail *trail) {
     trail->reason = trail->axes = trail->forced = trail->unsuited = 0;
     for (uint32_t r = 0; r < plan->spec->rules.count; r++) {
@@ -53,15 +39,19 @@ static void apply_use(Plan *plan, Row *row, Trail *trail) {
         if (rule->kind != RULE_USE || !plan_holds(plan, rule->when, row))
             continue;
         uint32_t changed = 0;
-        for (uint32_t axes = rule->use_axes; axes; axes &= axes - 1) {
-            int a = __builtin_ctz(axes);
-            if (row->at[a] == rule->use.at[a])
+        const Row before = *row;
+        for (size_t i = 0; i < rule->uses.count; i++) {
+            uint32_t a = rule->uses.items[i].axis;
+            uint32_t value =
+                replacement_apply(&rule->uses.items[i],
+                                  &(Environment){plan->spec, &before, facts_value, plan->facts});
+            if (row->at[a] == value)
                 continue;
             if (!(trail->unsuited >> a & 1))
                 trail->blamed[a] = rule;
-            if (!rule->force && !suits(&plan->spec->axes[a], row->at[a], rule->use.at[a]))
+            if (!rule->force && !matching_suits(&plan->spec->axes[a], row->at[a], value))
                 trail->unsuited |= UINT32_C(1) << a;
-            row->at[a] = rule->use.at[a];
+            row->at[a] = value;
             changed |= UINT32_C(1) << a;
         }
         if (!changed)
@@ -75,10 +65,12 @@ static void apply_use(Plan *plan, Row *row, Trail *trail) {
 
 /* A rule's `force` excuses its own step, and not those of other rules. */
 static void check_suits(const Spec *spec, const Row *row, const Row *target, const Trail *trail) {
-    for (uint32_t axes = (trail->axes & ~trail->forced) | trail->unsuited; axes; axes &= axes - 1) {
+    uint32_t checked =
+        ((trail->axes & ~trail->forced) | trail->unsuited) & ~blocks_ignored(spec, target);
+    for (uint32_t axes = checked; axes; axes &= axes - 1) {
         int a = __builtin_ctz(axes);
         const Axis *axis = &spec->axes[a];
-        if (!suits(axis, row->at[a], target->at[a]))
+        if (!matching_suits(axis, row->at[a], target->at[a]))
             diag_fatal(trail->blamed[a]->at,
                        "rule '%s' serves %s=%s with %s=%s, which does not suit every request that "
                        "reaches the row %s; if that is meant, add \"force\": true",
@@ -104,24 +96,58 @@ static void check_target(const Plan *plan, uint32_t row) {
                last_rule(plan, target)->name);
 }
 
+/* Points a row to the one that has the first value of each axis that does not apply to it. False if
+ * that is the row itself. */
+static bool apply_block(Plan *plan, uint32_t number, const Row *row, uint32_t *reasons) {
+    const Spec *spec = plan->spec;
+    Row first = *row;
+    blocks_normalize(spec, &first);
+    if (row_number(spec, &first) == number)
+        return false;
+    const Block *block = blocks_find(spec, row);
+    uint32_t *reason = &reasons[block - spec->blocks.items];
+    if (!*reason) {
+        Strings names = {0};
+        for (uint32_t axes = block->ignored; axes; axes &= axes - 1)
+            *LIST_ADD(names) = spec->axes[__builtin_ctz(axes)].name;
+        *reason =
+            plan_reason(plan, 0, CAUSE_IGNORED, NONE,
+                        arena_format("the block '%s' ignores %s", block->name, text_list(names)));
+    }
+    plan_redirect(plan, number, row_number(spec, &first), *reason);
+    return true;
+}
+
+static void decide_row(Plan *plan, uint32_t number, const Row *row) {
+    const Spec *spec = plan->spec;
+    apply_require(plan, number, row);
+    if (plan->states[number] == ROW_INVALID)
+        return;
+    lets_settle(&(Environment){spec, row, facts_value, plan->facts});
+    Row target = *row;
+    Trail trail;
+    apply_use(plan, &target, &trail);
+    if (!trail.axes)
+        return;
+    blocks_normalize(spec, &target);
+    if (row_number(spec, &target) != number) {
+        check_suits(spec, row, &target, &trail);
+        plan_redirect(plan, number, row_number(spec, &target), trail.reason);
+    }
+}
+
 void decide_rows(Plan *plan) {
     const Spec *spec = plan->spec;
+    enums_read(plan);
+    lets_widen(spec, plan->facts->early.layout.axes | plan->facts->late.layout.axes);
+    uint32_t *block_reasons = NEW(uint32_t, spec->blocks.count);
     Row row = {{0}};
-    Trail trail;
-    for (uint32_t number = 0; number < spec->row_count; number++) {
-        apply_require(plan, number, &row);
-        if (plan->states[number] != ROW_INVALID) {
-            Row target = row;
-            apply_use(plan, &target, &trail);
-            if (trail.axes && row_number(spec, &target) != number) {
-                check_suits(spec, &row, &target, &trail);
-                plan_redirect(plan, number, row_number(spec, &target), trail.reason);
-            }
-        }
-        row_step(spec, &row, UINT32_MAX);
-    }
+    for (uint32_t number = 0; number < spec->row_count; number++, row_step(spec, &row, ~0U))
+        if (!spec->ignored_axes || !apply_block(plan, number, &row, block_reasons))
+            decide_row(plan, number, &row);
     for (uint32_t number = 0; number < spec->row_count; number++)
-        if (plan->states[number] == ROW_SERVED)
+        if (plan->states[number] == ROW_SERVED &&
+            plan->reason_list.items[plan->reasons[number]].cause == CAUSE_RULE)
             check_target(plan, number);
 }
 
@@ -151,9 +177,9 @@ void decide_check_some_row_is_left(const Plan *plan) {
 void decide_warn_of_idle_rules(const Plan *plan) {
     for (size_t r = 0; r < plan->spec->rules.count; r++) {
         const Rule *rule = &plan->spec->rules.items[r];
-        if (!plan->fired[r])
+        if (!plan->fired[r] && !rule->may_be_idle)
             diag_warn(rule->at, "rule '%s' never fires", rule->name);
-        else if (rule->kind == RULE_ARCHITECTURES && !plan->architectures.count)
+        else if (plan->fired[r] && rule->kind == RULE_ARCHITECTURES && !plan->architectures.count)
             diag_warn(rule->at, "rule '%s' has no effect without --arch", rule->name);
     }
 }

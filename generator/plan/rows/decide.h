@@ -1,4 +1,4 @@
-/* The first two steps of planning: `require`, then `use`. */
+/* The first two steps of planning: blocks and `require`, then `use`. */
 #ifndef INSTGEN_PLAN_ROWS_DECIDE_H
 #define INSTGEN_PLAN_ROWS_DECIDE_H
 

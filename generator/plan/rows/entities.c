@@ -15,7 +15,8 @@
 #define OMITTED_ROWS_ASKED 512
 
 static bool is_merged(const Plan *plan, uint32_t row) {
-    return plan->reason_list.items[plan->reasons[row]].cause == CAUSE_SAME_HOLES;
+    Cause cause = plan->reason_list.items[plan->reasons[row]].cause;
+    return cause == CAUSE_SAME_HOLES || cause == CAUSE_IGNORED;
 }
 
 /* Whether the row is an instance, or a `use` rule gave it one. */

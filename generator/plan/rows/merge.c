@@ -21,7 +21,8 @@ static const char *class_name(const Facts *facts, const Variable *variable, Hole
                               const Row *row) {
     const char *spelling = variable_spelling(variable, variable_cell(variable, row));
     const Question *question =
-        row_facts_as_compiled(facts, facts_identity(facts, variable, row), row);
+        fit == FIT_TEXT ? NULL
+                        : row_facts_as_compiled(facts, facts_identity(facts, variable, row), row);
     /* In `const @T@`, `float *` and an alias of it give different types, so they must not merge. */
     bool by_meaning = question && question->identity &&
                       (fit == FIT_WHOLE || (fit == FIT_QUALIFIED && !question->has_declarator &&
@@ -31,8 +32,8 @@ static const char *class_name(const Facts *facts, const Variable *variable, Hole
 
 /* `fit` is that of the hole which depends most on spelling. */
 static Hole classify(const Plan *plan, const Variable *variable, HoleFit fit) {
-    bool is_own_axis = variable == plan->spec->axes[variable->axis].self;
-    if (is_own_axis && variable->integers)
+    const Axis *axis = variable->derivation ? NULL : &plan->spec->axes[variable->axis];
+    if (axis && variable == axis->self && variable->integers && !axis->has_candidates)
         return (Hole){variable, NULL};
     Variable *layout = NEW(Variable, 1);
     layout->axes = variable->axes | (fit == FIT_TEXT ? 0 : row_facts_axes(plan->facts, variable));
@@ -53,12 +54,16 @@ static Holes find_holes(const Plan *plan) {
     HoleFit *fits = NEW(HoleFit, spec->variables.count);
     Holes holes = {0};
     uint32_t labelled = 0;
+    Map lets = {0};
     Patterns patterns = spec_patterns(spec);
     for (size_t i = 0; i < patterns.count; i++) {
         for (size_t p = 0; p < patterns.items[i].pieces.count; p++) {
             const Piece *piece = &patterns.items[i].pieces.items[p];
-            if (piece->form == HOLE_LABEL) {
+            if (pattern_is_label(piece)) {
                 labelled |= UINT32_C(1) << piece->variable->axis;
+            } else if (piece->variable && piece->variable->derivation) {
+                if (map_add(&lets, piece->variable->name))
+                    *LIST_ADD(holes) = classify(plan, piece->variable, FIT_TEXT);
             } else if (piece->variable) {
                 uint32_t v = piece->variable->index;
                 fills[v] = true;

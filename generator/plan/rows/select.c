@@ -101,18 +101,32 @@ void select_rows(Plan *plan, const Selection *selection) {
             plan_set_state(plan, number, selection->jit ? ROW_JIT : ROW_OMITTED, reason);
 }
 
+ArchRules select_architecture_rules(const Plan *plan, uint32_t number) {
+    Row row = row_at(plan->spec, number);
+    ArchRules rules = {0};
+    for (size_t r = 0; r < plan->spec->rules.count; r++) {
+        const Rule *rule = &plan->spec->rules.items[r];
+        if (rule->kind == RULE_ARCHITECTURES && plan_holds(plan, rule->when, &row))
+            *LIST_ADD(rules) = rule->architectures;
+    }
+    return rules;
+}
+
 Context select_own_context(const Plan *plan, uint32_t number) {
     Row row = row_at(plan->spec, number);
     bool *applies = NEW(bool, plan->spec->rules.count);
     uint32_t culprit;
     uint64_t allowed = apply_rules(plan, &row, applies, &culprit);
     /* A served row may have no architecture of its own; its signature is still wanted. */
-    Archs archs = allowed ? arch_subset(plan->architectures, allowed) : plan->architectures;
+    Archs archs =
+        allowed ? arch_under_rules(plan->architectures, select_architecture_rules(plan, number))
+                : plan->architectures;
     return context_of_row(plan->spec, &row, applies, archs);
 }
 
 bool select_runs_on(const Plan *plan, uint32_t number, int capability) {
-    return arch_runs_on(select_own_context(plan, number).architectures, capability);
+    return arch_runs_on(select_own_context(plan, number).architectures, capability) &&
+           !arch_bars(select_architecture_rules(plan, number), capability);
 }
 
 uint32_t select_context(Plan *plan, uint32_t number) {

@@ -3,6 +3,7 @@
 #define INSTGEN_PLAN_ROWS_SELECT_H
 
 #include "plan/plan.h"
+#include "toolchain/arch_patterns.h"
 
 /* The rows that the user asks for. */
 typedef struct {
@@ -16,7 +17,9 @@ typedef struct {
 
 /* Whether a row's rules leave it one of --arch, or there is no --arch. */
 bool select_has_architecture(const Plan *plan, uint32_t number);
-/* Whether a row would be compiled for an architecture that runs on a GPU. */
+/* The patterns of the `architectures` rules that apply to a row. */
+ArchRules select_architecture_rules(const Plan *plan, uint32_t number);
+/* Whether a row, if it were built, would run on a GPU. */
 bool select_runs_on(const Plan *plan, uint32_t number, int capability);
 /* Omits the targets that are left with no architecture. */
 void select_architectures(Plan *plan);

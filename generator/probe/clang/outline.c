@@ -136,8 +136,11 @@ static TemplateParameter read_parameter(Outliner *outliner, Cursors forms) {
         parameter.takes = TAKES_BOOLEAN;
     else if (type.kind == CXType_Enum)
         parameter.enumerators = enumerators_of(type);
-    if (parameter.enumerators.count)
-        parameter.takes = TAKES_ENUMERATOR;
+    if (!parameter.enumerators.count)
+        return parameter;
+    const char *name = cursor_qualified_name(CLANG(getTypeDeclaration)(type));
+    parameter.takes = TAKES_ENUMERATOR;
+    parameter.enum_name = *name && !strchr(name, '(') && !text_ends_with(name, ":") ? name : NULL;
     return parameter;
 }
 

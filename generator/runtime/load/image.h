@@ -9,11 +9,21 @@
 
 /* The images of a group of instances. */
 typedef struct {
-    const instgen_image *list;
-    const char *text; /* for messages */
+    const instgen_image *list; /* NULL for instances that are compiled at run time */
+    const int *barred; /* the first and last of each range of GPUs that a rule excludes, then 0 */
+    const char *text;  /* for messages */
 } instgen_images;
 
+INSTGEN_LOCAL bool instgen_is_barred(const instgen_images *images, int capability) {
+    for (const int *range = images->barred; range && *range; range += 2)
+        if (capability >= range[0] && capability <= range[1])
+            return true;
+    return false;
+}
+
 INSTGEN_LOCAL bool instgen_any_image_runs(const instgen_images *images, int capability) {
+    if (!images->list || instgen_is_barred(images, capability))
+        return !instgen_is_barred(images, capability);
     for (const instgen_image *image = images->list; image->number; image++)
         if (instgen_image_runs(image, capability))
             return true;
@@ -25,7 +35,7 @@ INSTGEN_LOCAL instgen_status instgen_admit(const instgen_images *images, bool *e
                                            instgen_code *code) {
     INSTGEN_THREAD_LOCAL char error[256];
     code->lasting = true;
-    if (__atomic_load_n(everywhere, __ATOMIC_RELAXED))
+    if ((!images->list && !images->barred) || __atomic_load_n(everywhere, __ATOMIC_RELAXED))
         return INSTGEN_OK;
     for (int device = instgen_device_count(); code->lasting && device-- > 0;)
         code->lasting = instgen_any_image_runs(images, instgen_capability(device));
@@ -36,9 +46,13 @@ INSTGEN_LOCAL instgen_status instgen_admit(const instgen_images *images, bool *e
     int capability = instgen_current_capability();
     if (instgen_any_image_runs(images, capability))
         return INSTGEN_OK;
-    snprintf(error, sizeof error,
-             "it has no image for this GPU (sm_%d): it was compiled for %.160s", capability,
-             images->text);
+    if (instgen_is_barred(images, capability))
+        snprintf(error, sizeof error, "an architectures rule keeps it off this GPU (sm_%d)",
+                 capability);
+    else
+        snprintf(error, sizeof error,
+                 "it has no image for this GPU (sm_%d): it was compiled for %.160s", capability,
+                 images->text);
     code->error = error;
     return INSTGEN_NO_IMAGE;
 }

@@ -82,7 +82,7 @@ INSTGEN_LOCAL instgen_status instgen_jit_load(instgen_jit *jit, uint32_t order,
 /* Marks the instance of a request in `wanted`, if it is one that is compiled at run time. */
 INSTGEN_RARE instgen_status instgen_want(const instgen_table *table, const int64_t *request,
                                          bool *wanted) {
-    uint32_t row = instgen_taken(table, request);
+    uint32_t row = instgen_locate(table, request).taken;
     if (row == INSTGEN_NONE)
         return INSTGEN_UNKNOWN_VALUE;
     if (!instgen_is_usable(table, row))

@@ -9,7 +9,7 @@
 
 #define INSTGEN_SEPARATORS ",; \t\r\n"
 
-/* What else an axis and its values are called. */
+/* What else a field and its values are called. */
 typedef struct {
     const char *key;              /* the variable that callers ask by, or NULL */
     const char *const *spellings; /* per value; NULL if they are its labels */
@@ -34,66 +34,64 @@ INSTGEN_SELDOM INSTGEN_LOCAL void instgen_try_word(instgen_reading *reading, con
 }
 
 INSTGEN_SELDOM INSTGEN_LOCAL void instgen_try_number(instgen_reading *reading,
-                                                     const instgen_axis *axis) {
+                                                     const instgen_field *field) {
     const char *text = reading->text, *digits = text + (*text == '-');
     char *end;
     errno = 0;
     int64_t value = strtoll(text, &end, 10);
     if (*digits >= '0' && *digits <= '9' && !errno &&
-        instgen_best_match(axis, value) != INSTGEN_NONE)
+        instgen_best_match(field, value) != INSTGEN_NONE)
         instgen_try_word(reading, text, (size_t)(end - text), value);
 }
 
-/* Reads a label, a spelling, or a number that the axis matches. */
+/* Reads a label, a spelling, or a number that the field matches. */
 INSTGEN_SELDOM INSTGEN_LOCAL bool instgen_read_value(const instgen_table *table, uint32_t a,
                                                      const instgen_synonyms *synonyms,
                                                      instgen_reading *reading) {
-    const instgen_axis *axis = &table->axes[a];
-    const char *const *lists[] = {axis->labels, synonyms[a].spellings};
+    const instgen_field *field = &table->fields[a];
+    const char *const *lists[] = {field->labels, synonyms[a].spellings};
     for (int list = 0; list < 2; list++)
-        for (uint32_t i = 0; lists[list] && i < axis->count; i++)
+        for (uint32_t i = 0; lists[list] && i < field->count; i++)
             instgen_try_word(reading, lists[list][i], strlen(lists[list][i]),
-                             instgen_value(axis, i));
-    for (uint32_t i = 0; axis->asked_by == INSTGEN_BY_BOOLEAN && i < axis->count; i++) {
-        int64_t value = instgen_value(axis, i);
+                             instgen_value(field, i));
+    for (uint32_t i = 0; field->asked_by == INSTGEN_BY_BOOLEAN && i < field->count; i++) {
+        int64_t value = instgen_value(field, i);
         instgen_try_word(reading, value ? "true" : "false", value ? 4 : 5, value);
     }
-    if (axis->asked_by != INSTGEN_BY_CONSTANT)
-        instgen_try_number(reading, axis);
+    if (field->asked_by != INSTGEN_BY_CONSTANT)
+        instgen_try_number(reading, field);
     if (reading->length)
         return true;
     instgen_text out = instgen_fail(table);
     instgen_say(&out, "'%.*s' matches no value of %s; available: ",
-                (int)strcspn(reading->text, reading->ends), reading->text, axis->name);
-    for (uint32_t i = 0; i < axis->count && i <= INSTGEN_LIST_LIMIT; i++) {
-        instgen_say(&out, "%s", i ? ", " : "");
-        if (i == INSTGEN_LIST_LIMIT && i + 1 < axis->count)
-            instgen_say(&out, "..., ");
-        instgen_say_label(&out, axis, i < INSTGEN_LIST_LIMIT ? i : axis->count - 1);
+                (int)strcspn(reading->text, reading->ends), reading->text, field->name);
+    for (uint32_t rank = 0; rank < field->count; rank++) {
+        rank = instgen_say_next(&out, rank, field->count);
+        instgen_say_label(&out, field, instgen_ranked(field, rank));
     }
     return false;
 }
 
-/* The index of the axis with a name of this length, or INSTGEN_NONE. */
+/* The index of the field with a name of this length, or INSTGEN_NONE. */
 INSTGEN_SELDOM INSTGEN_LOCAL uint32_t instgen_read_axis(const instgen_table *table,
                                                         const instgen_synonyms *synonyms,
                                                         const char *name, size_t length) {
-    for (uint32_t i = 0; i < 2 * table->axis_count; i++) {
-        const char *own = i % 2 ? synonyms[i / 2].key : table->axes[i / 2].name;
+    for (uint32_t i = 0; i < 2 * table->field_count; i++) {
+        const char *own = i % 2 ? synonyms[i / 2].key : table->fields[i / 2].name;
         if (own && strncmp(own, name, length) == 0 && !own[length])
             return i / 2;
     }
     instgen_text out = instgen_fail(table);
     instgen_say(&out, "no axis is called '%.*s'; the axes are ", (int)length, name);
-    for (uint32_t a = 0; a < table->axis_count; a++)
-        instgen_say(&out, "%s%s", a ? ", " : "", table->axes[a].name);
+    for (uint32_t a = 0; a < table->field_count; a++)
+        instgen_say(&out, "%s%s", a ? ", " : "", table->fields[a].name);
     return INSTGEN_NONE;
 }
 
 INSTGEN_SELDOM INSTGEN_LOCAL bool instgen_refuse_axis(const instgen_table *table, uint32_t a,
                                                       const char *fault) {
     instgen_text out = instgen_fail(table);
-    instgen_say(&out, "%s %s", table->axes[a].name, fault);
+    instgen_say(&out, "%s %s", table->fields[a].name, fault);
     return false;
 }
 
@@ -119,18 +117,18 @@ INSTGEN_SELDOM INSTGEN_LOCAL bool instgen_read_request(const instgen_table *tabl
         request[a] = reading.value;
         text = reading.text + reading.length;
     }
-    for (uint32_t a = 0; a < table->axis_count; a++)
+    for (uint32_t a = 0; a < table->field_count; a++)
         if (!(seen >> a & 1))
             return instgen_refuse_axis(table, a, "is not given");
     return true;
 }
 
 /* A listed value by its label, and any other as a number. */
-INSTGEN_SELDOM INSTGEN_LOCAL void instgen_say_request(instgen_text *out, const instgen_axis *axis,
+INSTGEN_SELDOM INSTGEN_LOCAL void instgen_say_request(instgen_text *out, const instgen_field *field,
                                                       int64_t value) {
-    uint32_t rank = instgen_rank(axis, value);
-    if (rank < axis->count && instgen_value(axis, instgen_ranked(axis, rank)) == value)
-        instgen_say_label(out, axis, instgen_ranked(axis, rank));
+    uint32_t index = instgen_listed(field, value);
+    if (index != INSTGEN_NONE)
+        instgen_say_label(out, field, index);
     else
         instgen_say(out, "%lld", (long long)value);
 }

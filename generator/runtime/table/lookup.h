@@ -53,8 +53,7 @@ INSTGEN_INLINE instgen_status instgen_judge_row(const instgen_table *table, uint
     if (!instgen_is_usable(table, row))
         return instgen_row_is_valid(table, row) ? INSTGEN_OMITTED : INSTGEN_INVALID;
     uint32_t instance = instgen_instance_of(table, row);
-    return table->admit && instance < table->built_count ? table->admit(table, instance, code)
-                                                         : INSTGEN_OK;
+    return table->admit ? table->admit(table, instance, code) : INSTGEN_OK;
 }
 
 INSTGEN_LOCAL bool instgen_row_can_run(const void *table, uint32_t row) {
@@ -62,26 +61,23 @@ INSTGEN_LOCAL bool instgen_row_can_run(const void *table, uint32_t row) {
     return instgen_judge_row((const instgen_table *)table, row, &code) == INSTGEN_OK;
 }
 
+INSTGEN_LOCAL uint32_t instgen_row_ignores(const void *context, uint32_t row) {
+    const instgen_table *table = (const instgen_table *)context;
+    return table->ignored ? table->ignored[instgen_reason_of(table, row)] : 0;
+}
+
+/* Where a request leads on the current GPU. */
+INSTGEN_INLINE instgen_reach instgen_locate(const instgen_table *table, const int64_t *request) {
+    instgen_rows rows = {table->axes,         table->axis_count,   instgen_row_is_valid,
+                         instgen_row_can_run, instgen_row_ignores, table};
+    return instgen_follow(&rows, request);
+}
+
 /* Finds where a request leads, and whether it could run. */
 INSTGEN_LOCAL instgen_status instgen_judge(const instgen_table *table, const int64_t *request,
                                            instgen_reach *reach, instgen_code *code) {
-    reach->asked = reach->taken =
-        instgen_locate(table->axes, table->axis_count, request, instgen_row_is_valid, table);
-    instgen_status status = instgen_judge_row(table, reach->asked, code);
-    if (status != INSTGEN_OMITTED && status != INSTGEN_NO_IMAGE)
-        return status;
-    reach->taken = instgen_fall_back(table->axes, table->axis_count, request, reach->asked,
-                                     instgen_row_can_run, table);
-    code->error = NULL;
+    *reach = instgen_locate(table, request);
     return instgen_judge_row(table, reach->taken, code);
-}
-
-/* The row that a request takes, or INSTGEN_NONE. */
-INSTGEN_LOCAL uint32_t instgen_taken(const instgen_table *table, const int64_t *request) {
-    instgen_reach reach;
-    instgen_code code = {true, NULL, false, NULL};
-    instgen_judge(table, request, &reach, &code);
-    return reach.taken;
 }
 
 INSTGEN_LOCAL instgen_status instgen_obtain(const instgen_table *table, uint32_t instance,
@@ -113,14 +109,14 @@ INSTGEN_LOCAL instgen_status instgen_find(const instgen_table *table, const int6
     return INSTGEN_OK;
 }
 
-/* Gives the row that would run. */
+/* Gives the instance that would run. */
 INSTGEN_LOCAL instgen_status instgen_resolve(const instgen_table *table, const int64_t *request,
-                                             uint32_t *target) {
+                                             uint32_t *instance) {
     instgen_reach reach;
     instgen_code code = {true, NULL, false, NULL};
     instgen_status status = instgen_judge(table, request, &reach, &code);
     if (status == INSTGEN_OK)
-        *target = table->instances[instgen_instance_of(table, reach.taken)].row;
+        *instance = instgen_instance_of(table, reach.taken);
     return status;
 }
 

@@ -1,165 +1,172 @@
-/* Matches a request against the values of the axes. */
+/* From a request, which has a number for each field, to a row. */
 #ifndef INSTGEN_RUNTIME_TABLE_MATCH_H
 #define INSTGEN_RUNTIME_TABLE_MATCH_H
 
-#include "runtime/common.h"
+#include "runtime/table/field.h"
 
+/* The most axes, and the most fields. */
 #define INSTGEN_MAX_AXES 32
-/* No value, or no row. */
-#define INSTGEN_NONE UINT32_MAX
 
-typedef enum { INSTGEN_EXACT, INSTGEN_AT_LEAST, INSTGEN_DIVIDES } instgen_match;
-
-/* What callers ask by. */
-typedef enum { INSTGEN_BY_CONSTANT, INSTGEN_BY_INTEGER, INSTGEN_BY_BOOLEAN } instgen_asked_by;
-
-/* The best match of every request from `first` on. The last place holds for all larger ones. */
+/* The ways to ask for an axis's values, where those are not just the values of one field: it has
+ * several keys, or candidates for one key, or several enumerators for one value. */
 typedef struct {
-    const uint16_t *places; /* a value's index + 1, or 0; NULL if the axis has no such map */
-    int64_t first;
+    const int64_t *keys;     /* per choice, a number for each field; NULL if there are no choices */
+    const uint32_t *indices; /* per choice, the index of its value; the choices are best first */
+    const uint32_t *starts;  /* per value of the first field, the first choice that has it */
+    const uint32_t *own;     /* per value of the axis, its first choice */
     uint32_t count;
-    bool by_lowest_bit; /* the values are powers of two, so only that bit of a request counts */
-} instgen_shortcut;
+    uint32_t otherwise, otherwise_count; /* the choices that take a request with no match */
+} instgen_choices;
 
 typedef struct {
     const char *name;
     const char *const *labels; /* NULL for a range */
-    const int64_t *values;     /* NULL if they count up from `first` */
-    const uint32_t *ascending; /* the indices in order of value; NULL if that is their own order */
-    int64_t first;
     uint32_t count;
-    uint32_t stride;    /* between rows that are neighbours on this axis */
-    uint32_t otherwise; /* a value's index, or INSTGEN_NONE */
-    instgen_asked_by asked_by;
-    instgen_match match;
+    uint32_t stride; /* between rows that are neighbours on this axis */
+    const instgen_field *fields;
+    uint32_t place, width; /* where its fields are in a request, and how many */
     bool skip_invalid, fallback;
-    instgen_shortcut shortcut;
+    bool may_be_ignored; /* it does not apply to some rows */
+    instgen_choices choices;
 } instgen_axis;
 
 /* Whether a row will do. */
 typedef bool (*instgen_row_test)(const void *context, uint32_t row);
 
-/* Where a request leads. Both are INSTGEN_NONE if an axis has no match. */
+/* The rows that a request may lead to. */
+typedef struct {
+    const instgen_axis *axes;
+    uint32_t axis_count;
+    instgen_row_test is_valid, can_run;
+    uint32_t (*ignored)(const void *context, uint32_t row); /* a bit for each such axis */
+    const void *context;
+} instgen_rows;
+
+/* Where a request leads. Both are INSTGEN_NONE if an axis that applies has no match. */
 typedef struct {
     uint32_t asked; /* the row that it means in every build, which may be invalid */
     uint32_t taken; /* the same, unless that cannot run and there is one to fall back to */
 } instgen_reach;
-
-INSTGEN_INLINE int64_t instgen_value(const instgen_axis *axis, uint32_t index) {
-    return axis->values ? axis->values[index] : axis->first + index;
-}
 
 /* The index of the value that a row has on an axis. */
 INSTGEN_INLINE uint32_t instgen_index(const instgen_axis *axis, uint32_t row) {
     return row / axis->stride % axis->count;
 }
 
-INSTGEN_INLINE uint32_t instgen_ranked(const instgen_axis *axis, uint32_t rank) {
-    return axis->ascending ? axis->ascending[rank] : rank;
+/* What one of an axis's fields holds in a request for just the value with this index. */
+INSTGEN_INLINE int64_t instgen_key(const instgen_axis *axis, uint32_t index, uint32_t field) {
+    const instgen_choices *choices = &axis->choices;
+    return choices->keys ? choices->keys[(size_t)choices->own[index] * axis->width + field]
+                         : instgen_value(axis->fields, index);
 }
 
-/* How many values are less than the request. */
-INSTGEN_LOCAL uint32_t instgen_rank(const instgen_axis *axis, int64_t request) {
-    uint32_t low = 0, high = axis->count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (instgen_value(axis, instgen_ranked(axis, middle)) < request)
-            low = middle + 1;
-        else
-            high = middle;
+/* As instgen_next_match, for an axis. `request` starts at the axis's own fields. */
+INSTGEN_LOCAL uint32_t instgen_next_choice(const instgen_axis *axis, const int64_t *request,
+                                           uint32_t *tried) {
+    const instgen_choices *choices = &axis->choices;
+    const instgen_field *fields = axis->fields;
+    if (!choices->keys)
+        return instgen_next_match(fields, *request, tried);
+    if (!*tried) {
+        uint32_t best = instgen_best_match(fields, *request);
+        *tried = best == INSTGEN_NONE ? choices->count : choices->starts[best];
     }
-    return low;
-}
-
-/* The matches of a request, best first, and then INSTGEN_NONE. `*tried` starts at 0. */
-INSTGEN_LOCAL uint32_t instgen_next_match(const instgen_axis *axis, int64_t request,
-                                          uint32_t *tried) {
-    uint32_t rank = instgen_rank(axis, request);
-    bool listed = rank < axis->count && instgen_value(axis, instgen_ranked(axis, rank)) == request;
-    if (request <= 0)
-        return !listed || (*tried)++ ? INSTGEN_NONE : instgen_ranked(axis, rank);
-    uint32_t count = axis->match == INSTGEN_AT_LEAST  ? axis->count - rank
-                     : axis->match == INSTGEN_DIVIDES ? rank + listed
-                                                      : (uint32_t)listed;
-    while (*tried < count) {
-        uint32_t step = (*tried)++;
-        if (axis->match != INSTGEN_DIVIDES)
-            return instgen_ranked(axis, rank + step);
-        uint32_t index = instgen_ranked(axis, count - 1 - step);
-        if (instgen_value(axis, index) > 0 && request % instgen_value(axis, index) == 0)
-            return index;
+    while (*tried < choices->count) {
+        uint32_t choice = (*tried)++, k = 0;
+        const int64_t *keys = choices->keys + (size_t)choice * axis->width;
+        while (k < axis->width && instgen_suits(fields[k].match, keys[k], request[k]))
+            k++;
+        if (k == axis->width)
+            return choices->indices[choice];
+        if (!k && fields->match == INSTGEN_EXACT)
+            *tried = choices->count;
     }
-    return (*tried)++ == count ? axis->otherwise : INSTGEN_NONE;
-}
-
-/* The index of the best match, or INSTGEN_NONE. */
-INSTGEN_INLINE uint32_t instgen_best_match(const instgen_axis *axis, int64_t request) {
-    const instgen_shortcut *shortcut = &axis->shortcut;
-    if (!axis->values && axis->match == INSTGEN_EXACT) {
-        uint64_t index = (uint64_t)request - (uint64_t)axis->first;
-        return index < axis->count ? (uint32_t)index : request > 0 ? axis->otherwise : INSTGEN_NONE;
-    }
-    if (shortcut->places) {
-        if (request < shortcut->first)
+    for (uint32_t k = 0; k < axis->width; k++)
+        if (request[k] <= 0 &&
+            (axis->width == 1 || instgen_listed(&fields[k], request[k]) == INSTGEN_NONE))
             return INSTGEN_NONE;
-        if (shortcut->by_lowest_bit && request > 0)
-            request &= -request;
-        uint64_t place = (uint64_t)request - (uint64_t)shortcut->first;
-        return shortcut->places[place < shortcut->count ? place : shortcut->count - 1] - 1U;
-    }
+    uint32_t step = (*tried)++ - choices->count;
+    return step < choices->otherwise_count ? choices->indices[choices->otherwise + step]
+                                           : INSTGEN_NONE;
+}
+
+/* The index of an axis's best match, or INSTGEN_NONE. */
+INSTGEN_INLINE uint32_t instgen_best_choice(const instgen_axis *axis, const int64_t *request) {
     uint32_t tried = 0;
-    return instgen_next_match(axis, request, &tried);
+    return axis->choices.keys ? instgen_next_choice(axis, request + axis->place, &tried)
+                              : instgen_best_match(axis->fields, request[axis->place]);
 }
 
 /* An axis's share of the number of the best row. If it has no match, the sum is past every row. */
-INSTGEN_INLINE uint64_t instgen_offset(const instgen_axis *axis, int64_t request) {
-    return (uint64_t)instgen_best_match(axis, request) * axis->stride;
+INSTGEN_INLINE uint64_t instgen_offset(const instgen_axis *axis, const int64_t *request) {
+    return (uint64_t)instgen_best_choice(axis, request) * axis->stride;
 }
 
-/* The first row to pass the test, of those that these axes add to `row`; or INSTGEN_NONE. Without
- * a row to fall back `from`, the axes with skip_invalid take each of their matches in turn. With
- * one, those with fallback do, and the others keep its values. */
-INSTGEN_LOCAL uint32_t instgen_search(const instgen_axis *axes, uint32_t count,
-                                      const int64_t *request, uint32_t row, uint32_t from,
-                                      instgen_row_test test, const void *context) {
-    if (!count)
-        return test(context, row) ? row : INSTGEN_NONE;
-    bool moves = from == INSTGEN_NONE ? axes->skip_invalid : axes->fallback;
+/* The first row that will do, of those that the axes from `a` on add to `row`; or INSTGEN_NONE.
+ * Without a row to fall back `from`, it must be valid, and the axes with skip_invalid take each of
+ * their matches in turn. With one, it must be able to run, the axes with fallback take theirs, and
+ * the others keep its values. */
+INSTGEN_LOCAL uint32_t instgen_search(const instgen_rows *rows, const int64_t *request, uint32_t a,
+                                      uint32_t row, uint32_t from) {
+    if (a == rows->axis_count)
+        return (from == INSTGEN_NONE ? rows->is_valid : rows->can_run)(rows->context, row)
+                   ? row
+                   : INSTGEN_NONE;
+    const instgen_axis *axis = &rows->axes[a];
+    bool moves = from == INSTGEN_NONE ? axis->skip_invalid : axis->fallback;
     uint32_t tried = 0, found = INSTGEN_NONE;
     do {
-        uint32_t index = moves || from == INSTGEN_NONE ? instgen_next_match(axes, *request, &tried)
-                                                       : instgen_index(axes, from);
+        uint32_t index = moves || from == INSTGEN_NONE
+                             ? instgen_next_choice(axis, request + axis->place, &tried)
+                             : instgen_index(axis, from);
         if (index == INSTGEN_NONE)
             break;
-        found = instgen_search(axes + 1, count - 1, request + 1, row + index * axes->stride, from,
-                               test, context);
+        found = instgen_search(rows, request, a + 1, row + index * axis->stride, from);
     } while (found == INSTGEN_NONE && moves);
     return found;
 }
 
-/* The row that a request reaches, which may be invalid; INSTGEN_NONE if an axis has no match. */
-INSTGEN_LOCAL uint32_t instgen_locate(const instgen_axis *axes, uint32_t count,
-                                      const int64_t *request, instgen_row_test is_valid,
-                                      const void *context) {
-    uint32_t best = 0;
-    for (uint32_t a = 0; a < count; a++) {
-        uint32_t index = instgen_best_match(&axes[a], request[a]);
-        if (index == INSTGEN_NONE)
-            return INSTGEN_NONE;
-        best += index * axes[a].stride;
-    }
-    if (is_valid(context, best))
-        return best;
-    uint32_t other = instgen_search(axes, count, request, 0, INSTGEN_NONE, is_valid, context);
-    return other == INSTGEN_NONE ? best : other;
+INSTGEN_LOCAL instgen_reach instgen_follow(const instgen_rows *rows, const int64_t *request);
+
+/* Follows a request with the first value in place of what an axis cannot match. That stands only if
+ * the axis does not apply to the row. */
+INSTGEN_RARE instgen_reach instgen_follow_without(const instgen_rows *rows, const int64_t *request,
+                                                  uint32_t a) {
+    const instgen_axis *axis = &rows->axes[a], *last = &rows->axes[rows->axis_count - 1];
+    instgen_reach none = {INSTGEN_NONE, INSTGEN_NONE};
+    int64_t filled[INSTGEN_MAX_AXES] = {0};
+    if (!axis->may_be_ignored)
+        return none;
+    for (uint32_t f = 0; f < last->place + last->width; f++)
+        filled[f] =
+            f - axis->place < axis->width ? instgen_key(axis, 0, f - axis->place) : request[f];
+    instgen_reach reach = instgen_follow(rows, filled);
+    if (reach.asked == INSTGEN_NONE || !(rows->ignored(rows->context, reach.asked) >> a & 1))
+        return none;
+    if (!(rows->ignored(rows->context, reach.taken) >> a & 1))
+        reach.taken = reach.asked;
+    return reach;
 }
 
-/* The row that runs in place of a valid one that cannot; that one itself if there is none. */
-INSTGEN_LOCAL uint32_t instgen_fall_back(const instgen_axis *axes, uint32_t count,
-                                         const int64_t *request, uint32_t from,
-                                         instgen_row_test can_run, const void *context) {
-    uint32_t other = instgen_search(axes, count, request, 0, from, can_run, context);
-    return other == INSTGEN_NONE ? from : other;
+INSTGEN_LOCAL instgen_reach instgen_follow(const instgen_rows *rows, const int64_t *request) {
+    instgen_reach reach = {0, 0};
+    bool falls_back = false;
+    for (uint32_t a = 0; a < rows->axis_count; a++) {
+        uint32_t index = instgen_best_choice(&rows->axes[a], request);
+        if (index == INSTGEN_NONE)
+            return instgen_follow_without(rows, request, a);
+        reach.asked += index * rows->axes[a].stride;
+        falls_back |= rows->axes[a].fallback;
+    }
+    uint32_t row = rows->is_valid(rows->context, reach.asked)
+                       ? reach.asked
+                       : instgen_search(rows, request, 0, 0, INSTGEN_NONE);
+    if (row != INSTGEN_NONE)
+        reach.asked = row;
+    if (row != INSTGEN_NONE && falls_back && !rows->can_run(rows->context, row))
+        row = instgen_search(rows, request, 0, 0, row);
+    reach.taken = row == INSTGEN_NONE ? reach.asked : row;
+    return reach;
 }
 
 #endif

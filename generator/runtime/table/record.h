@@ -17,14 +17,19 @@ typedef struct {
 
 static instgen_recorder instgen_table_recorder;
 
-/* A JSON value: the label that a request has on an axis, its number, or null. */
-INSTGEN_LOCAL void instgen_record_label(instgen_text *out, const instgen_axis *axis,
-                                        const int64_t *value) {
-    uint32_t index = value ? instgen_best_match(axis, *value) : INSTGEN_NONE;
-    if (!value || (index == INSTGEN_NONE && axis->asked_by == INSTGEN_BY_CONSTANT)) {
+/* A JSON value: the label of the value with this index; or with INSTGEN_NONE, the integer that a
+ * request has in its place, or null. `request` may be NULL. */
+INSTGEN_LOCAL void instgen_record_label(instgen_text *out, const instgen_axis *axis, uint32_t index,
+                                        const int64_t *request) {
+    instgen_asked_by asked_by = axis->fields->asked_by;
+    bool is_number =
+        axis->width == 1 && (asked_by == INSTGEN_BY_INTEGER || asked_by == INSTGEN_BY_BOOLEAN);
+    if (index == INSTGEN_NONE && !(request && is_number)) {
         instgen_say(out, "null");
     } else if (index == INSTGEN_NONE || !axis->labels) {
-        instgen_say(out, "\"%lld\"", (long long)*value);
+        instgen_say(out, "\"%lld\"",
+                    (long long)(index == INSTGEN_NONE ? request[axis->place]
+                                                      : instgen_key(axis, index, 0)));
     } else {
         instgen_say(out, "\"");
         for (const unsigned char *c = (const unsigned char *)axis->labels[index]; *c; c++)
@@ -38,14 +43,16 @@ INSTGEN_LOCAL void instgen_record_row(instgen_text *out, const instgen_recording
                                       uint32_t number) {
     const instgen_table *table = (const instgen_table *)recording->owner;
     const instgen_strays *strays = (const instgen_strays *)recording->extra;
+    bool is_stray = number >= table->row_count;
+    uint32_t stray = number - table->row_count;
+    const int64_t *request = is_stray && stray < INSTGEN_STRAYS ? strays->values[stray] : NULL;
     for (uint32_t a = 0; a < table->axis_count; a++) {
         const instgen_axis *axis = &table->axes[a];
-        const int64_t of_row = instgen_value(axis, instgen_index(axis, number)), *value = &of_row;
-        uint32_t stray = number - table->row_count;
-        if (number >= table->row_count)
-            value = stray < INSTGEN_STRAYS ? &strays->values[stray][a] : NULL;
+        uint32_t index = !is_stray ? instgen_index(axis, number)
+                         : request ? instgen_best_choice(axis, request)
+                                   : INSTGEN_NONE;
         instgen_say(out, "%s\"%s\": ", a ? ", " : "", axis->name);
-        instgen_record_label(out, axis, value);
+        instgen_record_label(out, axis, index, request);
     }
 }
 
@@ -56,10 +63,13 @@ INSTGEN_LOCAL uint32_t instgen_record_stray(const instgen_table *table, instgen_
     uint64_t hash = 1;
     for (uint32_t a = 0; a < table->axis_count; a++) {
         const instgen_axis *axis = &table->axes[a];
-        uint32_t index = instgen_best_match(axis, request[a]);
-        values[a] = index == INSTGEN_NONE ? request[a] : instgen_value(axis, index);
-        hash = (hash ^ (uint64_t)values[a]) * UINT64_C(0x9e3779b97f4a7c15);
-        hash ^= hash >> 29;
+        uint32_t index = instgen_best_choice(axis, request);
+        for (uint32_t f = axis->place; f < axis->place + axis->width; f++) {
+            values[f] =
+                index == INSTGEN_NONE ? request[f] : instgen_key(axis, index, f - axis->place);
+            hash = (hash ^ (uint64_t)values[f]) * UINT64_C(0x9e3779b97f4a7c15);
+            hash ^= hash >> 29;
+        }
     }
     hash += !hash;
     for (uint32_t step = 0; step < INSTGEN_STRAYS; step++) {
@@ -88,7 +98,7 @@ INSTGEN_LOCAL bool instgen_record(const instgen_table *table, const int64_t *req
     uint32_t number = row == INSTGEN_NONE ? table->row_count + stray : row;
     uint64_t count = instgen_count_call(recording, number);
     if (count == 1 && stray < INSTGEN_STRAYS)
-        memcpy(strays->values[stray], values, table->axis_count * sizeof *values);
+        memcpy(strays->values[stray], values, table->field_count * sizeof *values);
     instgen_publish_call(&instgen_table_recorder, number, count);
     return true;
 }

@@ -27,7 +27,7 @@ typedef struct {
     const void *slot; /* what its unit defines for the loader; NULL if there is nothing */
     const char *name;
     uint32_t row;
-    uint32_t group; /* instances of one group share headers, flags and architectures */
+    uint32_t group; /* instances of one group run on the same GPUs */
 } instgen_instance;
 
 typedef struct instgen_table instgen_table;
@@ -40,15 +40,18 @@ struct instgen_table {
     const char *name;
     const instgen_axis *axes;
     uint32_t axis_count;
+    const instgen_field *fields;
+    uint32_t field_count;
     const instgen_cell *cells; /* per row, from the low bits up: its state, reason and instance */
     uint32_t row_count;
     uint32_t reason_bits;
     const char *const *reasons;
+    const uint32_t *ignored; /* per reason, a bit for each axis that does not apply; or NULL */
     const instgen_instance *instances; /* in row order: the built ones, then the others */
     uint32_t instance_count, built_count;
     const void **ready; /* per instance: its address, once a call has nothing else to do */
     bool gives_function, gives_kernel; /* which fields of an entry are set */
-    instgen_loader admit;              /* checks a built instance against the GPU; or NULL */
+    instgen_loader admit;              /* checks an instance against the GPU; or NULL */
     instgen_loader load;               /* gets the code of a built instance */
     instgen_loader compile;            /* gets that of any other; or NULL */
     /* Notes a request and its row, which may be INSTGEN_NONE. False if nothing is being noted. */
@@ -59,9 +62,8 @@ INSTGEN_INLINE instgen_state instgen_state_of(const instgen_table *table, uint32
     return (instgen_state)(table->cells[row] & ((1U << INSTGEN_STATE_BITS) - 1));
 }
 
-INSTGEN_INLINE const char *instgen_reason_of(const instgen_table *table, uint32_t row) {
-    return table
-        ->reasons[table->cells[row] >> INSTGEN_STATE_BITS & ((1U << table->reason_bits) - 1)];
+INSTGEN_INLINE uint32_t instgen_reason_of(const instgen_table *table, uint32_t row) {
+    return table->cells[row] >> INSTGEN_STATE_BITS & ((1U << table->reason_bits) - 1);
 }
 
 /* For a row that is not usable this is `instance_count`, which is never ready. */
