@@ -43,6 +43,10 @@ endfunction()
 
 # Creates TARGET.audit. Each spec of the target then adds its inputs to a property.
 function(_instgen_audit_create)
+  _instgen_text_takes_targets(possible)
+  if(NOT possible)
+    return()
+  endif()
   _instgen_generator(program)
   get_property(type TARGET ${target} PROPERTY TYPE)
   get_property(binary_dir TARGET ${target} PROPERTY BINARY_DIR)

@@ -3,6 +3,10 @@
 
 # `options` are those that the generator was run with, packed.
 function(_instgen_calibrate_add options)
+  _instgen_text_takes_targets(possible)
+  if(NOT possible)
+    return()
+  endif()
   if(NOT options MATCHES "(^|;)--target-flag=")
     list(APPEND options --flag=-O0) # with no flags to go by, calibrate would assume -O3
   endif()

@@ -1,8 +1,20 @@
 # Finding, building and running the program.
 
-# Makes a change to any of the files, or its removal, configure the project again.
+# Makes a change to any of the files, or its removal, configure the project again. Their paths may be packed.
 function(_instgen_configure_depends)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  _instgen_text_unpack(plain "${ARGN}")
+  if(plain STREQUAL "${ARGN}")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+    return()
+  endif()
+  foreach(file IN LISTS ARGN)
+    _instgen_text_unpack(plain "${file}")
+    if(plain STREQUAL file)
+      _instgen_configure_depends("${file}")
+    elseif(EXISTS "${plain}") # that property is a list, which such a path might break
+      configure_file("${plain}" "${CMAKE_BINARY_DIR}/CMakeFiles/instgen-watched" COPYONLY NO_SOURCE_PERMISSIONS)
+    endif()
+  endforeach()
 endfunction()
 
 # Runs one step of the host build; ARGN holds CMake's arguments.

@@ -10,12 +10,15 @@ endfunction()
 
 # Makes configure depend on those headers, if NAME.cmake asks. Each has a line that ends in a colon.
 function(_instgen_watch_add)
-  if(NOT instgen_watch_headers)
+  get_property(for_spec TARGET ${target} PROPERTY _INSTGEN_WATCH_${name}) # its own files are listed too
+  if(NOT instgen_watch_headers AND NOT for_spec)
     return()
   endif()
-  file(STRINGS "${output_dir}.headers.d" headers REGEX ":$" ENCODING UTF-8)
+  _instgen_text_lines(headers "${output_dir}.headers.d")
+  list(FILTER headers INCLUDE REGEX ":$")
+  _instgen_text_pack(backslash "\\")
   list(TRANSFORM headers REPLACE ":$" "")
-  list(TRANSFORM headers REPLACE "\\\\([ #:])" "\\1")
+  list(TRANSFORM headers REPLACE "${backslash}([ #:])" "\\1")
   list(TRANSFORM headers REPLACE "\\$\\$" "$")
   _instgen_configure_depends(${headers})
 endfunction()

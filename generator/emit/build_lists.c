@@ -3,14 +3,16 @@
 
 #include <string.h>
 
-/* One item of a CMake list, as a quoted argument. */
+/* One item of a CMake list, as a quoted argument. A backslash at its end would join it to the next,
+ * so that is packed, as cmake/text.cmake does. */
 static const char *cmake_item(const char *text) {
     Buffer item = {0};
     buffer_add_char(&item, '"');
     for (const char *c = text; *c; c++) {
-        if (strchr("\\\"$;@", *c))
+        bool is_packed = *c == '\\' && !c[1];
+        if (strchr("\\\"$;@", *c) && !is_packed)
             buffer_add_char(&item, '\\');
-        buffer_add_char(&item, *c);
+        buffer_add_bytes(&item, is_packed ? "\021" : c, 1);
     }
     buffer_add_char(&item, '"');
     return item.text;
