@@ -169,11 +169,11 @@ static const char **label_enumerators(const Axis *axis, const instgen_field *fie
 }
 
 static instgen_field describe_field(const Axis *axis, uint32_t k, bool by_choices) {
-    const Variable *key = axis->enum_type ? NULL : axis->keys.items[k].variable;
+    const Variable *key = axis->enum_type ? axis->self : axis->keys.items[k].variable;
     instgen_field field = {.name = axis->keys.count > 1 ? key->name : axis->name,
                            .labels = by_choices ? NULL : axis->labels.keys.items,
                            .otherwise = axis->otherwise,
-                           .asked_by = !key                         ? INSTGEN_BY_ENUMERATOR
+                           .asked_by = axis->enum_type              ? INSTGEN_BY_ENUMERATOR
                                        : key->kind == VALUE_BOOLEAN ? INSTGEN_BY_BOOLEAN
                                                                     : INSTGEN_BY_INTEGER,
                            .match = (instgen_match)match_of(axis, k)};

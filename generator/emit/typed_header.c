@@ -68,7 +68,7 @@ static const char *place_of(const Spec *spec, const Axis *axis, const instgen_ax
         return arena_format("find_in_range<%s, %s, %s>", parameter, literal(spec, axis, seen, 0),
                             literal(spec, axis, seen, axis->count - 1));
     Buffer *tests = NEW(Buffer, axis->count), list = {0};
-    for (uint32_t choice = 0; choice < seen->choices.count; choice++) {
+    for (uint32_t choice = 0; seen->choices.keys && choice < seen->choices.count; choice++) {
         Buffer *test = &tests[seen->choices.indices[choice]];
         for (uint32_t k = 0; k < seen->width; k++)
             buffer_add_item(

@@ -25,9 +25,10 @@ typedef struct {
     bool uses_namespace;
 } Reader;
 
-static size_t find_local(const Reader *reader, const Token *token) {
+static const Local *find_local(const Reader *reader, const Token *token) {
     bool is_member = token->is_word && statements_is(token - 1, " . -> :: ");
-    return token->is_word && !is_member ? map_find(&reader->names, token->text) : NOT_FOUND;
+    size_t place = token->is_word && !is_member ? map_find(&reader->names, token->text) : NOT_FOUND;
+    return place < reader->locals.count ? &reader->locals.items[place] : NULL;
 }
 
 static void add_holes(const Matrix *matrix, const char *text, bool *variables) {
@@ -47,9 +48,9 @@ static bool *variables_of(const Reader *reader, const Token *first, const Token 
     bool *variables = NEW(bool, matrix->names.keys.count);
     for (const Token *token = first; token < end; token++) {
         add_holes(matrix, token->text, variables);
-        size_t local = find_local(reader, token);
-        for (size_t v = 0; local != NOT_FOUND && v < matrix->names.keys.count; v++)
-            variables[v] |= reader->locals.items[local].variables[v];
+        const Local *local = find_local(reader, token);
+        for (size_t v = 0; local && v < matrix->names.keys.count; v++)
+            variables[v] |= local->variables[v];
     }
     return variables;
 }
@@ -270,8 +271,8 @@ static const char *rewrite(Reader *reader, const Statements *statements, const c
     Buffer out = {0};
     for (size_t t = 0; shares_units && t < statements->tokens.count; t++) {
         const Token *token = &statements->tokens.items[t];
-        size_t local = find_local(reader, token);
-        if (local == NOT_FOUND || !reader->locals.items[local].is_renamed)
+        const Local *local = find_local(reader, token);
+        if (!local || !local->is_renamed)
             continue;
         const char *end = text + token->offset + strlen(token->text);
         copy_text(&out, copied, end);

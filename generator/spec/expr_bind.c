@@ -117,7 +117,7 @@ void bind_results(const Spec *spec, Expr *expr) {
 /* `variable == 'text'`. Spellings come before labels, so that with the case
  * "float": {"T": "float", "Acc": "double"} it is not true that Acc == 'float'. */
 static Expr *compare_with_text(const Spec *spec, const Variable *variable, const Expr *text) {
-    if (variable->derivation && variable->integers)
+    if (variable->derivation && variable->kind != VALUE_TEXT)
         diag_fatal(text->at, "%s is a number, so it needs no quotes", variable->name);
     const Axis *axis = variable->derivation ? &(Axis){0} : &spec->axes[variable->axis];
     bool *truth = NEW(bool, variable->cell_count), spelled = false;

@@ -67,8 +67,9 @@ class Axis:
         found = [label for label in self.cases if all(map(suits, self.keys.values(), numbers[label], request))]
         found.sort(key=lambda label: [n if match == "at_least" else -n
                                       for match, n in zip(self.keys.values(), numbers[label])])
-        if "otherwise" in self.settings and all(
-                asked > 0 or len(request) > 1 and asked in listed for asked, listed in zip(request, zip(*numbers.values()))):
+        known = (asked > 0 or len(request) > 1 and asked in listed
+                 for asked, listed in zip(request, zip(*numbers.values())))
+        if "otherwise" in self.settings and all(known):
             found += [label for label in self.cases if numbers[label] == numbers[self.settings["otherwise"]]]
         return found[:None if self.settings.get(moves) else 1]
 
@@ -237,7 +238,8 @@ class Model:
             values = self.variables(row)
             if "use" in rule and rule["when"][1](values):
                 _, name, choose = rule["use"]
-                row = tuple(choose(label, values) if axis.name == name else label for axis, label in zip(self.axes, row))
+                row = tuple(choose(label, values) if axis.name == name else label
+                            for axis, label in zip(self.axes, row))
         return self.normalize(row)
 
     def decide(self):
@@ -265,7 +267,8 @@ class Model:
         unknown = {axis.name for axis, value in zip(self.axes, request) if not axis.matches(value, None)}
         request = [axis.request_for(next(iter(axis.cases))) if axis.name in unknown else value
                    for axis, value in zip(self.axes, request)]
-        rows = list(itertools.product(*(axis.matches(value, "skip_invalid") for axis, value in zip(self.axes, request))))
+        rows = list(itertools.product(*(axis.matches(value, "skip_invalid")
+                                        for axis, value in zip(self.axes, request))))
         asked = next((row for row in rows if not self.failed_rule(row)), rows[0])
         if not unknown <= self.ignored(asked):
             return None, None

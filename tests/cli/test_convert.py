@@ -131,7 +131,8 @@ template struct box<data_t, value>;
 template int SCALE<data_t, value>();
 namespace lib { int run(box_t) { return twice() + SCALE<data_t, value>(); } }
 """
-MATRIX = {"_t": [{"type": "char", "abbrev": "c"}, {"type": "unsigned int", "abbrev": "u"}], "n": ["-1", "3"], "way": "up"}
+MATRIX = {"_t": [{"type": "char", "abbrev": "c"}, {"type": "unsigned int", "abbrev": "u"}],
+          "n": ["-1", "3"], "way": "up"}
 
 
 def build(instgen, convert, folder, text):
@@ -156,7 +157,8 @@ def test_a_file_that_stood_alone_shares_a_unit(instgen, convert, tmp_path):
 
 
 @pytest.mark.parametrize("text, warning", [
-    ("namespace { using T = @type@; }\nint size() { return sizeof(T) * @n@; }", "2:5: warning: several rows define size"),
+    ("namespace { using T = @type@; }\nint size() { return sizeof(T) * @n@; }",
+     "2:5: warning: several rows define size"),
     ('#include "code.hpp"\ntemplate struct box<int, @n@>;\n// @type@', "2:17: warning: several rows repeat box"),
     ('using T = @type@;\n#include "code.hpp"\n// @n@', "2:1: warning: this header may depend on T"),
 ])

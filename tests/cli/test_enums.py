@@ -10,7 +10,8 @@ enum format { FORMAT_A = 2, FORMAT_B = 8, FORMAT_C = 0, FORMAT_DEFAULT = FORMAT_
 enum class metric : uint64_t { l2 = 1, l2_sqrt = UINT64_C(1) << 40, dot = 3 };
 template <format F, int Width> long f() { return F * 100 + Width; }
 """
-AXES = [{"name": "F", "enum": "format", "values": {"b": "FORMAT_B", "a": "FORMAT_A", "c": "::FORMAT_C", "d": "FORMAT_DEFAULT"}},
+AXES = [{"name": "F", "enum": "format",
+         "values": {"b": "FORMAT_B", "a": "FORMAT_A", "c": "::FORMAT_C", "d": "FORMAT_DEFAULT"}},
         {"name": "M", "enum": "metric", "cases": {"l2": {"Width": 4}, "dot": {"Width": 7}},
          "enumerators": {"l2": ["l2_sqrt", "l2"]}}]
 

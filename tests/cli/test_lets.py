@@ -19,7 +19,8 @@ template <class T, int N> long f() { return long(sizeof(T)) * N; }
 def test_a_let_needs_a_value_only_on_valid_rows(instgen, tmp_path):
     project = Project(instgen, tmp_path, CODE, function="f<@Sum@, @Lanes@>",
                       axes=[{"name": "T", "types": ["char", "real"]}, {"name": "N", "values": [0, 2, 4]}],
-                      let={"Lanes": "Bytes / sizeof(T)", "Bytes": "64 / N", "Sum": "N > 2 ? 'double' : T", "many": "Lanes > 8"},
+                      let={"Lanes": "Bytes / sizeof(T)", "Bytes": "64 / N", "Sum": "N > 2 ? 'double' : T",
+                           "many": "Lanes > 8"},
                       rules=[{"name": "some", "require": "N != 0"}])
     project.run("main.cpp", """
         long result = 0;

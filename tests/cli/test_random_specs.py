@@ -77,7 +77,8 @@ def has_a_second_enumerator(model, request, states, asked, taken):
 
 
 def ignores_an_unknown_value(model, request, states, asked, taken):
-    return states[taken][0] == "built" and not all(axis.matches(value, None) for axis, value in zip(model.axes, request))
+    return states[taken][0] == "built" and not all(
+        axis.matches(value, None) for axis, value in zip(model.axes, request))
 
 
 def rich_models(count, feature):
@@ -117,7 +118,9 @@ def fields(axis, request):
     """A request's fields, as C; None leaves a constant unset."""
     if axis.keys:
         return dict(zip(axis.keys, request))
-    return {axis.name: request if axis.enumerators else f"demo_{axis.name}_{request.replace(' ', '_')}" if request else 0}
+    if axis.enumerators:
+        return {axis.name: request}
+    return {axis.name: f"demo_{axis.name}_{request.replace(' ', '_')}" if request else 0}
 
 
 def read_back(model, row):
@@ -132,7 +135,8 @@ def read_back(model, row):
     return values
 
 
-FEATURES = [skips, falls_back, takes_a_later_candidate, rounds_two_keys, has_a_second_enumerator, ignores_an_unknown_value]
+FEATURES = [skips, falls_back, takes_a_later_candidate, rounds_two_keys, has_a_second_enumerator,
+            ignores_an_unknown_value]
 
 
 @pytest.mark.parametrize("model", [model for feature in FEATURES for model in rich_models(2, feature)])

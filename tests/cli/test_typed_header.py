@@ -226,8 +226,9 @@ def test_two_libraries_and_two_specs_keep_their_own_tables(instgen, tmp_path):
 
 
 def test_a_trait_says_which_types_are_valid_and_built(instgen, tmp_path):
-    project = Project(instgen, tmp_path, "template <class A, class B> int mix() { return 1; }", "--only", "B == 'double'",
-                      function="mix<@A@, @B@>", axes=[{"name": name, "types": ["float", "double"]} for name in "AB"],
+    project = Project(instgen, tmp_path, "template <class A, class B> int mix() { return 1; }",
+                      "--only", "B == 'double'", function="mix<@A@, @B@>",
+                      axes=[{"name": name, "types": ["float", "double"]} for name in "AB"],
                       rules=[{"name": "no-narrowing", "require": "sizeof(A) <= sizeof(B)"}])
     project.compile(project.source("main.cpp", """
         static_assert(demo_has<float, double>::valid && demo_has<float, double>::built, "built");
@@ -237,7 +238,8 @@ def test_a_trait_says_which_types_are_valid_and_built(instgen, tmp_path):
 
 
 def test_a_row_is_named_by_several_keys_or_a_step(instgen, tmp_path):
-    project = Project(instgen, tmp_path, "template <int A, int B> int f() { return A + B; }", function="f<@Tile@, @N@>", axes=[
+    code = "template <int A, int B> int f() { return A + B; }"
+    project = Project(instgen, tmp_path, code, function="f<@Tile@, @N@>", axes=[
         {"name": "shape", "key": ["M", "Odd"], "match": "at_least", "cases": [
             {"M": 8, "Odd": False, "Tile": 100}, {"M": 4, "Odd": True, "Tile": 200}]},
         {"name": "N", "range": [4, 12], "step": 4}])
@@ -245,7 +247,9 @@ def test_a_row_is_named_by_several_keys_or_a_step(instgen, tmp_path):
         int result = 0;
         demo_key key;
         CHECK(demo_row<4, true, 8>::call(&result) == INSTGEN_OK && result == 208);
-        CHECK(demo_key_parse(&key, "N=12 Odd=false M=3") == INSTGEN_OK && demo_call(&key, &result) == INSTGEN_OK && result == 112);
+        CHECK(demo_key_parse(&key, "N=12 Odd=false M=3") == INSTGEN_OK);
+        CHECK(demo_call(&key, &result) == INSTGEN_OK && result == 112);
         CHECK(demo_for<>::call({5, true, 4}, &result) == INSTGEN_UNKNOWN_VALUE);
         SAYS("M=5, Odd=true suits no case of shape; available: 4_true, 8_false");""")
-    assert "no such value for N, only 4 to 12 in steps of 4" in project.errors("bad.cpp", "demo_row<4, true, 5>::key();")[0]
+    errors = project.errors("bad.cpp", "demo_row<4, true, 5>::key();")
+    assert "no such value for N, only 4 to 12 in steps of 4" in errors[0]
