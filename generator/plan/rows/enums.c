@@ -12,6 +12,10 @@ const Question *enums_question(const Plan *plan, const Enumerator *enumerator) {
 static int64_t read_number(const Plan *plan, const Axis *axis, const Enumerator *enumerator) {
     Facts *facts = plan->facts;
     const Question *question = enums_question(plan, enumerator);
+    if (!facts->have_clang)
+        diag_fatal(enumerator->at,
+                   "the enumerator %s needs a fact from libclang, which --no-clang forbids",
+                   enumerator->text);
     facts_check_headers(plan->spec, question);
     if (question->error)
         diag_fatal(enumerator->at, "'%s' is no enumerator of %s: %s", enumerator->text,
