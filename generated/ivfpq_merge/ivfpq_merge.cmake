@@ -2,11 +2,11 @@
 # File names are relative to this folder.
 set(instgen_format 1)
 set(instgen_outputs
-  ivfpq_merge.hpp
   ivfpq_merge_u000.cu
   ivfpq_merge.h
   ivfpq_merge_table.c
   ivfpq_merge_runtime.h
+  ivfpq_merge.hpp
   ivfpq_merge.manifest.json
   ivfpq_merge.sources
   ivfpq_merge.mk

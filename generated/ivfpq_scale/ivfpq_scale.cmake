@@ -2,11 +2,11 @@
 # File names are relative to this folder.
 set(instgen_format 1)
 set(instgen_outputs
-  ivfpq_scale.hpp
   ivfpq_scale_u000.cu
   ivfpq_scale.h
   ivfpq_scale_table.c
   ivfpq_scale_runtime.h
+  ivfpq_scale.hpp
   ivfpq_scale.manifest.json
   ivfpq_scale.sources
   ivfpq_scale.mk

@@ -2,7 +2,6 @@
 # File names are relative to this folder.
 set(instgen_format 1)
 set(instgen_outputs
-  ivfpq_scan.hpp
   ivfpq_scan_u000.cu
   ivfpq_scan_u001.cu
   ivfpq_scan_u002.cu
@@ -21,6 +20,7 @@ set(instgen_outputs
   ivfpq_scan.h
   ivfpq_scan_table.c
   ivfpq_scan_runtime.h
+  ivfpq_scan.hpp
   ivfpq_scan.manifest.json
   ivfpq_scan.sources
   ivfpq_scan.mk

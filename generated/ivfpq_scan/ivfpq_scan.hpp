@@ -5,6 +5,184 @@
 #define INSTGEN_ivfpq_scan_HPP
 
 #include "../templates/kernels/ivfpq_scan.cuh"
+
+/* The macros with this file's names, set aside up to its end. */
+#define INSTGEN_PRAGMA(...) _Pragma(#__VA_ARGS__)
+#define INSTGEN_PUSH(name) INSTGEN_PRAGMA(push_macro(#name))
+#define INSTGEN_POP(name) INSTGEN_PRAGMA(pop_macro(#name))
+#define INSTGEN_ivfpq_scan_NAMES(_) \
+    _(A) _(Argument) _(Arguments) _(Capacity) _(Complaint) _(First) _(Flag) _(Flags) _(Form) _(Forms) _(H) _(High) _(Holds) _(IdxT) \
+    _(L) _(Last) _(List) _(Low) _(N) _(Nothing) _(Others) _(P) _(Parameter) _(Parameters) _(Place) _(Places) _(PqBits) _(Precomp) \
+    _(R) _(Refusal) _(Row) _(SmemLut) _(T) _(Table) _(Types) _(Value) _(Values) _(Way) _(Who) _(accepts) _(accepts_all) _(actual) \
+    _(address) _(all_placed) _(any) _(argument) _(arguments) _(attempt) _(attempts) _(axis) _(bare) _(block) _(blocks) _(built) \
+    _(bytes) _(call) _(caller) _(check) _(checked) _(chosen) _(combination) _(combine) _(complain) _(conditional) _(config) _(count_to) \
+    _(data) _(decay) _(enable_if) _(entry) _(false_type) _(find) _(find_in_range) _(find_type) _(find_value) _(first) _(first_in) \
+    _(first_or) _(fits) _(flag) _(flag_list) _(flags) _(form) _(form_if) _(forms) _(found) _(function) _(given) _(grid) _(high) \
+    _(holder) _(holds) _(i) _(index) _(integral_constant) _(is_arithmetic) _(is_convertible) _(is_enum) _(is_floating_point) \
+    _(is_integral) _(is_pointer) _(is_same) _(join) _(kept) _(kernel) _(key) _(launch) _(launcher) _(level) _(list) _(low) _(middle) \
+    _(name) _(never) _(no_sanitize) _(only) _(origin) _(parameters) _(passed) _(pick) _(place) _(placed) _(places) _(range) _(refusal) \
+    _(refuse) _(remove_cv) _(remove_reference) _(request) _(result) _(row) _(run) _(run_form) _(same_length) _(shared_bytes) \
+    _(size) _(slot) _(slots) _(status) _(stream) _(submit) _(table) _(takes) _(text) _(threads) _(true_type) _(try_form) _(type) \
+    _(type_class) _(typed) _(underlying_type) _(unusable) _(valid) _(value) _(values) _(variable) _(visibility)
+INSTGEN_ivfpq_scan_NAMES(INSTGEN_PUSH)
+#undef A
+#undef Argument
+#undef Arguments
+#undef Capacity
+#undef Complaint
+#undef First
+#undef Flag
+#undef Flags
+#undef Form
+#undef Forms
+#undef H
+#undef High
+#undef Holds
+#undef IdxT
+#undef L
+#undef Last
+#undef List
+#undef Low
+#undef N
+#undef Nothing
+#undef Others
+#undef P
+#undef Parameter
+#undef Parameters
+#undef Place
+#undef Places
+#undef PqBits
+#undef Precomp
+#undef R
+#undef Refusal
+#undef Row
+#undef SmemLut
+#undef T
+#undef Table
+#undef Types
+#undef Value
+#undef Values
+#undef Way
+#undef Who
+#undef accepts
+#undef accepts_all
+#undef actual
+#undef address
+#undef all_placed
+#undef any
+#undef argument
+#undef arguments
+#undef attempt
+#undef attempts
+#undef axis
+#undef bare
+#undef block
+#undef blocks
+#undef built
+#undef bytes
+#undef call
+#undef caller
+#undef check
+#undef checked
+#undef chosen
+#undef combination
+#undef combine
+#undef complain
+#undef conditional
+#undef config
+#undef count_to
+#undef data
+#undef decay
+#undef enable_if
+#undef entry
+#undef false_type
+#undef find
+#undef find_in_range
+#undef find_type
+#undef find_value
+#undef first
+#undef first_in
+#undef first_or
+#undef fits
+#undef flag
+#undef flag_list
+#undef flags
+#undef form
+#undef form_if
+#undef forms
+#undef found
+#undef function
+#undef given
+#undef grid
+#undef high
+#undef holder
+#undef holds
+#undef i
+#undef index
+#undef integral_constant
+#undef is_arithmetic
+#undef is_convertible
+#undef is_enum
+#undef is_floating_point
+#undef is_integral
+#undef is_pointer
+#undef is_same
+#undef join
+#undef kept
+#undef kernel
+#undef key
+#undef launch
+#undef launcher
+#undef level
+#undef list
+#undef low
+#undef middle
+#undef name
+#undef never
+#undef no_sanitize
+#undef only
+#undef origin
+#undef parameters
+#undef passed
+#undef pick
+#undef place
+#undef placed
+#undef places
+#undef range
+#undef refusal
+#undef refuse
+#undef remove_cv
+#undef remove_reference
+#undef request
+#undef result
+#undef row
+#undef run
+#undef run_form
+#undef same_length
+#undef shared_bytes
+#undef size
+#undef slot
+#undef slots
+#undef status
+#undef stream
+#undef submit
+#undef table
+#undef takes
+#undef text
+#undef threads
+#undef true_type
+#undef try_form
+#undef type
+#undef type_class
+#undef typed
+#undef underlying_type
+#undef unusable
+#undef valid
+#undef value
+#undef values
+#undef variable
+#undef visibility
+
 #include "ivfpq_scan.h"
 
 #include <type_traits>
@@ -415,5 +593,6 @@ template <class IdxT_, class OutT_, class LutT_, int64_t PqBits_, int64_t Capaci
 };
 
 #pragma GCC visibility pop
+INSTGEN_ivfpq_scan_NAMES(INSTGEN_POP)
 
 #endif

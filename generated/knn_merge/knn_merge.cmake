@@ -2,11 +2,11 @@
 # File names are relative to this folder.
 set(instgen_format 1)
 set(instgen_outputs
-  knn_merge.hpp
   knn_merge_u000.cu
   knn_merge.h
   knn_merge_table.c
   knn_merge_runtime.h
+  knn_merge.hpp
   knn_merge.manifest.json
   knn_merge.sources
   knn_merge.mk

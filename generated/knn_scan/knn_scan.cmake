@@ -2,7 +2,6 @@
 # File names are relative to this folder.
 set(instgen_format 1)
 set(instgen_outputs
-  knn_scan.hpp
   knn_scan_u000.cu
   knn_scan_u001.cu
   knn_scan_u002.cu
@@ -22,6 +21,7 @@ set(instgen_outputs
   knn_scan.h
   knn_scan_table.c
   knn_scan_runtime.h
+  knn_scan.hpp
   knn_scan.manifest.json
   knn_scan.sources
   knn_scan.mk

@@ -2,11 +2,11 @@
 # File names are relative to this folder.
 set(instgen_format 1)
 set(instgen_outputs
-  matvec.hpp
   matvec_u000.cu
   matvec.h
   matvec_table.c
   matvec_runtime.h
+  matvec.hpp
   matvec.manifest.json
   matvec.sources
   matvec.mk

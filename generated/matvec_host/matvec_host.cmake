@@ -2,12 +2,12 @@
 # File names are relative to this folder.
 set(instgen_format 1)
 set(instgen_outputs
-  matvec_host.hpp
   matvec_host_u000.cpp
   matvec_host_extern.hpp
   matvec_host.h
   matvec_host_table.c
   matvec_host_runtime.h
+  matvec_host.hpp
   matvec_host.manifest.json
   matvec_host.sources
   matvec_host.mk

@@ -6,7 +6,13 @@
 
 #include "../templates/kernels/matvec.hpp"
 
+#pragma push_macro("type")
+#pragma push_macro("value")
+#undef type
+#undef value
 #include <type_traits>
+#pragma pop_macro("type")
+#pragma pop_macro("value")
 
 extern template decltype(ann::matvec_host<float, 0, false>) ann::matvec_host<float, 0, false>;
 extern template decltype(ann::matvec_host<float, 0, true>) ann::matvec_host<float, 0, true>;

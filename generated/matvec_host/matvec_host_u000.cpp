@@ -2,8 +2,8 @@
 #include "../templates/kernels/matvec.hpp"
 
 #pragma GCC diagnostic ignored "-Wattributes" // the header may have used an instance already
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("hidden")))
+#define INSTGEN_HIDDEN __attribute__((__visibility__("hidden")))
+#define INSTGEN_INSTANCE __attribute__((__visibility__("hidden")))
 typedef void (*instgen_function)(void);
 
 /* T=f32, Size=0, Planar=false */
@@ -346,31 +346,33 @@ template INSTGEN_INSTANCE decltype(ann::matvec_host<double, 16, true>) ann::matv
 extern "C" INSTGEN_HIDDEN const instgen_function matvec_host_i_f248ab697592c9a1 =
     reinterpret_cast<instgen_function>(&ann::matvec_host<double, 16, true>);
 
-#ifndef INSTGEN_SIGNATURE_V1
-#define INSTGEN_SIGNATURE_V1
+#ifndef INSTGEN_SIGNATURE_V2
+#define INSTGEN_SIGNATURE_V2
 /* Whether functions have this result and these parameters. */
-struct instgen_any_pointer;
-struct instgen_any_reference;
-template <unsigned Size> struct instgen_any_value;
-template <bool...> struct instgen_flags;
-template <bool Value> struct instgen_truth { static constexpr bool value = Value; };
-template <class Wanted, class T> struct instgen_is : instgen_truth<false> {};
-template <class T> struct instgen_is<T, T> : instgen_truth<true> {};
-template <class T> struct instgen_is<instgen_any_pointer, T *> : instgen_truth<true> {};
-template <class T> struct instgen_is<instgen_any_reference, T &> : instgen_truth<true> {};
-template <class T> struct instgen_is<instgen_any_reference, T &&> : instgen_truth<true> {};
-template <unsigned Size, class T> struct instgen_is<instgen_any_value<Size>, T> : instgen_truth<!Size || sizeof(T) == Size> {};
-template <class Result, class... Wanted> struct instgen_has_signature {
-    template <class R, class... P>
-    static instgen_is<instgen_flags<instgen_is<Result, R>::value, instgen_is<Wanted, P>::value...>,
-                      instgen_flags<true, instgen_is<P, P>::value...>> test(R (*)(P...));
-    static instgen_truth<false> test(...);
-    template <class F> struct holds : decltype(test(F())) {};
-    template <class... F>
-    static instgen_is<instgen_flags<true, holds<F>::value...>, instgen_flags<holds<F>::value..., true>> of(F...);
+struct instgen_some_pointer;
+struct instgen_some_reference;
+template <unsigned> struct instgen_some_value;
+template <bool...> struct instgen_answers;
+template <bool instgen_b> struct instgen_answer { static constexpr bool instgen_yes = instgen_b; };
+template <class, class> struct instgen_fits : instgen_answer<false> {};
+template <class instgen_t> struct instgen_fits<instgen_t, instgen_t> : instgen_answer<true> {};
+template <class instgen_t> struct instgen_fits<instgen_some_pointer, instgen_t *> : instgen_answer<true> {};
+template <class instgen_t> struct instgen_fits<instgen_some_reference, instgen_t &> : instgen_answer<true> {};
+template <class instgen_t> struct instgen_fits<instgen_some_reference, instgen_t &&> : instgen_answer<true> {};
+template <unsigned instgen_n, class instgen_t>
+struct instgen_fits<instgen_some_value<instgen_n>, instgen_t> : instgen_answer<!instgen_n || sizeof(instgen_t) == instgen_n> {};
+template <class instgen_result, class... instgen_wanted> struct instgen_signature {
+    template <class instgen_r, class... instgen_p>
+    static instgen_fits<instgen_answers<instgen_fits<instgen_result, instgen_r>::instgen_yes, instgen_fits<instgen_wanted, instgen_p>::instgen_yes...>,
+                        instgen_answers<true, instgen_fits<instgen_p, instgen_p>::instgen_yes...>> instgen_test(instgen_r (*)(instgen_p...));
+    static instgen_answer<false> instgen_test(...);
+    template <class instgen_f> struct instgen_one : decltype(instgen_test(instgen_f())) {};
+    template <class... instgen_f>
+    static instgen_fits<instgen_answers<true, instgen_one<instgen_f>::instgen_yes...>,
+                        instgen_answers<instgen_one<instgen_f>::instgen_yes..., true>> instgen_of(instgen_f...);
 };
 #endif
-static_assert(decltype(instgen_has_signature<void, instgen_any_pointer>::of(&ann::matvec_host<float, 0, false>,
+static_assert(decltype(instgen_signature<void, instgen_some_pointer>::instgen_of(&ann::matvec_host<float, 0, false>,
     &ann::matvec_host<float, 0, true>,
     &ann::matvec_host<float, 1, false>,
     &ann::matvec_host<float, 1, true>,
@@ -437,5 +439,5 @@ static_assert(decltype(instgen_has_signature<void, instgen_any_pointer>::of(&ann
     &ann::matvec_host<double, 15, false>,
     &ann::matvec_host<double, 15, true>,
     &ann::matvec_host<double, 16, false>,
-    &ann::matvec_host<double, 16, true>))::value,
+    &ann::matvec_host<double, 16, true>))::instgen_yes,
               "instgen: a signature has changed since matvec_host was generated. Run CMake's configure step, or instgen generate, again.");

@@ -2,7 +2,6 @@
 # File names are relative to this folder.
 set(instgen_format 1)
 set(instgen_outputs
-  pairwise.hpp
   pairwise_u000.cu
   pairwise_u001.cu
   pairwise_u002.cu
@@ -21,6 +20,7 @@ set(instgen_outputs
   pairwise.h
   pairwise_table.c
   pairwise_runtime.h
+  pairwise.hpp
   pairwise.manifest.json
   pairwise.sources
   pairwise.mk

@@ -55,7 +55,7 @@ static instgen_recipe make_recipe(Bundling *bundling, Family *family, const char
     for (size_t i = 0; i < context->headers.count; i++)
         buffer_format(&source, "#include %s\n", context->headers.items[i]);
     if (bundling->plan->spec->signature.pieces.count)
-        buffer_add(&source, "#include <type_traits>\n");
+        buffer_add(&source, template_text("rtc_signature.hpp"));
     return (instgen_recipe){targets,
                             gather_source(bundling->gatherer, context, flags.quote_folders,
                                           flags.folders, buffer_text(&source)),

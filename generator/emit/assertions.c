@@ -64,7 +64,7 @@ static bool add_answer(Collector *collector, uint32_t unit, const Question *shar
     *asserted = true;
     if (own->kind == ASK_INTEGER)
         map_add(&collector->units[unit].facts,
-                arena_format("%s == %" PRId64, own->text, own->value));
+                arena_format("%s == %s", own->text, instance_integer(own->value)));
     else
         *LIST_ADD(collector->units[unit].macros) = own;
     return true;
@@ -133,9 +133,9 @@ static void add_aliases(Assertions *assertions, const Spelling *spelling) {
 static void add_same(Assertions *assertions, const char *a, const char *b, bool are_types) {
     assertions->needs_identity |= !are_types;
     map_add(&assertions->facts, are_types
-                                    ? arena_format("std::is_same<%s, %s>::value", a, b)
+                                    ? arena_format("std::is_same<%s, %s>{}", a, b)
                                     : arena_format("std::is_same<decltype(instgen_identity<%s>()), "
-                                                   "decltype(instgen_identity<%s>())>::value",
+                                                   "decltype(instgen_identity<%s>())>{}",
                                                    a, b));
 }
 
@@ -169,7 +169,7 @@ static void add_same_entity(const Plan *plan, Assertions *assertions, uint32_t t
     else
         map_add(&assertions->facts,
                 arena_format("std::is_same<std::integral_constant<decltype(%s), %s>, "
-                             "std::integral_constant<decltype(%s), %s>>::value",
+                             "std::integral_constant<decltype(%s), %s>>{}",
                              a.address, a.address, b.address, b.address));
 }
 
@@ -245,7 +245,7 @@ void assertions_fill_scope(const Plan *plan, const Assertions *assertions, Scope
         scope_set(macro, "macro", question->text);
         scope_set_flag(macro, "defined", question->kind == ASK_MACRO || question->value);
         scope_set(macro, "value",
-                  question->kind == ASK_MACRO ? arena_format("%" PRId64, question->value) : NULL);
+                  question->kind == ASK_MACRO ? instance_integer(question->value) : NULL);
     }
     scope_set(scope, "calls", NULL);
     for (size_t i = 0; i < assertions->calls.count; i++) {

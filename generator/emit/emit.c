@@ -19,6 +19,7 @@ void emit_core(Output *output) {
     emit_units(output);
     emit_extern(output);
     emit_table(output);
+    emit_typed_header(output);
     emit_manifest(output);
     emit_build_lists(output); /* last, since it lists the others */
 }

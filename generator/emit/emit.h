@@ -15,6 +15,7 @@ void emit_deferred(Output *output);
 void emit_typed(Output *output);
 void emit_units(Output *output);
 void emit_table(Output *output);
+void emit_typed_header(Output *output); /* after emit_table */
 void emit_extern(Output *output);
 void emit_build_lists(Output *output);
 void emit_manifest(Output *output);

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "emit/macros.h"
 #include "spec/instance.h"
 
 #include <inttypes.h>
@@ -57,15 +58,21 @@ void output_render(Output *output, const char *name, const char *template, const
     Buffer content = {0};
     buffer_format(&content, text_ends_with(name, ".cmake") ? "# " MARK "\n" : "/* " MARK " */\n",
                   output->plan->spec->name);
+    Buffer inner = {0};
+    template_render(&inner, template, scope);
+    const char *text = inner.text;
+    static const char *const c_templates[] = {
+        [C_HEADER] = "header.h", [C_RUNTIME] = "runtime.h", [C_TABLE] = "table.c"};
+    for (CFile file = 0; file < COUNT_OF(c_templates); file++)
+        if (text_equal(template, c_templates[file]))
+            text = macros_protect_c(output, text, file);
     if (shadows(output, name)) {
-        Buffer inner = {0};
-        template_render(&inner, template, scope);
         Scope *outer = scope_new(output->scope);
         scope_set(outer, "file", name);
-        scope_set(outer, "content", inner.text);
+        scope_set(outer, "content", text);
         template_render(&content, "shadow.h", outer);
     } else {
-        template_render(&content, template, scope);
+        buffer_add(&content, text);
     }
     output_add(output, name, content);
 }

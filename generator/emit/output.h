@@ -12,6 +12,7 @@ typedef struct {
     bool jit;                 /* rows that are not built are compiled at run time */
     bool exported;            /* symbols are visible outside a shared library */
     uint32_t unit_memory_mib; /* what the largest unit needs to compile */
+    Strings definitions;      /* of -D */
     Strings target_flags;     /* of every unit's command */
 } EmitOptions;
 

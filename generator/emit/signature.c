@@ -73,12 +73,12 @@ static const char *wanted_type(const Parameter *parameter) {
     instgen_parameter shape = signature_shape(parameter);
     switch (shape.kind) {
     case INSTGEN_AS_POINTER:
-        return signature_c_pointer(parameter) ? parameter->type : "instgen_any_pointer";
+        return signature_c_pointer(parameter) ? parameter->type : "instgen_some_pointer";
     case INSTGEN_AS_REFERENCE:
-        return signature_c_pointer(parameter) ? parameter->type : "instgen_any_reference";
+        return signature_c_pointer(parameter) ? parameter->type : "instgen_some_reference";
     case INSTGEN_AS_ENUM:
     case INSTGEN_AS_OBJECT:
-        return arena_format("instgen_any_value<%u>", (unsigned)shape.size);
+        return arena_format("instgen_some_value<%u>", (unsigned)shape.size);
     default:
         return parameter->type;
     }
@@ -90,6 +90,6 @@ const char *signature_fact(const char *addresses, const Signature *signature) {
     Buffer types = {0};
     for (size_t position = 0; position <= signature->parameters.count; position++)
         buffer_add_item(&types, ", ", wanted_type(signature_at(signature, position)));
-    return arena_format("decltype(instgen_has_signature<%s>::of(%s))::value", types.text,
+    return arena_format("decltype(instgen_signature<%s>::instgen_of(%s))::instgen_yes", types.text,
                         addresses);
 }

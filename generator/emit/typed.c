@@ -24,5 +24,8 @@ void emit_typed(Output *output) {
     Ways ways = ways_of(output->plan);
     typed_labels(output);
     typed_launcher(output, ways);
-    typed_header(output, ways);
+}
+
+void emit_typed_header(Output *output) {
+    typed_header(output, ways_of(output->plan));
 }

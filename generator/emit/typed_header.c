@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "emit/combinations.h"
 #include "emit/key.h"
+#include "emit/macros.h"
 #include "emit/signature.h"
 #include "emit/typed.h"
 #include "plan/rows/enums.h"
@@ -236,5 +237,6 @@ void typed_header(Output *output, Ways ways) {
                   arena_format("instgen: the spec %s has more than %s combinations of types, or "
                                "none that can be named here. Use %s.h.",
                                spec->name, text_count(MAX_COMBINATIONS), spec->name));
+    macros_protect_typed(output, header.scope);
     output_render(output, output_name(output, ".hpp"), "typed.hpp", header.scope);
 }

@@ -23,10 +23,10 @@ typedef struct {
 static const Function functions[] = {
     {"sizeof", FACT_INTEGER, 1, "sizeof(", ")"},
     {"alignof", FACT_INTEGER, 1, "alignof(", ")"},
-    {"is_same", FACT_INTEGER, 2, "std::is_same<", ">::value"},
-    {"is_integral", FACT_TRAIT, 1, "std::is_integral<", ">::value"},
-    {"is_signed", FACT_TRAIT, 1, "std::is_signed<", ">::value"},
-    {"is_floating_point", FACT_TRAIT, 1, "std::is_floating_point<", ">::value"},
+    {"is_same", FACT_INTEGER, 2, "std::is_same<", ">{}"},
+    {"is_integral", FACT_TRAIT, 1, "std::is_integral<", ">{}"},
+    {"is_signed", FACT_TRAIT, 1, "std::is_signed<", ">{}"},
+    {"is_floating_point", FACT_TRAIT, 1, "std::is_floating_point<", ">{}"},
     {"min", FACT_INTEGER, 0, NULL, NULL},
     {"max", FACT_INTEGER, 0, NULL, NULL},
     {"defined", FACT_DEFINED, 1, "", ""},
@@ -263,7 +263,7 @@ Expr *bind_call(Spec *spec, const Expr *call) {
     fact.text = arena_format("%s(%s)", function->name, text_join(written, ", "));
     fact.question = make_question(spec, call, function->before, function->after);
     if (function->kind == FACT_TRAIT)
-        fact.guard = make_question(spec, call, "instgen_is_class<", ">::value");
+        fact.guard = make_question(spec, call, "instgen_is_class<", ">{}");
     *LIST_ADD(spec->facts) = fact;
     return expr;
 }

@@ -4,11 +4,18 @@
 #include "spec/pattern.h"
 #include "spec/row.h"
 
+#include <inttypes.h>
 #include <string.h>
 
+/* A backslash at the end, or its trigraph, gets an empty line to join in place of a generated one.
+ */
 static const char *expand(const Spec *spec, const Pattern *pattern, const Row *row, Map *aliases) {
     pattern_aliases(pattern, row, aliases);
-    return pattern_exists(pattern) ? text_trim(pattern_expand(spec, pattern, row)) : NULL;
+    if (!pattern_exists(pattern))
+        return NULL;
+    const char *text = text_trim(pattern_expand(spec, pattern, row));
+    bool joins = text_ends_with(text, "\\") || text_ends_with(text, "?\?/");
+    return joins ? arena_format("%s\n", text) : text;
 }
 
 static const char *on_one_line(const char *text) {
@@ -30,8 +37,8 @@ Spelling instance_spell(const Spec *spec, uint32_t row_number) {
         spelling.name = on_one_line(spelling.address ? spelling.address + (*spelling.address == '&')
                                                      : row_name(spec, row_number));
     else if (spelling.signature)
-        spelling.address = arena_format("static_cast<std::add_pointer<%s>::type>(&%s)",
-                                        spelling.signature, spelling.text);
+        spelling.address =
+            arena_format("static_cast<__typeof__(%s) *>(&%s)", spelling.signature, spelling.text);
     else if (spec->kind != KIND_CLASS)
         spelling.address = arena_format("&%s", spelling.text);
     return spelling;
@@ -44,7 +51,7 @@ const char *instance_declarator(const Spec *spec, const Spelling *spelling,
     if (spec->kind == KIND_CLASS)
         return arena_format("struct %s%s", attributes, name);
     if (spelling->signature)
-        return arena_format("%sstd::remove_cv<%s>::type %s", attributes, spelling->signature, name);
+        return arena_format("%s__typeof__(%s) %s", attributes, spelling->signature, name);
     return arena_format("%sdecltype(%s) %s", attributes, name, name);
 }
 
@@ -56,4 +63,8 @@ const char *instance_header(const Pattern *pattern, const char *expanded) {
     if (strpbrk(path, "\"<>\r\n"))
         diag_fatal(pattern->at, "'%s' is not the name of a header", expanded);
     return marked ? expanded : arena_format("\"%s\"", path);
+}
+
+const char *instance_integer(int64_t value) {
+    return value == INT64_MIN ? "(-9223372036854775807 - 1)" : arena_format("%" PRId64, value);
 }

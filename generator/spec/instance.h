@@ -20,5 +20,7 @@ Spelling instance_spell(const Spec *spec, uint32_t row_number);
 const char *instance_declarator(const Spec *spec, const Spelling *spelling, const char *attributes);
 /* A header as it follows #include: in angle brackets if the spec has them, else in quotes. */
 const char *instance_header(const Pattern *pattern, const char *expanded);
+/* An integer as C++, with no need of a header. */
+const char *instance_integer(int64_t value);
 
 #endif

@@ -49,9 +49,13 @@ void names_check_spec(const char *name, Position at) {
                   name, name);
 }
 
+bool names_is_reserved(const char *name) {
+    return text_is_among(name, reserved);
+}
+
 void names_check_field(const char *name, Position at) {
     check_identifier(name, at);
-    if (text_is_among(name, reserved))
+    if (names_is_reserved(name))
         diag_fatal(at, "'%s' is a reserved word in C or C++, so it cannot name a field", name);
 }
 

@@ -11,5 +11,7 @@ void names_check_spec(const char *name, Position at);
 void names_check_field(const char *name, Position at);
 /* Refuses labels that give the same constant, or the name of a generated function. */
 void names_check_constants(const Spec *spec);
+/* Whether it is a keyword, or a macro of the compiler or its standard headers. */
+bool names_is_reserved(const char *name);
 
 #endif

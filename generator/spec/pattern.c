@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "spec/instance.h"
 #include "spec/row.h"
 
 #include <string.h>
@@ -169,7 +170,10 @@ static const char *hole_text(const Spec *spec, const Piece *piece, const Row *ro
         const char *label = axis_label(&spec->axes[variable->axis], row->at[variable->axis]);
         return piece->form == HOLE_WORD ? text_to_word(label) : label;
     }
-    const char *spelling = variable_spelling(variable, variable_cell(variable, row));
+    uint32_t cell = variable_cell(variable, row);
+    if (variable->kind == VALUE_INTEGER && variable->integers[cell] == INT64_MIN)
+        return instance_integer(INT64_MIN);
+    const char *spelling = variable_spelling(variable, cell);
     return piece->form == HOLE_ALIAS ? alias_of(spelling) : spelling;
 }
 

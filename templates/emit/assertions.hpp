@@ -34,13 +34,13 @@ INSTGEN_FACT({{text}});
 {{#value}}
 #else{{#is_cuda}}
 #ifdef __CUDA_ARCH__{{/is_cuda}}
-INSTGEN_FACT(static_cast<long long>({{macro}}) == {{value}});{{#is_cuda}}
+INSTGEN_FACT(({{macro}}) == {{value}} && (({{macro}}) > 0) == ({{value}} > 0));{{#is_cuda}}
 #endif{{/is_cuda}}
 {{/value}}
 #endif
 {{/macros}}
 {{/asserts}}
 {{#calls}}
-static_assert(decltype(instgen_same_call<{{loose}}>({{requested}}, {{target}}))::value,
+static_assert(decltype(instgen_same_call<{{loose}}>({{requested}}, {{target}})){},
               {{"message}});
 {{/calls}}

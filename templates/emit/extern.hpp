@@ -5,7 +5,7 @@
 
 {{>includes.hpp}}
 
-#include <type_traits>
+{{>traits.hpp}}
 
 {{#aliases}}
 {{text}}

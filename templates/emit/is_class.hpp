@@ -1,3 +1,3 @@
-template <class T> struct instgen_is_class {
-    static constexpr bool value = __is_class(T) || __is_union(T);
+template <class instgen_t> struct instgen_is_class {
+    constexpr operator bool() const { return __is_class(instgen_t) || __is_union(instgen_t); }
 };

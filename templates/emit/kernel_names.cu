@@ -5,7 +5,7 @@ struct instgen_shift;
 #define INSTGEN_NAME_KERNEL(tag, address, ...) \
     template <decltype(address)> struct tag {}; \
     template <class> __device__ void instgen_name(tag<__VA_ARGS__>) { \
-        static __constant__ char instgen_x __attribute__((used)); \
+        static __constant__ char instgen_x __attribute__((__used__)); \
     } \
     template __device__ void instgen_name<int>(tag<__VA_ARGS__>); \
     template __device__ void instgen_name<instgen_shift>(tag<__VA_ARGS__>)

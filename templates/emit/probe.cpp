@@ -2,12 +2,12 @@
 #include {{text}}
 {{/headers}}
 {{#needs_traits}}
-#include <type_traits>
+{{>traits.hpp}}
 {{/needs_traits}}
 {{>is_class.hpp}}
 {{>identity.hpp}}
 /* Instantiates the classes that a function takes by value, so that they have a size. */
-template <class T, int = sizeof(T)> char instgen_complete(int);
-template <class T> char instgen_complete(long);
-template <class R, class... A> void instgen_complete_all(R (*)(A...), R (*)(decltype(instgen_complete<A>(0))...));
-template <class F> void instgen_complete_all(F, ...);
+template <class instgen_t, int = sizeof(instgen_t)> char instgen_complete(int);
+template <class instgen_t> char instgen_complete(long);
+template <class instgen_r, class... instgen_a> void instgen_complete_all(instgen_r (*)(instgen_a...), instgen_r (*)(decltype(instgen_complete<instgen_a>(0))...));
+template <class instgen_f> void instgen_complete_all(instgen_f, ...);

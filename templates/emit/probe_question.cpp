@@ -13,6 +13,7 @@ constexpr long long {{name}} = 0;
 #ifdef {{text}}
 static_assert(__is_integral(decltype(+({{text}}))), "the macro is not an integer");
 constexpr long long {{name}} = ({{text}});
+static_assert({{name}} == ({{text}}) && ({{name}} > 0) == (({{text}}) > 0), "the macro does not fit int64_t");
 #else
 #error the macro {{text}} is not defined; test it with defined({{text}}) first
 #endif

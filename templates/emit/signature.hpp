@@ -1,24 +1,26 @@
-#ifndef INSTGEN_SIGNATURE_V1
-#define INSTGEN_SIGNATURE_V1
+#ifndef INSTGEN_SIGNATURE_V2
+#define INSTGEN_SIGNATURE_V2
 /* Whether functions have this result and these parameters. */
-struct instgen_any_pointer;
-struct instgen_any_reference;
-template <unsigned Size> struct instgen_any_value;
-template <bool...> struct instgen_flags;
-template <bool Value> struct instgen_truth { static constexpr bool value = Value; };
-template <class Wanted, class T> struct instgen_is : instgen_truth<false> {};
-template <class T> struct instgen_is<T, T> : instgen_truth<true> {};
-template <class T> struct instgen_is<instgen_any_pointer, T *> : instgen_truth<true> {};
-template <class T> struct instgen_is<instgen_any_reference, T &> : instgen_truth<true> {};
-template <class T> struct instgen_is<instgen_any_reference, T &&> : instgen_truth<true> {};
-template <unsigned Size, class T> struct instgen_is<instgen_any_value<Size>, T> : instgen_truth<!Size || sizeof(T) == Size> {};
-template <class Result, class... Wanted> struct instgen_has_signature {
-    template <class R, class... P>
-    static instgen_is<instgen_flags<instgen_is<Result, R>::value, instgen_is<Wanted, P>::value...>,
-                      instgen_flags<true, instgen_is<P, P>::value...>> test(R (*)(P...));
-    static instgen_truth<false> test(...);
-    template <class F> struct holds : decltype(test(F())) {};
-    template <class... F>
-    static instgen_is<instgen_flags<true, holds<F>::value...>, instgen_flags<holds<F>::value..., true>> of(F...);
+struct instgen_some_pointer;
+struct instgen_some_reference;
+template <unsigned> struct instgen_some_value;
+template <bool...> struct instgen_answers;
+template <bool instgen_b> struct instgen_answer { static constexpr bool instgen_yes = instgen_b; };
+template <class, class> struct instgen_fits : instgen_answer<false> {};
+template <class instgen_t> struct instgen_fits<instgen_t, instgen_t> : instgen_answer<true> {};
+template <class instgen_t> struct instgen_fits<instgen_some_pointer, instgen_t *> : instgen_answer<true> {};
+template <class instgen_t> struct instgen_fits<instgen_some_reference, instgen_t &> : instgen_answer<true> {};
+template <class instgen_t> struct instgen_fits<instgen_some_reference, instgen_t &&> : instgen_answer<true> {};
+template <unsigned instgen_n, class instgen_t>
+struct instgen_fits<instgen_some_value<instgen_n>, instgen_t> : instgen_answer<!instgen_n || sizeof(instgen_t) == instgen_n> {};
+template <class instgen_result, class... instgen_wanted> struct instgen_signature {
+    template <class instgen_r, class... instgen_p>
+    static instgen_fits<instgen_answers<instgen_fits<instgen_result, instgen_r>::instgen_yes, instgen_fits<instgen_wanted, instgen_p>::instgen_yes...>,
+                        instgen_answers<true, instgen_fits<instgen_p, instgen_p>::instgen_yes...>> instgen_test(instgen_r (*)(instgen_p...));
+    static instgen_answer<false> instgen_test(...);
+    template <class instgen_f> struct instgen_one : decltype(instgen_test(instgen_f())) {};
+    template <class... instgen_f>
+    static instgen_fits<instgen_answers<true, instgen_one<instgen_f>::instgen_yes...>,
+                        instgen_answers<instgen_one<instgen_f>::instgen_yes..., true>> instgen_of(instgen_f...);
 };
 #endif

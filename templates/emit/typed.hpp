@@ -9,10 +9,13 @@
 {{^obstacle}}
 
 {{>includes.hpp}}
-#include "{{name}}.h"
 {{#needs_extern}}
 #include "{{name}}_extern.hpp"
 {{/needs_extern}}
+
+{{>hide_macros.h}}
+
+#include "{{name}}.h"
 
 #include <type_traits>
 
@@ -22,6 +25,9 @@
 {{>signature.hpp}}
 {{/needs_signature}}
 
+{{#names_of_spec}}
+INSTGEN_POP({{text}}) INSTGEN_PUSH({{text}}) /* the spec's text may need it */
+{{/names_of_spec}}
 {{#aliases}}
 {{text}}
 {{/aliases}}
@@ -228,6 +234,7 @@ template <{{row_parameters}}> struct {{name}}_row {
 {{/row_codes}}
 
 #pragma GCC visibility pop
+INSTGEN_{{name}}_NAMES(INSTGEN_POP)
 {{/obstacle}}
 
 #endif

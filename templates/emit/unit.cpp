@@ -3,8 +3,8 @@
 {{#explicit}}
 #pragma GCC diagnostic ignored "-Wattributes" // the header may have used an instance already
 {{/explicit}}
-#define INSTGEN_HIDDEN __attribute__((visibility("hidden")))
-#define INSTGEN_INSTANCE __attribute__((visibility("{{visibility}}")))
+#define INSTGEN_HIDDEN __attribute__((__visibility__("hidden")))
+#define INSTGEN_INSTANCE __attribute__((__visibility__("{{visibility}}")))
 typedef void (*instgen_function)(void);
 {{#instances}}
 

@@ -7,7 +7,7 @@
 {{>includes.hpp}}
 {{#needs_traits}}
 
-#include <type_traits>
+{{>traits.hpp}}
 {{/needs_traits}}
 {{#aliases}}
 {{#first}}

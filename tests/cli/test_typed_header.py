@@ -186,7 +186,7 @@ def test_a_spec_too_large_to_list_offers_what_it_can(instgen, tmp_path):
     axes = [{"name": "T", "types": ["int"]}, {"name": "N", "range": [1, 70000]}]
     project = Project(instgen, tmp_path, "template <class T, int N> T f() { return N; }", "--only", "N > 69997",
                       function="f<@T@, @N@>", axes=axes)
-    assert project.out.joinpath("demo.hpp").stat().st_size < 20000
+    assert project.out.joinpath("demo.hpp").stat().st_size < 24000
     project.run("main.cpp", "int n = 0; CHECK(demo_for<int>::call({69999}, &n) == INSTGEN_OK && n == 69999);")
 
 

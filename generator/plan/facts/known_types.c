@@ -136,7 +136,7 @@ static bool evaluate(const char *function, const KnownType *type, int64_t *value
     return true;
 }
 
-/* The texts are those of spec/expr_bind.c: function(type), or function<types>::value. */
+/* The texts are those of spec/expr_bind.c: function(type), or function<types>{}. */
 static bool answer(Question *question) {
     const char *open = strpbrk(question->text, "(<");
     const char *close = open ? strrchr(open, *open == '(' ? ')' : '>') : NULL;
