@@ -41,3 +41,16 @@ find_cuobjdump() {
 has_gpu() {
     has nvidia-smi && [[ $(nvidia-smi -L 2>/dev/null) == "GPU 0"* ]]
 }
+
+# Installs conda-forge's packages into the folder $1. Fails if there is no installer.
+conda_install() {
+    local conda
+    for conda in micromamba mamba conda; do
+        if has $conda; then
+            step "Installing ${*:2} into $1"
+            $conda create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}"
+            return
+        fi
+    done
+    return 1
+}

@@ -9,7 +9,8 @@ packages=(build-essential cmake ninja-build libjansson-dev libxxhash-dev
     libelf-dev libzstd-dev liblz4-dev libiberty-dev)
 test_packages=(git libcriterion-dev clang clang-format clang-tidy libclang-rt-14-dev
     libclang-16-dev libclang-22-dev shellcheck python3-flake8 python3-mypy python3-pytest
-    python3-pytest-xdist python3-jsonschema ccache sccache redis-server libglm-dev chromium mandoc lld file)
+    python3-pytest-xdist python3-jsonschema ccache sccache redis-server libglm-dev chromium mandoc lld file
+    meson)
 toolkit_packages=(cuda-version=13.0 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-cccl
     cuda-nvrtc-dev cuda-cuobjdump)
 
@@ -65,19 +66,6 @@ install_packages() {
     done
     ((${#wanted[@]})) || return 0
     apt_get install -y --no-install-recommends "${wanted[@]}" >/dev/null
-}
-
-# Installs conda-forge's packages into the folder $1. Fails if there is no installer.
-conda_install() {
-    local conda
-    for conda in micromamba mamba conda; do
-        if has $conda; then
-            step "Installing ${*:2} into $1"
-            $conda create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}"
-            return
-        fi
-    done
-    return 1
 }
 
 install_toolkit() {

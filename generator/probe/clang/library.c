@@ -121,7 +121,7 @@ const char *library_age_note(void) {
     if (major == NEWEST)
         return "";
     return arena_format(
-        "\n  libclang %d may be too old for these system headers. Install a newer "
-        "one, up to %d (Debian: libclang-%d-dev), or instgen's wheel, which has one.",
+        "\n  libclang %d may be too old for these system headers. Install a newer one, "
+        "up to %d (Debian: libclang-%d-dev), and name it in INSTGEN_LIBCLANG.",
         major, NEWEST, NEWEST);
 }
