@@ -17,7 +17,7 @@ macro(_instgen_add_keywords)
   set(flags JIT BUNDLE_TOOLKIT NO_CLANG EXPORT)
   set(switches TIME PRIVATE PRIVATE_VARIABLES STRIP)
   set(values UNITS JOBS ONLY MODE COSTS LAYOUT PROFILE COVERAGE MEMORY SPLIT)
-  set(lists INCLUDE_DIRS DEFINITIONS CLANG_ARGS JIT_FLAGS)
+  set(lists INCLUDE_DIRS DEFINITIONS CLANG_ARGS JIT_FLAGS ARCHITECTURES)
 endmacro()
 
 # Converts a size such as 16G, 1.5GiB or 512M to MiB.
@@ -134,6 +134,9 @@ function(instgen_add target)
   endforeach()
   set(arg_INCLUDE_DIRS "${includes}")
   _instgen_add_read_spec()
+  if("ARCHITECTURES" IN_LIST ARGN)
+    _instgen_cuda_check_own_architectures()
+  endif()
 
   get_property(taken TARGET ${target} PROPERTY INSTGEN_OUTPUT_DIR_${name} SET)
   if(taken)
@@ -247,7 +250,7 @@ function(_instgen_add_options call)
 
   set(options "")
   # What changes a unit's command, though the generator does not see it.
-  set(unseen "${folder};${arg_TIME};${arg_PRIVATE_VARIABLES};${arg_STRIP}")
+  set(unseen "${folder};${arg_TIME};${arg_PRIVATE_VARIABLES};${arg_STRIP};${arg_ARCHITECTURES}")
   if(arg_MODE STREQUAL "deferred") # these choose no rows then, and go to the launcher
     list(REMOVE_ITEM values PROFILE COVERAGE)
     list(APPEND unseen "${arg_PROFILE};${arg_COVERAGE}")

@@ -58,7 +58,7 @@ endfunction()
 # Warns of such a cache, once in a configure, if the generator's `options` name several architectures.
 function(_instgen_launcher_check options)
   string(REGEX MATCH "(^|;)--arch;[^;]+" architectures "${options}")
-  string(REGEX MATCHALL "[0-9]+[af]?" architectures "${architectures}")
+  string(REGEX MATCHALL "[0-9.]+[af]?" architectures "${architectures}")
   list(REMOVE_DUPLICATES architectures)
   list(LENGTH architectures count)
   get_property(warned GLOBAL PROPERTY _instgen_launcher_warned)

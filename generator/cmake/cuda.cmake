@@ -52,6 +52,40 @@ function(_instgen_cuda_flag_architectures out flags)
   set(${out} "${architectures}" PARENT_SCOPE)
 endfunction()
 
+# Stops at a call whose ARCHITECTURES cannot be meant.
+function(_instgen_cuda_check_own_architectures)
+  if(NOT language STREQUAL "CUDA")
+    message(FATAL_ERROR "${title}: ARCHITECTURES needs a CUDA spec.")
+  elseif("${arg_ARCHITECTURES}" STREQUAL "")
+    message(FATAL_ERROR "${title}: ARCHITECTURES needs a value.")
+  endif()
+endfunction()
+
+# Gives the value of --arch: the call's ARCHITECTURES, or else all that the target and its `flags` ask for.
+function(_instgen_cuda_build_architectures out flags)
+  set(architectures "${arg_ARCHITECTURES}")
+  if(architectures STREQUAL "")
+    _instgen_cuda_architectures(architectures)
+    _instgen_cuda_flag_architectures(from_flags "${flags}")
+    list(APPEND architectures ${from_flags})
+  endif()
+  list(JOIN architectures "," architectures)
+  set(${out} "${architectures}" PARENT_SCOPE)
+endfunction()
+
+# CMake cannot take a flag away from one source, and find_package(Torch) gives -gencode to all. If the
+# target has such flags, this puts `instgen narrow` outside the helper's launchers, and gives its mark.
+function(_instgen_cuda_narrow out)
+  _instgen_toolchain_flags(flags)
+  set_property(GLOBAL PROPERTY _instgen_doubts "") # reported already
+  _instgen_cuda_flag_architectures(from_flags "${flags}")
+  set(${out} "" PARENT_SCOPE)
+  if(from_flags)
+    _instgen_launcher_wrap(${helper} CUDA narrow --)
+    set(${out} -DINSTGEN_NARROW PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Gives the compiler flags for a list of architectures, which CMake can only set for a whole target.
 function(_instgen_cuda_architecture_flags out architectures)
   _instgen_variable(id CMAKE_CUDA_COMPILER_ID)

@@ -1,6 +1,8 @@
 /* NAME.sources, NAME.mk and NAME.cmake: what a build system has to compile. */
 #include "emit/emit.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 /* One item of a CMake list, as a quoted argument. A backslash at its end would join it to the next,
@@ -93,6 +95,9 @@ static void emit_cmake(Output *output, Scope *scope) {
     scope_set_flag(scope, "watch_headers",
                    output->has_unasserted_facts || output->plan->spec->prune_static_asserts);
     scope_set_flag(scope, "forced_include", output->has_forced_include);
+    Strings architectures = arch_spellings(output->plan->architectures);
+    scope_set(scope, "build_architectures",
+              architectures.count ? text_join(architectures, " ") : NULL);
     scope_set_strings(scope, "needs", output->needs.keys);
     scope_set_number(scope, "unit_memory_mib", output->options->unit_memory_mib);
     output_render(output, output_name(output, ".cmake"), "sources.cmake", scope);

@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "base/source.h"
 #include "base/text.h"
+#include "toolchain/flags.h"
 #include "toolchain/toolkit.h"
 
 #include <string.h>
@@ -34,6 +35,45 @@ static void add_keyword(Archs *list, const char *given_toolkit, const char *word
         arch_add(list, arena_format("%d-virtual", newest_major));
 }
 
+/* Adds 8.6, which is machine code, or 8.6+PTX. False if the item is neither. */
+static bool add_capability(Archs *list, const char *item) {
+    size_t major = strspn(item, "0123456789");
+    if (!major || item[major] != '.' || strspn(item + major + 1, "0123456789") != 1 ||
+        strchr(item, '-'))
+        return false;
+    bool has_ptx = text_ends_with(item, "+PTX");
+    size_t rest = strlen(item + major + 1) - (has_ptx ? strlen("+PTX") : 0);
+    return arch_add(list, arena_format("%.*s%.*s%s", (int)major, item, (int)rest, item + major + 1,
+                                       has_ptx ? "" : "-real"));
+}
+
+/* Adds a generation of GPUs, as PyTorch 2.11 reads its name. False if the item is none. */
+static bool add_generation(Archs *list, const char *item) {
+    static const struct {
+        const char *name, *members;
+    } generations[] = {{"Maxwell", "50-real 52"},
+                       {"Maxwell+Tegra", "53-real"},
+                       {"Pascal", "60-real 61"},
+                       {"Volta", "70"},
+                       {"Volta+Tegra", "72-real"},
+                       {"Turing", "75"},
+                       {"Ampere", "80-real 86"},
+                       {"Ampere+Tegra", "87-real"},
+                       {"Ada", "89"},
+                       {"Hopper", "90"},
+                       {"Blackwell", "100-real 103-real 120-real 121"},
+                       {"Blackwell+Tegra", "110-real"}};
+    for (size_t g = 0; g < COUNT_OF(generations); g++) {
+        if (!text_equal(item, generations[g].name))
+            continue;
+        Strings members = text_split(generations[g].members, " ");
+        for (size_t i = 0; i < members.count; i++)
+            arch_add(list, members.items[i]);
+        return true;
+    }
+    return false;
+}
+
 ArchRequest architectures_parse(const char *list) {
     ArchRequest request = {0};
     Strings items = text_split(list, " ,;"), keywords = text_split("native all all-major", " ");
@@ -41,10 +81,12 @@ ArchRequest architectures_parse(const char *list) {
         const char *item = items.items[i];
         if (text_index(keywords, item) != SIZE_MAX)
             *LIST_ADD(request.keywords) = item;
-        else if (!arch_add(&request.named, item))
+        else if (!arch_add(&request.named, item) && !add_capability(&request.named, item) &&
+                 !add_generation(&request.named, item))
             diag_fatal(
                 diag_advance(source_start("--arch", list), (size_t)(strstr(list, item) - list)),
-                "expected an architecture such as 80, 90a, 100f-real or all, saw '%s'", item);
+                "expected an architecture such as 80, 90a, 100f-real, 9.0+PTX or all, saw '%s'",
+                item);
     }
     return request;
 }
@@ -54,4 +96,19 @@ Archs architectures_resolve(ArchRequest request, const char *given_toolkit) {
     for (size_t i = 0; i < request.keywords.count; i++)
         add_keyword(&archs, given_toolkit, request.keywords.items[i]);
     return archs;
+}
+
+Strings architectures_narrow(Strings command) {
+    size_t mark = text_index(command, ARCHITECTURES_MARK);
+    if (mark == SIZE_MAX)
+        return command;
+    Strings before = command;
+    before.count = mark;
+    Flags kept = flags_without(flags_parse(DRIVER_NVCC, before), FLAG_SETS_ARCHITECTURE);
+    if (flags_find(kept, FLAG_SETS_ARCHITECTURE)) /* in an options file */
+        kept = flags_without(flags_read_files(kept), FLAG_SETS_ARCHITECTURE);
+    Strings words = flags_words(kept);
+    for (size_t i = mark; i < command.count; i++)
+        *LIST_ADD(words) = command.items[i];
+    return words;
 }

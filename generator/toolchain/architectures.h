@@ -4,7 +4,10 @@
 
 #include "toolchain/arch.h"
 
-/* A list as in CMAKE_CUDA_ARCHITECTURES. */
+/* In a compile command, the architectures after this flag replace those before it. */
+#define ARCHITECTURES_MARK "-DINSTGEN_NARROW"
+
+/* A list as in CMAKE_CUDA_ARCHITECTURES or TORCH_CUDA_ARCH_LIST. */
 typedef struct {
     Archs named;
     Strings keywords; /* `native`, `all` and `all-major` */
@@ -14,5 +17,7 @@ typedef struct {
 ArchRequest architectures_parse(const char *list);
 /* The named architectures, and those that the toolkit gives for the keywords. */
 Archs architectures_resolve(ArchRequest request, const char *given_toolkit);
+/* An nvcc command without the architectures before ARCHITECTURES_MARK, if it has that flag. */
+Strings architectures_narrow(Strings command);
 
 #endif

@@ -13,6 +13,9 @@ set(instgen_forced_include TRUE) # a flag includes a header before the unit's fi
 {{#in_other_units}}
 set(instgen_in_other_units TRUE) # the units of another spec have rows of this one
 {{/in_other_units}}
+{{#build_architectures}}
+set(instgen_architectures {{build_architectures}})
+{{/build_architectures}}
 set(instgen_unit_memory_mib {{unit_memory_mib}})
 set(instgen_groups{{#groups}} {{number}}{{/groups}})
 {{#groups}}

@@ -113,11 +113,41 @@ def test_the_table_knows_exactly_the_images_that_nvcc_makes(project, architectur
         set_property(TARGET lib PROPERTY CUDA_ARCHITECTURES {architectures})
         target_compile_options(lib PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:SHELL:{flags}>")
         instgen_add(lib SPEC fill.json NO_CLANG)""", languages="C CUDA")
-    assert ("whatever the spec's `architectures` rules say" in output) == bool(flags)
-
+    assert output == ""
     known = table_images(project.output("lib", "fill") / "fill_table.c")
-    commands = project.commands()
-    made = sorted((nvcc_images(commands[unit], project.binary)
-                   for unit in project.units("lib", "fill")), key=len)
+    made = images_of_units(project, "fill")
     assert known[-1] == made[-1] != set()
-    assert flags or known[0] == made[0]
+    assert known[0] == made[0]
+
+
+def images_of_units(project, name):
+    """What nvcc makes of each unit when the build runs it, with its launchers; the smallest first."""
+    commands = run("ninja", "-C", project.binary, "-t", "commands").stdout.splitlines()
+    return sorted((nvcc_images(command, project.binary) for command in commands
+                   if re.search(rf" -c .*/{name}_u\d+\.cu", command)), key=len)
+
+
+@pytest.mark.parametrize("setting", [
+    'set(CMAKE_CUDA_ARCHITECTURES "75;90a-real")',
+    'set(CMAKE_CUDA_ARCHITECTURES OFF)\nset(CMAKE_CUDA_FLAGS "-arch=sm_75 -gencode arch=compute_90a,code=sm_90a")'],
+    ids=["property", "flags"])
+def test_a_call_s_own_architectures_replace_the_target_s(project, setting):
+    project.write({"kernels.cuh": KERNELS, "add.json": kernel_spec("add"), "fill.json": kernel_spec(
+        "fill", rules=[{"name": "hopper", "when": "N == 2", "architectures": ["90"]}])})
+    project.configure(f"""{setting}
+        add_library(lib STATIC)
+        instgen_add(lib SPEC fill.json NO_CLANG ARCHITECTURES 8.0 9.0+PTX)
+        instgen_add(lib SPEC add.json NO_CLANG UNITS 1)""", languages="C CUDA")
+    hopper = {("elf", "90"), ("ptx", "90")}
+    known = table_images(project.output("lib", "fill") / "fill_table.c")
+    assert images_of_units(project, "fill") == known == [hopper, hopper | {("elf", "80")}]
+    assert images_of_units(project, "add") == [{("elf", "75"), ("ptx", "75"), ("elf", "90a")}]
+
+
+@pytest.mark.parametrize("arguments, message", [
+    ("fill.json ARCHITECTURES", "ARCHITECTURES needs a value"), ('fill.json ARCHITECTURES ""', "needs a value"),
+    ("fill.json ARCHITECTURES 9", "saw '9'"), ("demo.json ARCHITECTURES 90", "ARCHITECTURES needs a CUDA spec")])
+def test_architectures_that_cannot_be_meant_are_refused(project, arguments, message):
+    project.write({"fill.json": kernel_spec("fill")})
+    assert message in project.configure(f"add_library(lib STATIC)\ninstgen_add(lib SPEC {arguments})",
+                                        languages="C CXX CUDA", status=1)
