@@ -9,6 +9,8 @@
 
 #define MIB (1024.0 * 1024.0)
 
+#define MAX_EXACT_UNITS 1000
+
 const Option pipeline_options[] = {
     {"--only", "EXPR", "build just the rows where this is true, and their targets"},
     {"--profile", "FILE", "build just the rows that were recorded here; may be repeated"},
@@ -24,6 +26,7 @@ const Option pipeline_options[] = {
 
 const Option packing_options[] = {
     {"--units", "N", "at most N units, where headers and flags allow"},
+    {"--exact-units", "N", "always N units, NAME_u000 and on, that compile with one command"},
     {"--jobs", "N", "pack for N compiles at once (default: 8)"},
     {"--memory", "SIZE", "the memory that those compiles share, such as 16G"},
     {"--costs", "FILE", "pack by the costs that instgen calibrate measured"},
@@ -37,7 +40,7 @@ const Option compiler_options[] = {
     {"-I", "DIR", "look for headers here too"},
     {"-D", "NAME[=VALUE]", "define a macro"},
     {"--std", "STANDARD", "17, c++20, gnu++17... (default: c++17)"},
-    {"--arch", "LIST", "GPU architectures, as in CMAKE_CUDA_ARCHITECTURES"},
+    {"--arch", "LIST", "GPU architectures, as in CMAKE_CUDA_ARCHITECTURES or TORCH_CUDA_ARCH_LIST"},
     {"--cuda-path", "DIR", "the CUDA toolkit (default: that of the nvcc on PATH)"},
     {"--compiler", "PROGRAM", "the host compiler whose target and headers count"},
     {"--target-flag", "WORD", "one more word of the units' compile command; repeat it, in order"},
@@ -119,6 +122,14 @@ static PackingOptions read_packing(const Arguments *arguments) {
                               .rebalance = option_flag(arguments, "--rebalance")};
     options.units = option_count(arguments, "--units", MAX_ROWS);
     options.jobs = option_count(arguments, "--jobs", MAX_BUILT_ROWS);
+    uint32_t exact = option_count(arguments, "--exact-units", MAX_EXACT_UNITS);
+    if (exact && (options.units || options.layout))
+        diag_fatal(NOWHERE, "--exact-units cannot be combined with --units or --layout");
+    if (exact) {
+        options.is_exact = true;
+        options.units = exact;
+        options.jobs = options.jobs > exact ? options.jobs : exact;
+    }
     options.memory_mib = (double)option_size(arguments, "--memory") / MIB;
     if (option_flag(arguments, "--memory") && options.memory_mib < 1)
         diag_fatal(NOWHERE, "--memory takes a size such as 16G or 512M, and '%s' is under 1M",
@@ -146,6 +157,8 @@ PipelineOptions options_read(const Arguments *arguments) {
     options.architectures = architectures_parse(text_join(option_list(arguments, "--arch"), ";"));
     options.select = options_read_select(arguments);
     options.pack = read_packing(arguments);
+    if (options.pack.is_exact && options.mode == MODE_DEVICE)
+        diag_fatal(NOWHERE, "--exact-units may write empty units, which --mode device cannot have");
     options.jit = read_jit(arguments);
     return options;
 }

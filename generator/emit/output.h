@@ -13,6 +13,7 @@ typedef struct {
     bool exported;            /* symbols are visible outside a shared library */
     uint32_t unit_memory_mib; /* what the largest unit needs to compile */
     Strings definitions;      /* of -D */
+    uint32_t least_units;     /* empty units make up this number */
     Strings target_flags;     /* of every unit's command */
 } EmitOptions;
 

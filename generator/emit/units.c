@@ -145,4 +145,6 @@ void emit_units(Output *output) {
     for (size_t u = 0; u < plan->units.count; u++)
         if (plan_unit_owner(plan, &plan->units.items[u]) == plan)
             emit_unit(output, &plan->units.items[u], &assertions[u], &sharers);
+    for (uint32_t u = (uint32_t)plan->units.count; u < output->options->least_units; u++)
+        output_render(output, plan_unit_file(plan->spec, u), "empty_unit.cpp", output->scope);
 }

@@ -43,9 +43,12 @@ static File depfile(const Spec *spec, Strings inputs, const char *folder, const 
     for (size_t i = 0; i < inputs.count; i++) {
         if (!file_exists(inputs.items[i]))
             continue;
+        /* Ninja takes out each ".." by its text, which is wrong after a link such as /lib. */
+        const char *input = inputs.items[i];
+        const char *resolved = *input == '/' && strstr(input, "/../") ? file_resolve(input) : NULL;
         buffer_add(&file.content, " \\\n  ");
-        depfile_add_path(&file.content, inputs.items[i]);
-        depfile_add_path(&empty_rules, inputs.items[i]);
+        depfile_add_path(&file.content, resolved ? resolved : input);
+        depfile_add_path(&empty_rules, resolved ? resolved : input);
         buffer_add(&empty_rules, ":\n");
     }
     buffer_format(&file.content, "\n\n%s", buffer_text(&empty_rules));

@@ -17,7 +17,9 @@ typedef struct {
 
 /* How those rows are packed into units. */
 typedef struct {
-    uint32_t units, jobs;  /* 0 if not given */
+    uint32_t units, jobs; /* 0 if not given */
+    bool is_exact; /* the output has `units` units, with the first numbers and no flags of their own
+                    */
     double memory_mib;     /* 0 for no limit */
     Strings split;         /* names of axes, or "rows" */
     const char *costs;     /* a path, or NULL to guess the costs */

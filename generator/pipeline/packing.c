@@ -50,7 +50,8 @@ Packing packing_new(const PipelineOptions *options, const Spec *spec) {
                                  .split = split_axes(pack->split, spec),
                                  .thrifty = options->select.profiles.count != 0},
                      .layout_path = pack->layout,
-                     .costs_path = pack->costs};
+                     .costs_path = pack->costs,
+                     .is_exact = pack->is_exact};
 }
 
 /* See Member.command. The user's own text may define anything, and a class's explicit instantiation
@@ -58,7 +59,7 @@ Packing packing_new(const PipelineOptions *options, const Spec *spec) {
 static const char *command_of(const PipelineOptions *options, const Plan *plan) {
     const Spec *spec = plan->spec;
     const ProbeOptions *probe = &options->probe;
-    if (spec->kind == KIND_TEXT)
+    if (spec->kind == KIND_TEXT || options->pack.is_exact)
         return NULL;
     Buffer text = {0};
     buffer_format(&text, "%d %d %d %d %d", spec->is_cuda, spec->kind == KIND_CLASS,
@@ -88,7 +89,31 @@ Member packing_start(Packing *packing, const PipelineOptions *options, Plan *pla
                     .command = command_of(options, plan)};
 }
 
+/* A build that names its files beforehand cannot learn of more units, or of a unit's own flags. */
+static void check_exact(const Plan *plan, uint32_t units) {
+    for (size_t u = 0; u < plan->units.count; u++) {
+        const Context *context = plan->contexts.list.items[plan->units.items[u].context];
+        if (context->flags.count)
+            diag_fatal(plan->spec->at,
+                       "--exact-units compiles all rows with one command, and a rule gives some "
+                       "the flags %s; move those rows to a spec of their own, without the rule",
+                       text_join(context->flags, " "));
+        if (!arch_equal(context->architectures, plan->architectures))
+            diag_fatal(
+                plan->spec->at,
+                "--exact-units compiles all rows with one command, and a rule limits some to the "
+                "architectures %s; move those rows to a spec of their own, with its own --arch",
+                text_list(arch_spellings(context->architectures)));
+    }
+    if (plan->units.count > units)
+        diag_fatal(plan->spec->at,
+                   "the rows' headers and --split need %s, and --exact-units gives %s",
+                   text_plural(plan->units.count, "unit"), text_count(units));
+}
+
 void packing_finish(Packing *packing, const Member *member) {
+    if (packing->is_exact)
+        check_exact(member->plan, packing->options.units);
     packing->rebalanced = member->fresh;
     packing->forecast = member->packed;
     warn_of_limits(packing);

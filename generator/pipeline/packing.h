@@ -13,6 +13,7 @@ typedef struct {
     const Prices *prices;    /* of every instance */
     Forecast forecast;       /* the predicted clean build */
     Forecast rebalanced;     /* the same after --rebalance */
+    bool is_exact;           /* as PackingOptions has it */
 } Packing;
 
 /* A packing that is yet to run. A split by an axis that the spec lacks is fatal. */

@@ -210,6 +210,7 @@ const EmitOptions *pipeline_emit_options(const Pipeline *pipeline) {
         .jit = pipeline->options.jit.on,
         .exported = pipeline->options.exported,
         .definitions = pipeline->options.probe.definitions,
+        .least_units = pipeline->options.pack.is_exact ? pipeline->options.pack.units : 0,
         .target_flags = pipeline->options.probe.target_flags,
         .unit_memory_mib = (uint32_t)fmin(fmax(pipeline->packing.forecast.unit_mib, 1), INT32_MAX)};
     return emit;

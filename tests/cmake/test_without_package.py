@@ -1,11 +1,12 @@
-"""The examples that build with Make alone, and from checked-in output with no generator."""
+"""The examples that build with Make or Meson, and from checked-in output with no generator."""
 
 import json
+import os
 import re
 import shutil
 
 from project import CMAKE
-from support import ROOT, run, write
+from support import ROOT, needs_program, run, write
 
 
 def test_make_follows_the_spec_and_its_headers(tmp_path, instgen_path):
@@ -34,6 +35,28 @@ def test_make_follows_the_spec_and_its_headers(tmp_path, instgen_path):
     assert " generate " in make()
     make("--question", "build/example")
     run(examples / "make/build/example")
+
+
+@needs_program("meson")
+def test_meson_follows_the_spec_and_its_headers(tmp_path, instgen_path):
+    examples = shutil.copytree(ROOT / "specs/examples", tmp_path / "my examples",
+                               ignore=shutil.ignore_patterns("build"))
+    build = tmp_path / "my build"
+    run("meson", "setup", build, examples / "meson", env={"PATH": f"{instgen_path.parent}:{os.environ['PATH']}"})
+
+    def ninja():
+        return run("ninja", "-C", build).stdout
+
+    assert len(re.findall(r"Compiling .*_u00\d\.cpp", ninja())) == 4
+    assert "squared_l2, 4> = 17296" in run(build / "meson_example").stdout
+    assert "no work to do" in ninja()
+    (examples / "host/distance.hpp").touch()
+    assert "Generating vector_distance" in ninja()
+
+    path = examples / "host/vector_distance.json"
+    spec = json.loads(path.read_text())
+    write(path, {**spec, "rules": [{"name": "few", "require": "T == 'float' && Metric == 'squared_l2'"}]})
+    assert "3 built in 3 units" in ninja()
 
 
 def test_checked_in_output_builds_with_no_generator(tmp_path):

@@ -1,0 +1,1 @@
+// No row was packed into this unit, which --exact-units asks for.
