@@ -83,8 +83,8 @@ def test_a_profile_beside_setup_py_reaches_the_deferred_units(build, instgen, tm
     row = {"kernel": "_Z4markILi2EEvPi"}
     write(tmp_path / "run.profile", json.dumps({"version": 1, "spec": "instgen_defer", "calls": 1, "row": row}) + "\n")
     build(tmp_path, "9.0a")
-    totals = json.loads(instgen("audit", *tmp_path.glob("marks*.so"), "--json").stdout)["totals"]
-    assert (totals["prelinked"], totals["ir_bytes"]) == (1, 0)
+    hopper, = json.loads(instgen("audit", *tmp_path.glob("marks*.so"), "--json").stdout)["architectures"]
+    assert (hopper["prelinked"], hopper["lto_bytes"]) == (1, 0)
 
 
 def test_rules_take_architectures_away_under_find_package(instgen, instgen_path, tmp_path):
