@@ -33,7 +33,7 @@ platform_wheel() {
     make_venv auditwheel
     mkdir -p "$HOME/.cache"
     rm -rf "$work"/{source,fresh,dist,user,plain}
-    git clone --quiet . "$work/source"
+    git -c advice.detachedHead=false clone --quiet . "$work/source"
     local url wheel
     url="git+file://$work/source@$(git rev-parse HEAD)"
 
@@ -42,10 +42,11 @@ platform_wheel() {
     on_old_system pip install --quiet "$url"
     on_old_system pip wheel --quiet --wheel-dir dist "$url" # from pip's cache
     wheel=$(echo "$work"/dist/instgen-*-py3-none-manylinux_2_28_x86_64.whl)
-    "$work/venv/bin/auditwheel" show "$wheel" | tr '\n' ' ' | grep -E 'platform tag: +"manylinux_2_(17|2[4-8])_x86_64"'
+    "$work/venv/bin/auditwheel" show "$wheel" | tr '\n' ' ' | grep -oE 'platform tag: +"manylinux_2_(17|2[4-8])_x86_64"'
 
     step "pip install $wheel"
-    on_old_system python -m venv --clear fresh
+    rm -rf "$work/fresh"
+    on_old_system python -m venv fresh
     on_old_system pip install --quiet --no-index "$wheel"
     cp -r specs/examples/host "$work/user"
     on_old_system instgen check user/vector_distance.json --compiler g++ --cache /tmp/cache
