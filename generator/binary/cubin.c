@@ -22,7 +22,10 @@ bool cubin_is(Region region) {
 static Region element(Region table, size_t index, size_t size, const char *what) {
     if (index >= table.size / size)
         region_fail(table, 0, "damaged: the cubin has no %s %zu", what, index);
-    return region_slice(table, index * size, size, what);
+    table.bytes += index * size;
+    table.offset += table.unpacked ? 0 : index * size;
+    table.size = size;
+    return table;
 }
 
 static Region header_at(const Cubin *cubin, size_t index) {

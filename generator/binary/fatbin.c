@@ -223,6 +223,7 @@ void fatbin_search(Region region, FatbinEntries *list) {
  * library's headers. Unpacking succeeds if the payload gives exactly `size` bytes. */
 
 static const DynamicLibrary zstd = {"libzstd.so.1", "libzstd1", "read fatbins"};
+static const DynamicLibrary lz4 = {"liblz4.so.1", "liblz4-1", "read fatbins"};
 
 static bool unpack_zstd(Region payload, char *out, size_t size) {
     typedef size_t (*Decompress)(void *, size_t, const void *, size_t);
@@ -233,9 +234,8 @@ static bool unpack_zstd(Region payload, char *out, size_t size) {
 
 static bool unpack_lz4(Region payload, char *out, size_t size) {
     typedef int (*Decompress)(const char *, char *, int, int);
-    static const DynamicLibrary library = {"liblz4.so.1", "liblz4-1", "read fatbins"};
     static DynamicSlot slot;
-    Decompress decompress = (Decompress)dynamic_function(&library, "LZ4_decompress_safe", &slot);
+    Decompress decompress = (Decompress)dynamic_function(&lz4, "LZ4_decompress_safe", &slot);
     return decompress((const char *)payload.bytes, out, (int)payload.size, (int)size) == (int)size;
 }
 
@@ -267,12 +267,23 @@ Region fatbin_unpack(const FatbinEntry *entry, Buffer *scratch) {
                     .unpacked = true};
 }
 
-size_t fatbin_packed_size(Region content, Buffer *scratch) {
+static size_t pack_zstd(Region content, char *out) {
     enum { LEVEL = 5 };
     typedef size_t (*Compress)(void *, size_t, const void *, size_t, int);
     static DynamicSlot slot;
     Compress compress = (Compress)dynamic_function(&zstd, "ZSTD_compress", &slot);
+    return compress(out, content.size, content.bytes, content.size, LEVEL);
+}
+
+static size_t pack_lz4(Region content, char *out) {
+    typedef int (*Compress)(const char *, char *, int, int);
+    static DynamicSlot slot;
+    Compress compress = (Compress)dynamic_function(&lz4, "LZ4_compress_default", &slot);
+    return (size_t)compress((const char *)content.bytes, out, (int)content.size, (int)content.size);
+}
+
+size_t fatbin_packed_size(Region content, Codec codec, Buffer *scratch) {
     size_t size =
-        compress(reserve(scratch, content.size), content.size, content.bytes, content.size, LEVEL);
-    return size < content.size ? size : content.size; /* errors are huge numbers */
+        (codec == CODEC_LZ4 ? pack_lz4 : pack_zstd)(content, reserve(scratch, content.size));
+    return size && size < content.size ? size : content.size; /* errors are 0 or huge numbers */
 }

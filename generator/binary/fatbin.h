@@ -44,7 +44,7 @@ void fatbin_search(Region region, FatbinEntries *list);
  * next call. PTX may end in zero bytes. An unknown codec is fatal. Opens libzstd or liblz4 if the
  * entry needs it. Thread-safe. */
 Region fatbin_unpack(const FatbinEntry *entry, Buffer *scratch);
-/* The size that a quick level of zstd gives this content. */
-size_t fatbin_packed_size(Region content, Buffer *scratch);
+/* The size that LZ4, or a quick level of zstd, gives this content of at most 1 GiB. */
+size_t fatbin_packed_size(Region content, Codec codec, Buffer *scratch);
 
 #endif

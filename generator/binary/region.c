@@ -49,7 +49,8 @@ Region region_slice(Region region, uint64_t at, uint64_t size, const char *what)
 }
 
 const char *region_string(Region region, uint64_t at) {
-    if (at >= region.size || !memchr(region.bytes + at, 0, region.size - at))
+    if (at >= region.size ||
+        (region.bytes[region.size - 1] && !memchr(region.bytes + at, 0, region.size - at)))
         region_fail(region, 0, "damaged: a name lies outside its string table");
     return (const char *)region.bytes + at;
 }

@@ -32,14 +32,21 @@ const char *region_string(Region region, uint64_t at);
 /* Whether the region begins with the bytes of `magic`. */
 bool region_starts_with(Region region, const char *magic);
 
+/* The little-endian number in 8 bytes that are known to be there. */
+static inline uint64_t region_word(const unsigned char *bytes) {
+    uint64_t number;
+    memcpy(&number, bytes, sizeof number);
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(number) : number;
+}
+
 /* The little-endian number of `width` bytes, at most 8, at `at`. Inline, since every field of every
  * section and symbol passes through it. */
 static inline uint64_t region_number(Region region, uint64_t at, size_t width) {
     if (at > region.size || width > region.size - at)
         region_slice(region, at, width, "a number"); /* which reports it */
-    uint64_t number = 0;
-    memcpy(&number, region.bytes + at, width);
-    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(number) : number;
+    unsigned char bytes[8] = {0};
+    memcpy(bytes, region.bytes + at, width);
+    return region_word(bytes);
 }
 
 #endif

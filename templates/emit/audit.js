@@ -1,7 +1,8 @@
-// Draws the treemap, the funnel and the timeline. Names reach the page only as textContent or title.
+// Draws the treemap, the funnel and the timeline, and searches. Names reach the page only as text.
 "use strict";
 const report = JSON.parse(document.getElementById("report").textContent);
-const MOST_TILES = 300;
+const search = document.getElementById("search");
+const MOST_TILES = 300, BAND = 110;
 
 function add(parent, tag, className, text) {
   const element = parent.appendChild(document.createElement(tag));
@@ -53,39 +54,66 @@ function squarify(items, {x, y, width, height}) {
   return placed;
 }
 
-// The largest things, with the rest as one.
-function tilesOf(things, measure) {
-  const tiles = things.map(thing => ({thing, name: thing.name, size: thing[measure]}))
-      .filter(tile => tile.size > 0).sort((a, b) => b.size - a.size);
-  const rest = tiles.splice(MOST_TILES);
-  if (rest.length) tiles.push({name: `${count(rest.length)} more`, size: sum(rest, tile => tile.size)});
-  return tiles.sort((a, b) => b.size - a.size);
+// Whether a text has every word that is being searched for.
+function matches(text) {
+  const lower = text.toLowerCase();
+  return search.value.toLowerCase().split(/\s+/).every(word => lower.includes(word));
 }
 
-// The axes or arguments that have several values, the one that multiplies the most first.
-function positionsOf(thing) {
-  return (thing.axes || thing.arguments || []).filter(position => position.values.length > 1)
-      .sort((a, b) => b.factor - a.factor);
+// The largest things, with the rest of the `total` as one.
+function tilesOf(things, measure, number = things.length, total = sum(things, thing => thing[measure])) {
+  const tiles = things.map(thing => ({thing, name: thing.name, labels: thing.labels || [thing.label], size: thing[measure]}))
+      .sort((a, b) => b.size - a.size).slice(0, MOST_TILES);
+  const name = `${count(number - tiles.length)} more`;
+  if (number > tiles.length) tiles.push({name, labels: [name], size: total - sum(tiles, tile => tile.size)});
+  return tiles.filter(tile => tile.size > 0).sort((a, b) => b.size - a.size);
 }
 
-function drawTile(parent, {item, x, y, width, height}, color, measure) {
-  const tile = add(parent, "div", "tile");
-  const size = measure === "instances" ? count(item.size) : bytes(item.size);
+// The axes or arguments, the one that multiplies the most first. Those tied to another come after it.
+const positionsOf = thing => [...thing.positions].sort((a, b) => b.factor - a.factor || !!a.tied - !!b.tied);
+const nameOf = position => position.parameter || position.name;
+
+// Gives a tile the first of its labels that fits whole, and returns the height that it takes.
+function label(tile, texts, {width, height}) {
+  if (width < 16 || height < 18) return 0;
+  const span = add(tile, "span");
+  for (const text of texts) {
+    span.textContent = text;
+    if (span.scrollWidth <= span.clientWidth && span.offsetHeight <= height) return span.offsetHeight;
+  }
+  span.remove();
+  return 0;
+}
+
+function drawTile(parent, box, color, measure) {
+  const {item, x, y, width, height} = box, tile = add(parent, "div", "tile");
+  const size = measure === "instances" ? count(item.size) : bytes(item.size).replace(" ", "\u00a0");
   Object.assign(tile.style, {left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px`,
                              background: color});
   tile.title = `${item.name}\n${size}` + (item.thing ? `, ${count(item.thing.instances)} instances` : "");
-  if (width > 40 && height > 18) add(tile, "span", "", `${item.name} (${size})`);
-  return tile;
+  const texts = item.labels.map(text => text.replace(/(::|_|<|=|\)|[a-z](?=[A-Z]))(?=.)/g, "$1\u200b")); // may break there
+  const gap = parent.className === "map" ? "\u2002" : "\n";
+  return [tile, label(tile, [texts[0] + gap + size, ...texts], box)];
 }
 
-const named = position => position.values.map(value => ({...value, name: `${position.name}=${value.name}`}));
+// A value's label has its position's name if that fits, and if no band above it says so.
+function valuesOf(position, isOpened) {
+  return position.values.map(value => ({
+    ...value, name: `${nameOf(position)}=${value.name}`,
+    labels: [...isOpened ? [] : [`${nameOf(position)}=${value.label}`], value.label, value.label.replace(/^\(\w+\)/, "")]}));
+}
+
+function describe(position, thing) {
+  const leader = thing.positions.find(other => other.name === position.tied);
+  return `${nameOf(position)} ${leader ? `follows ${nameOf(leader)}` : `costs ${+position.factor.toFixed(1)} times`}`;
+}
 
 function drawTreemap() {
   const views = [["specs", report.specs], ["kernel templates", report.templates],
                  ["host templates", report.host_templates]]
       .map(([name, things]) => [name, things, sum(things, thing => thing.code_bytes + (thing.ir_bytes || 0))])
       .filter(([, , size]) => size).sort((a, b) => b[2] - a[2]);
-  if (!views.length) return;
+  if (!views.length) return () => {};
   const section = reveal("treemap"), map = section.querySelector(".map");
   const controls = section.querySelector(".controls");
   const menu = (label, choices) => {
@@ -103,30 +131,50 @@ function drawTreemap() {
   function draw() {
     map.replaceChildren();
     hint.textContent = opened ? `${opened.name}: click to go back` : "Click a tile for all its axes or arguments";
+    const things = views[view.value][1].filter(thing => matches(thing.name)), bands = opened ? positionsOf(opened) : [];
+    section.hidden = !opened && !views.some(([, all]) => all.some(thing => matches(thing.name)));
+    map.style.height = opened ? `${bands.length * BAND}px` : "";
     const {clientWidth: width, clientHeight: height} = map;
-    const bands = opened ? positionsOf(opened) : [];
     const boxes = opened
         ? bands.map((position, index) => ({
-            item: {name: `${position.name} costs ${+position.factor.toFixed(1)} times`,
+            item: {name: describe(position, opened), labels: [describe(position, opened)],
                    size: opened[measure.value], position},
-            x: 0, y: index * height / bands.length, width, height: height / bands.length}))
-        : squarify(tilesOf(views[view.value][1], measure.value), {x: 0, y: 0, width, height});
+            x: 0, y: index * BAND, width, height: BAND}))
+        : squarify(tilesOf(things, measure.value), {x: 0, y: 0, width, height});
     boxes.forEach((box, index) => {
-      const hue = (212 + index * 137.5) % 360;
-      const tile = drawTile(map, box, `hsl(${hue} 50% 70%)`, measure.value);
-      const position = box.item.position || (box.item.thing && positionsOf(box.item.thing)[0]);
+      const hue = (212 + index * 137.5) % 360, thing = opened || box.item.thing;
+      const [tile, top] = drawTile(map, box, `hsl(${hue} 50% 70%)`, measure.value);
+      const position = box.item.position || (thing && positionsOf(thing)[0]);
       if (!position) return;
       tile.classList.add("opens");
-      tile.onclick = () => { opened = opened ? null : box.item.thing; draw(); };
-      if (box.width < 60 || box.height < 40) return;
-      const inside = {x: 2, y: 20, width: box.width - 6, height: box.height - 24};
-      for (const part of squarify(tilesOf(named(position), measure.value), inside))
-        drawTile(tile, part, `hsl(${hue} 60% 85%)`, measure.value);
+      tile.onclick = () => { opened = opened ? null : thing; draw(); };
+      if (!top || box.width < 90 || box.height - top < 40) return;
+      const inside = {x: 2, y: top, width: box.width - 6, height: box.height - top - 4};
+      const values = tilesOf(valuesOf(position, opened), measure.value, position.count, thing[measure.value]);
+      for (const part of squarify(values, inside)) drawTile(tile, part, `hsl(${hue} 60% 85%)`, measure.value);
     });
   }
-  view.onchange = () => { opened = null; draw(); };
+  const reset = () => { opened = null; draw(); };
+  view.onchange = reset;
   measure.onchange = window.onresize = draw;
-  draw();
+  return reset;
+}
+
+// Shows a table's first rows and a button for the others; in a search, all the rows that match.
+function prepareTable(section) {
+  const rows = [...section.querySelectorAll("tbody tr")], title = section.querySelector("h2").textContent;
+  const texts = rows.map(row => [title, row.title, ...[...row.cells].map(cell => cell.textContent)].join(" "));
+  const folded = section.querySelectorAll(".folded").length;
+  const button = add(section, "button", "", `Show ${count(folded)} more`);
+  let isUnfolded = !folded;
+  function show() {
+    const showsAll = isUnfolded || search.value.trim();
+    rows.forEach((row, index) => { row.hidden = !matches(texts[index]) || (!showsAll && row.className === "folded"); });
+    button.hidden = !!showsAll;
+    section.hidden = rows.every(row => row.hidden);
+  }
+  button.onclick = () => { isUnfolded = true; show(); };
+  return show;
 }
 
 function drawFunnel(spec) {
@@ -174,4 +222,9 @@ function drawTimeline(build) {
 
 report.specs.forEach(drawFunnel);
 report.builds.forEach(drawTimeline);
-drawTreemap();
+const updates = [...[...document.querySelectorAll(".table")].map(prepareTable), drawTreemap()];
+search.oninput = () => {
+  for (const update of updates) update();
+  document.getElementById("nothing").hidden = !!document.querySelector(".table:not([hidden])");
+};
+search.oninput();

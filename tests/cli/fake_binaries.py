@@ -23,11 +23,11 @@ def code(seed, size=1024):
 
 
 def elf(machine, sections, symbols=(), flags=0, kind=1):
-    """Sections are (name, flags, bytes) and maybe an info; symbols, (name, section, st_other)."""
+    """Sections are (name, flags, bytes) and maybe an info; symbols, (name, section, st_other) and maybe an st_info."""
     names, table = b"\0", bytes(24)
-    for name, section, other in symbols:
+    for name, section, other, *info in symbols:
         size = len(sections[section - 1][2]) if section else 0
-        table += struct.pack("<IBBHQQ", len(names), 0x12, other, section, 0, size)
+        table += struct.pack("<IBBHQQ", len(names), sum(info) or 0x12, other, section, 0, size)
         names += (name if isinstance(name, bytes) else name.encode()) + b"\0"
     last = len(sections) + 2
     rows = [(name, 1, flag, data, 0, sum(info)) for name, flag, data, *info in sections]
@@ -46,13 +46,16 @@ def elf(machine, sections, symbols=(), flags=0, kind=1):
                        1, 0, 0, 64 + len(body), flags, 64, 0, 0, 64, last + 1, last) + body + headers
 
 
-def cubin(kernels, arch=90, constants=None):
+def cubin(kernels, arch=90, constants=None, tables=None):
     """`kernels` maps symbols to code. A device function and an undefined kernel come too, which are none."""
     sections = [(".text.k", 6, text) for text in kernels.values()] + [(".text.helper", 6, code("helper"))]
     symbols = [(name, number + 1, 0x10) for number, name in enumerate(kernels)]
     symbols += [("_Z6helperv", len(sections), 0), ("_Z9elsewherev", 0, 0x10)]
     for name, data in (constants or {}).items():
         sections.append((".nv.constant2.k", 2, data, list(kernels).index(name) + 1))
+    for name, data in (tables or {}).items():
+        sections.append((".nv.global.init", 3, data))
+        symbols.append((name, len(sections), 0, 1))
     return elf(EM_CUDA, sections, symbols, flags=arch << 8)
 
 

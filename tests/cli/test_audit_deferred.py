@@ -34,7 +34,8 @@ def test_kernels_count_once_at_every_stage(instgen, tmp_path, ir_bytes):
 
 
 def test_a_deferred_spec_is_charged_by_value(instgen, tmp_path):
-    files = [write(tmp_path / "u.o", deferred_object(deferred_unit(KERNELS), functions=dict.fromkeys(KERNELS, b"\xc3"))),
+    stubs = dict.fromkeys(KERNELS, b"\xc3")
+    files = [write(tmp_path / "u.o", deferred_object(deferred_unit(KERNELS), functions=stubs)),
              write(tmp_path / "scan.manifest.json", {**manifest(TYPES, [*BITS, 9]), "mode": "deferred"})]
     found = report(instgen, *files)
     spec, = found["specs"]

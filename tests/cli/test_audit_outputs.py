@@ -1,6 +1,7 @@
 """The audit's CSV, Markdown and HTML, in which names stay text."""
 
 import csv
+import json
 import os
 import re
 from html.parser import HTMLParser
@@ -40,6 +41,26 @@ def test_csv_has_the_savings(instgen, build):
     rows = csv.DictReader(instgen("audit", build, "--csv", "-").stdout.splitlines())
     assert [(row["name"], row["findings"], row["saving_code_bytes"]) for row in rows if row["table"] == "savings"] == [
         ("duplicate", "1", "1024")]
+
+
+def test_no_csv_field_is_too_long_for_a_spreadsheet(instgen, tmp_path):
+    kernels = {**{scan("float", n): code(0) for n in range(4000)}, **{"x" * 40_000 + end: code(end) for end in "ab"}}
+    instgen("audit", write(tmp_path / "a.fatbin", fatbin_of(kernels)), "--csv", tmp_path / "a.csv")
+    rows = list(csv.DictReader((tmp_path / "a.csv").read_text().splitlines()))
+    assert max(len(field) for row in rows for field in row.values()) < 32_768
+    assert len({row["name"] for row in rows if row["table"] == "templates"}) == 3
+    items, = (json.loads(row["items"]) for row in rows if row["table"] == "findings")
+    assert items[-1] == f"and {4000 - len(items)} more"
+
+
+def test_findings_come_first_and_long_names_keep_their_differences(instgen, tmp_path):
+    long = "".join(f"24a_policy_with_a_name_no{letter}" for letter in "abcdef")
+    kernels = {f"_Z6kernelI{long}Li{n}E{long.upper()}Li{n + 70}EEvv": code(0) for n in (41, 42, 43)}
+    text = instgen("audit", write(tmp_path / "a.fatbin", fatbin_of(kernels))).stdout
+    assert text.split("\n\n")[1].startswith("Findings")
+    names = re.findall(r"^ +[-=] (.*)", text, re.MULTILINE)
+    assert [re.findall(r"\d+", name) for name in names] == [[str(n), str(n + 70)] for n in (42, 41, 43, 41)]
+    assert all(name.startswith("kernel<") and len(name) <= 90 for name in names)
 
 
 def test_markdown_has_no_markup_from_names(instgen, build):
@@ -107,12 +128,17 @@ def test_the_page_is_whole_and_the_same_each_time(instgen, build):
     assert text == instgen("audit", build, "--html", "-").stdout
 
 
-# Shows the kernel templates, keeps a copy of that map, and opens the largest.
+# Shows the kernel templates, keeps a copy of that map, puts what a search finds into the title, and opens the largest.
 CLICKS = """<script>
 const menu = document.querySelector("select");
 menu.value = [...menu.options].find(option => option.text === "kernel templates").value;
 menu.onchange();
 const before = document.querySelector(".map").cloneNode(true);
+const box = document.getElementById("search"), type = text => { box.value = text; box.oninput(); };
+type("@SUM");
+document.title = [...document.querySelectorAll("section:not([hidden]) :is(tr:not([hidden]) td.name, .map > .tile)")]
+    .map(element => element.title.split("\\n")[0] || element.textContent).join(" ");
+type("");
 document.querySelector(".tile").click();
 document.body.append(before);
 document.currentScript.remove();
@@ -128,6 +154,7 @@ def test_chromium_draws_the_treemap_the_funnel_and_the_timeline(instgen, build, 
     assert "CONSOLE" not in result.stderr
     page = Page(result.stdout)
     check_markup(page)
+    assert "@sum @sum" in page.texts
     areas = {title: style["width"] * style["height"] for title, style in page.styles("tile")}
     assert [areas["ns::scan"] / areas[name] for name in NAMES] == pytest.approx([24] * len(NAMES), rel=0.01)
     assert areas["argument 2=8"] / areas["argument 2=4"] == pytest.approx(2, rel=0.01)

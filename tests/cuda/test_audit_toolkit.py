@@ -167,6 +167,51 @@ def test_a_wrapper_is_a_host_template_and_a_launch_stub_is_none(audit, tmp_path,
     assert {t["name"]: t["instances"] for t in audit(tmp_path / "k.o")["host_templates"]} == {"fill": 1}
 
 
+LAUNCHERS = """\
+template <int N, class F> __global__ void work(F f) {
+#pragma unroll
+    for (int i = 0; i < N; i++) f(i * 33);
+}
+template <int N> void run(float *p) { work<N><<<1, 32>>>([=] __device__(int i) { p[i] = sinf(p[i + 1]); }); }
+"""
+
+
+def test_a_function_row_is_charged_for_its_kernel(audit, instgen, tmp_path):
+    write(tmp_path / "k.cuh", LAUNCHERS)
+    spec = write(tmp_path / "s.json", {"version": 1, "name": "runs", "include": ["k.cuh"], "function": "run<@N@>",
+                                       "axes": [{"name": "N", "values": [1, 8]}]})
+    instgen("generate", spec, "-o", tmp_path, "--arch=90", "--units=1", "--no-clang")
+    run("nvcc", "-O3", "-arch=sm_90", "--extended-lambda", "-Xcompiler=-fPIC", "-c", "runs_u000.cu", cwd=tmp_path)
+    run("c++", "-shared", "runs_u000.o", "-o", "lib.so", cwd=tmp_path)
+    for file in "runs_u000.o", "lib.so":
+        report = audit(tmp_path / file, tmp_path / "runs.manifest.json")
+        kernels, rows = ({value["name"]: value for value in positions[0]["values"]}
+                         for positions in (report["templates"][0]["arguments"], report["specs"][0]["axes"]))
+        host = report["specs"][0]["own_code_bytes"] / 2
+        assert [(rows[n]["kernels"], rows[n]["code_bytes"] - host) for n in "18"] == [
+            (1, pytest.approx(kernels[n]["code_bytes"], abs=64)) for n in "18"]
+        assert report["notes"] == []
+    assert findings(audit(tmp_path / "lib.so"), "compression")[0]["sources"] == ["runs_u000.cu"]
+
+
+def findings(report, kind):
+    return [finding for finding in report["findings"] if finding["kind"] == kind]
+
+
+def test_a_repeated_table_knows_which_source_reads_it(audit, tmp_path):
+    values = ", ".join(str(n * 2654435761 % 2 ** 32) + "u" for n in range(999))
+    for name, value in ("reader", "table[*p]"), ("idle", "small[*p]"):
+        run("nvcc", "-ptx", "-arch=compute_75", "-o", tmp_path / f"{name}.ptx", write(tmp_path / "k.cu", f"""
+            static __device__ unsigned small[] = {{1, 2}}, table[] = {{{values}}};
+            __global__ void {name}(unsigned *p) {{ printf("%u", {value}); }}"""), "--pre-include=stdio.h")
+    for options in ["-arch=sm_75"], ["-arch=sm_90"], ["-arch=sm_120"], ["-arch=sm_90", "-c"]:
+        for name in "reader", "idle":
+            run("ptxas", *options, f"{name}.ptx", "-o", f"{name}.cubin", cwd=tmp_path)
+        table, = findings(audit(tmp_path / "reader.cubin", tmp_path / "idle.cubin"), "repeated_table")
+        assert (table["name"], table["saving_bytes"]) == ("table", 3996), options
+        assert "reader.cubin reads them" in table["message"]
+
+
 DATA_SOURCE = """\
 template <int N> __constant__ int given[4] = {N, 2, 3, 4};
 template <int N> __device__ int filled[4];

@@ -1,6 +1,7 @@
 /* The readers of objects, archives, fatbins and cubins, and the names that they find. */
 #include "harness.h"
 
+#include "audit/read/calls.h"
 #include "audit/read/kernels.h"
 #include "audit/read/names.h"
 #include "audit/read/object.h"
@@ -10,6 +11,7 @@
 
 static void read_pieces(Pieces pieces, Region file) {
     Buffer scratch = {0};
+    CubinMemory memory = {0};
     for (size_t i = 0; i < pieces.count; i++) {
         const FatbinEntry *entry = &pieces.items[i].entry;
         fuzz_require(entry->stored.offset + entry->stored.size <= file.size,
@@ -18,7 +20,9 @@ static void read_pieces(Pieces pieces, Region file) {
             continue;
         Region content = fatbin_unpack(entry, &scratch);
         fuzz_require(content.size == entry->size, "an entry has the size that it declares");
-        Kernels kernels = entry->kind == FATBIN_CUBIN ? kernels_read(content) : (Kernels){0};
+        Kernels kernels = entry->kind == FATBIN_CUBIN
+                              ? kernels_read(content, entry->codec, &memory).kernels
+                              : (Kernels){0};
         for (size_t k = 0; k < kernels.count; k++)
             name_of_symbol(kernels.items[k].symbol);
     }
@@ -30,8 +34,13 @@ static void read_file(const uint8_t *data, size_t size) {
         return;
     Objects objects = {0};
     object_read(file, &objects);
-    for (size_t i = 0; i < objects.count; i++)
+    for (size_t i = 0; i < objects.count; i++) {
         read_pieces(objects.items[i].pieces, file);
+        Calls *calls =
+            objects.items[i].host_file.size ? calls_read(objects.items[i].host_file) : NULL;
+        for (size_t s = 0; calls && s < calls_count(calls); s++)
+            calls_from(calls, s);
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -49,15 +49,9 @@ static uint64_t variables_base_at(uint32_t architecture) {
     return architecture < 100 ? 0xD0 : 0x120;
 }
 
-/* An index may reach any part of a bank, so __constant__ variables count all or none. */
-static uint64_t hash_operand(Globals *globals, const unsigned char *instruction, uint64_t bits) {
-    uint64_t opcode = bits & OPCODE_MASK, bank = bits >> BANK_AT & 0x1F;
-    uint64_t offset = bits >> (OFFSET_AT - (opcode == OP_LOAD_UNIFORM)) & 0xFFFF;
-    if (bank == BANK_VARIABLES ||
-        (bank == 0 && offset == variables_base_at(globals->cubin->architecture)))
-        return globals_hash_variables(globals);
-    if (bank != BANK_ADDRESSES)
-        return 0;
+/* An index may reach any part of a bank. */
+static uint64_t hash_address(Globals *globals, const unsigned char *instruction, uint64_t opcode,
+                             uint64_t offset) {
     if ((opcode == OP_LOAD_CONSTANT || opcode == OP_LOAD_UNIFORM) &&
         instruction[INDEX_BYTE] != NO_INDEX)
         return globals_hash_addresses(globals);
@@ -66,16 +60,42 @@ static uint64_t hash_operand(Globals *globals, const unsigned char *instruction,
            (is_pair ? 3 * globals_hash_address(globals, offset / ADDRESS_SIZE + 1) : 0);
 }
 
+/* For the same reason, __constant__ variables count all or none. */
+static uint64_t hash_operand(Globals *globals, const unsigned char *instruction, uint64_t bits) {
+    uint64_t opcode = bits & OPCODE_MASK, form = bits >> FORM_AT & 7, bank = bits >> BANK_AT & 0x1F;
+    uint64_t offset = bits >> (OFFSET_AT - (opcode == OP_LOAD_UNIFORM)) & 0xFFFF;
+    if (form != FORM_CONSTANT_FIRST && form != FORM_CONSTANT_LAST)
+        return 0;
+    if (bank == BANK_ADDRESSES)
+        return hash_address(globals, instruction, opcode, offset);
+    bool is_base = bank == 0 && offset == variables_base_at(globals->cubin->architecture);
+    return bank == BANK_VARIABLES || is_base ? globals_hash_variables(globals) : 0;
+}
+
+/* Whether an instruction may have this bank and these bits below it. Both constant forms are odd.
+ */
+static bool may_name(uint64_t bits, uint64_t bank, uint64_t offset_mask, uint64_t offset) {
+    const uint64_t odd = (uint64_t)1 << FORM_AT;
+    return (bits & ((uint64_t)0x1F << BANK_AT | offset_mask | odd)) ==
+           (bank << BANK_AT | offset | odd);
+}
+
 uint64_t code_hash_banks(Globals *globals, Region code) {
     if (!globals->variables && !globals->addresses)
         return 0;
-    if (globals->cubin->architecture < FIRST_ARCHITECTURE)
+    globals->reads_all = globals->cubin->architecture < FIRST_ARCHITECTURE;
+    if (globals->reads_all)
         return globals_hash_variables(globals) + globals_hash_addresses(globals);
-    uint64_t hash = 0;
+    uint64_t hash = 0, base = variables_base_at(globals->cubin->architecture);
+    const uint64_t offsets = (uint64_t)0xFFFF << OFFSET_AT;
+    bool has_variables = globals->variables;
     for (size_t at = 0; code.size - at >= INSTRUCTION_SIZE; at += INSTRUCTION_SIZE) {
-        uint64_t bits = region_number(code, at, 8);
-        uint64_t form = bits >> FORM_AT & 7;
-        if (form == FORM_CONSTANT_FIRST || form == FORM_CONSTANT_LAST)
+        uint64_t bits = region_word(code.bytes + at);
+        /* Every instruction of a library comes by here, so a few comparisons turn most away. */
+        if (may_name(bits, BANK_ADDRESSES, 0, 0) ||
+            (has_variables && (may_name(bits, BANK_VARIABLES, 0, 0) ||
+                               may_name(bits, 0, offsets, base << OFFSET_AT) ||
+                               may_name(bits, 0, offsets >> 1, base << (OFFSET_AT - 1)))))
             hash += hash_operand(globals, code.bytes + at, bits) * (at + 1);
     }
     return hash;

@@ -25,7 +25,7 @@ static bool is_private(const char *name) {
 }
 
 /* The type does not tell: with -rdc, sections that have no bytes are not SHT_NOBITS. */
-static bool has_values(CubinSection section) {
+bool globals_has_values(CubinSection section) {
     return text_equal(section.name, ".nv.global.init") ||
            text_starts_with(section.name, ".nv.constant");
 }
@@ -64,7 +64,7 @@ static uint64_t hash_symbol(Globals *globals, size_t index, int depth) {
         return *hash = hash_text(symbol.name);
     *hash = hash_pair(is_private(symbol.name) ? 0 : hash_text(name_of_symbol(symbol.name).key),
                       symbol.size);
-    if (has_values(cubin_section(globals->cubin, symbol.section)))
+    if (globals_has_values(cubin_section(globals->cubin, symbol.section)))
         *hash = hash_pair(*hash,
                           hash_values(globals, symbol.section, symbol.value, symbol.size, depth));
     return *hash;
@@ -108,6 +108,7 @@ static void read_addresses(Globals *globals) {
     Region bank = cubin_content(cubin, cubin_section(cubin, globals->addresses));
     globals->address_count = bank.size / ADDRESS_SIZE;
     globals->address_hashes = NEW(uint64_t, globals->address_count);
+    globals->is_address_read = NEW(bool, globals->address_count);
     CubinSection pointers = cubin_section(cubin, globals->relocations_of[globals->addresses]);
     for (size_t i = 0; i < cubin_relocation_count(pointers); i++) {
         CubinRelocation pointer = cubin_relocation(cubin, pointers, i);
@@ -126,5 +127,31 @@ uint64_t globals_hash_addresses(Globals *globals) {
 
 uint64_t globals_hash_address(Globals *globals, uint64_t number) {
     read_addresses(globals);
-    return number < globals->address_count ? globals->address_hashes[number] : 0;
+    if (number >= globals->address_count)
+        return 0;
+    globals->is_address_read[number] = true;
+    return globals->address_hashes[number];
+}
+
+/* The bank has the address of every variable, read or not. Code indexes it only to call. */
+const bool *globals_find_read(const Globals *globals) {
+    const Cubin *cubin = globals->cubin;
+    bool *is_read = NEW(bool, cubin->symbol_count);
+    for (size_t s = 1; s < cubin->section_count; s++) {
+        if (!globals->relocations_of[s] || strstr(cubin_section(cubin, s).name, "debug"))
+            continue;
+        CubinSection pointers = cubin_section(cubin, globals->relocations_of[s]);
+        for (size_t i = 0; i < cubin_relocation_count(pointers); i++) {
+            CubinRelocation pointer = cubin_relocation(cubin, pointers, i);
+            uint64_t number = pointer.offset / ADDRESS_SIZE;
+            if (pointer.symbol < cubin->symbol_count)
+                is_read[pointer.symbol] |=
+                    s != globals->addresses ||
+                    (number < globals->address_count && globals->is_address_read[number]);
+        }
+    }
+    for (size_t i = 1; (globals->reads_all || globals->variables_hash) && i < cubin->symbol_count;
+         i++)
+        is_read[i] |= globals->reads_all || cubin_symbol(cubin, i).section == globals->variables;
+    return is_read;
 }

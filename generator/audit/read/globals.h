@@ -16,8 +16,12 @@ typedef struct {
     size_t *relocations_of; /* for each section, the one that changes it, or 0 */
     uint64_t *symbol_hashes, *address_hashes;
     size_t address_count;
+    bool *is_address_read; /* for each address in the bank */
+    bool reads_all;        /* there is code that cannot be understood */
 } Globals;
 
+/* Whether a section holds initial values. */
+bool globals_has_values(CubinSection section);
 /* Finds the sections. */
 Globals globals_open(const Cubin *cubin);
 /* Of what a relocation points to: a function's name, or a variable's name and initial value. */
@@ -26,7 +30,10 @@ uint64_t globals_hash_target(Globals *globals, CubinRelocation relocation);
 uint64_t globals_hash_variables(Globals *globals);
 /* Of all that the bank of addresses points to. */
 uint64_t globals_hash_addresses(Globals *globals);
-/* Of what one address in that bank points to. */
+/* Of what one address in that bank points to. Notes that it is read. */
 uint64_t globals_hash_address(Globals *globals, uint64_t number);
+/* For each symbol, whether code or an initial value refers to it. All code must have been hashed.
+ */
+const bool *globals_find_read(const Globals *globals);
 
 #endif

@@ -1,120 +1,33 @@
 #include "audit/read/host.h"
 
+#include "audit/read/elf_file.h"
 #include "audit/read/names.h"
-#include "audit/read/workers.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "binary/dynamic.h"
 #include "formats/deferred_unit.h"
 
-#include <gelf.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* x86-64's flag for a section that lies outside the 2 GiB. */
 #define SECTION_IS_LARGE 0x10000000
 
-// clang-format off
-#define FUNCTIONS(X)                                                                               \
-    X(elf_version) X(elf_memory) X(elf_end) X(elf_errmsg) X(elf_getshdrnum) X(elf_getshdrstrndx)   \
-    X(elf_getscn) X(elf_getdata) X(gelf_getehdr) X(gelf_getshdr) X(gelf_getsymshndx)               \
-    X(gelf_getrela) X(gelf_fsize)
-// clang-format on
-#define DECLARE(name) static DynamicSlot name##_slot;
-FUNCTIONS(DECLARE)
-static const DynamicLibrary libelf = {"libelf.so.1", "libelf1", "audit host binaries"};
-/* A function of libelf, which is opened on first use. */
-#define ELF(name) ((__typeof__(&(name)))dynamic_function(&libelf, #name, &name##_slot))
-
-/* A place in an object's code that refers to a symbol. */
 typedef struct {
-    uint64_t place;
-    uint64_t hash; /* of the target */
-} Reference;
-
-typedef struct {
-    Region file;
-    Elf *elf;
-    GElf_Ehdr header;
-    size_t section_count, symbol_count;
-    Elf_Data *symbols, *symbol_sections;
-    Region symbol_names;
-    LIST(Reference) references; /* by place */
-    LIST(Region) constants;     /* the .rodata sections */
+    const ElfFile *file;
+    ElfSymbols symbols;
+    ElfReferences references; /* in an object's code, with a hash of each target */
+    LIST(Region) constants;   /* the .rodata sections */
     Object object;
 } Reader;
 
-static _Noreturn void fail(const Reader *reader, uint64_t at, const char *what) {
-    const char *reason = ELF(elf_errmsg)(0);
-    region_fail(reader->file, at < reader->file.size ? at : 0, "cut or damaged: cannot read %s%s%s",
-                what, reason ? ": " : "", reason ? reason : "");
-}
-
-static GElf_Shdr section_at(const Reader *reader, size_t index) {
-    GElf_Shdr section;
-    Elf_Scn *found = ELF(elf_getscn)(reader->elf, index);
-    if (!found || !ELF(gelf_getshdr)(found, &section))
-        fail(reader, reader->header.e_shoff, arena_format("the header of section %zu", index));
-    return section;
-}
-
-static Region content_of(const Reader *reader, GElf_Shdr section) {
-    bool is_empty = section.sh_type == SHT_NOBITS || section.sh_type == SHT_NULL;
-    return region_slice(reader->file, is_empty ? 0 : section.sh_offset,
-                        is_empty ? 0 : section.sh_size, "a section");
-}
-
-static Elf_Data *table_at(const Reader *reader, size_t index) {
-    Elf_Data *data = ELF(elf_getdata)(ELF(elf_getscn)(reader->elf, index), NULL);
-    if (!data)
-        fail(reader, section_at(reader, index).sh_offset, "a table");
-    return data;
-}
-
-static size_t count_of(const Reader *reader, const Elf_Data *table, Elf_Type type) {
-    return table->d_size / ELF(gelf_fsize)(reader->elf, type, 1, EV_CURRENT);
-}
-
-/* A symbol, and the section that defines it or 0. */
-static GElf_Sym symbol_at(const Reader *reader, size_t index, size_t *section) {
-    GElf_Sym symbol;
-    Elf32_Word large = 0;
-    if (!ELF(gelf_getsymshndx)(reader->symbols, reader->symbol_sections, (int)index, &symbol,
-                               &large))
-        fail(reader, reader->header.e_shoff, arena_format("symbol %zu", index));
-    *section = symbol.st_shndx < SHN_LORESERVE ? symbol.st_shndx : large;
-    return symbol;
-}
-
-static void read_header(Reader *reader) {
-    const GElf_Ehdr *header = &reader->header;
-    if (!reader->elf || !ELF(gelf_getehdr)(reader->elf, &reader->header))
-        fail(reader, 0, "the ELF header");
-    if (header->e_machine == EM_CUDA)
-        region_fail(reader->file, 0, "cut or foreign: this is no 64-bit cubin");
-    /* libelf takes a file that was cut before its section table for one without sections. */
-    if (header->e_shoff)
-        region_slice(reader->file, header->e_shoff, (uint64_t)header->e_shnum * header->e_shentsize,
-                     "the section table");
-    if (ELF(elf_getshdrnum)(reader->elf, &reader->section_count) != 0 ||
-        (header->e_shoff && !reader->section_count))
-        fail(reader, header->e_shoff, "the section table");
-    reader->object.stage = header->e_type == ET_REL ? STAGE_OBJECT : STAGE_LINKED;
-}
-
 static void read_sections(Reader *reader) {
+    const ElfFile *file = reader->file;
     Object *object = &reader->object;
     LIST(Region) data = {0};
-    size_t index;
-    if (ELF(elf_getshdrstrndx)(reader->elf, &index) != 0)
-        fail(reader, reader->header.e_shoff, "the names of the sections");
-    Region names = content_of(reader, section_at(reader, index));
-    for (size_t i = 1; i < reader->section_count; i++) {
-        GElf_Shdr section = section_at(reader, i);
-        const char *name = region_string(names, section.sh_name);
-        Region content = content_of(reader, section);
-        bool is_large =
-            reader->header.e_machine == EM_X86_64 && section.sh_flags & SECTION_IS_LARGE;
+    for (size_t i = 1; i < file->section_count; i++) {
+        GElf_Shdr section = elf_file_section(file, i);
+        const char *name = elf_file_name(file, section);
+        Region content = elf_file_content(file, section);
+        bool is_large = file->header.e_machine == EM_X86_64 && section.sh_flags & SECTION_IS_LARGE;
         if (section.sh_flags & SHF_ALLOC && !is_large)
             object->loaded_bytes += section.sh_size;
         if (text_starts_with(name, ".rodata"))
@@ -135,101 +48,100 @@ static void read_sections(Reader *reader) {
         pieces_search(&object->pieces, data.items[i], role);
 }
 
-/* The first section of this type, or 0. */
-static size_t find_section(const Reader *reader, uint32_t type) {
-    for (size_t i = 1; i < reader->section_count; i++)
-        if (section_at(reader, i).sh_type == type)
-            return i;
-    return 0;
-}
-
-static void find_symbols(Reader *reader) {
-    size_t table = find_section(reader, SHT_SYMTAB), large = find_section(reader, SHT_SYMTAB_SHNDX);
-    reader->object.is_stripped = !table && reader->object.stage == STAGE_LINKED;
-    table = table ? table : find_section(reader, SHT_DYNSYM);
-    if (!table)
-        return;
-    reader->symbols = table_at(reader, table);
-    reader->symbol_sections = large ? table_at(reader, large) : NULL;
-    reader->symbol_count = count_of(reader, reader->symbols, ELF_T_SYM);
-    reader->symbol_names =
-        content_of(reader, section_at(reader, section_at(reader, table).sh_link));
-}
-
-static uint64_t place_of(size_t section, uint64_t offset) {
-    return ((uint64_t)section << 40) + offset;
-}
-
-static int compare_references(const void *left, const void *right) {
-    const Reference *a = left, *b = right;
-    return (a->place > b->place) - (a->place < b->place);
-}
-
 /* In an object, calls to different functions are the same bytes until they are relocated. */
 static void read_references(Reader *reader) {
-    uint64_t file = hash_bytes(reader->file.name, strlen(reader->file.name));
-    for (size_t i = 1, unused; i < reader->section_count; i++) {
-        GElf_Shdr section = section_at(reader, i);
+    const ElfFile *file = reader->file;
+    uint64_t own = hash_bytes(file->file.name, strlen(file->file.name));
+    for (size_t i = 1; i < file->section_count; i++) {
+        GElf_Shdr section = elf_file_section(file, i);
         if (section.sh_type != SHT_RELA ||
-            !(section_at(reader, section.sh_info).sh_flags & SHF_EXECINSTR))
+            !(elf_file_section(file, section.sh_info).sh_flags & SHF_EXECINSTR))
             continue;
-        Elf_Data *table = table_at(reader, i);
-        GElf_Rela stored;
-        for (size_t r = 0, count = count_of(reader, table, ELF_T_RELA); r < count; r++) {
-            if (!ELF(gelf_getrela)(table, (int)r, &stored))
-                fail(reader, section.sh_offset, "a relocation");
-            GElf_Sym symbol = symbol_at(reader, GELF_R_SYM(stored.r_info), &unused);
-            const char *name = region_string(reader->symbol_names, symbol.st_name);
-            bool is_local = GELF_ST_BIND(symbol.st_info) == STB_LOCAL;
-            uint64_t target = is_local ? file + stored.r_info : hash_bytes(name, strlen(name));
-            *LIST_ADD(reader->references) = (Reference){place_of(section.sh_info, stored.r_offset),
-                                                        target + (uint64_t)stored.r_addend};
+        ElfRelocations relocations = elf_file_relocations(file, i);
+        for (size_t r = 0; r < relocations.count; r++) {
+            GElf_Rela stored = elf_file_relocation(file, relocations, r);
+            ElfSymbol symbol = elf_file_symbol(file, &reader->symbols, GELF_R_SYM(stored.r_info));
+            uint64_t target = symbol.binding == STB_LOCAL
+                                  ? own + stored.r_info
+                                  : hash_bytes(symbol.name, strlen(symbol.name));
+            *LIST_ADD(reader->references) =
+                (ElfReference){elf_file_place(file, section.sh_info, stored.r_offset),
+                               target + (uint64_t)stored.r_addend};
         }
     }
-    if (reader->references.count)
-        qsort(reader->references.items, reader->references.count, sizeof(Reference),
-              compare_references);
+    elf_file_sort(reader->references);
 }
 
-static uint64_t hash_function(const Reader *reader, GElf_Sym symbol, size_t index) {
-    GElf_Shdr section = section_at(reader, index);
-    if (section.sh_type == SHT_NOBITS) /* a file of debug information */
-        return symbol.st_value;
-    uint64_t start = symbol.st_value - (reader->object.stage == STAGE_LINKED ? section.sh_addr : 0);
-    start -= reader->header.e_machine == EM_ARM ? start % 2 : 0; /* the mark of Thumb code */
-    Region code = region_slice(content_of(reader, section), start, symbol.st_size, "a function");
-    uint64_t hash = hash_bytes(code.bytes, code.size), place = place_of(index, start);
-    size_t low = 0, count = reader->references.count;
-    for (size_t high = count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (reader->references.items[middle].place < place)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (; low < count && reader->references.items[low].place < place + code.size; low++)
-        hash = hash * 31 + reader->references.items[low].hash;
+static uint64_t hash_function(const Reader *reader, ElfSymbol symbol) {
+    Region code = elf_file_bytes(reader->file, symbol);
+    if (!code.size) /* a file of debug information */
+        return symbol.value;
+    uint64_t hash = hash_bytes(code.bytes, code.size);
+    ElfReferences all = reader->references;
+    for (size_t i = elf_file_seek(all, symbol.place);
+         i < all.count && all.items[i].place < symbol.place + code.size; i++)
+        hash = hash * 31 + all.items[i].target;
     return hash;
 }
 
 /* In a linked file, hidden functions are local too. */
-static bool is_private(const Reader *reader, GElf_Sym symbol, size_t section) {
-    return reader->object.stage == STAGE_OBJECT && GELF_ST_BIND(symbol.st_info) == STB_LOCAL &&
-           !(section_at(reader, section).sh_flags & SHF_GROUP);
+static bool is_private(const Reader *reader, ElfSymbol symbol) {
+    return reader->object.stage == STAGE_OBJECT && symbol.binding == STB_LOCAL &&
+           !(elf_file_section(reader->file, symbol.section).sh_flags & SHF_GROUP);
 }
 
-static void read_functions(Reader *reader) {
-    for (size_t i = 1, section; i < reader->symbol_count; i++) {
-        GElf_Sym symbol = symbol_at(reader, i, &section);
-        if (!section || GELF_ST_TYPE(symbol.st_info) != STT_FUNC)
-            continue;
-        const char *name = region_string(reader->symbol_names, symbol.st_name);
-        reader->object.is_device_link |= text_starts_with(name, "__cudaRegisterLinkedBinary");
-        if (text_starts_with(name, "_Z") && strchr(name, 'I')) /* I opens template arguments */
-            *LIST_ADD(reader->object.functions) = (HostFunction){
-                arena_copy(name, strlen(name)), symbol.st_size, place_of(section, symbol.st_value),
-                hash_function(reader, symbol, section), is_private(reader, symbol, section)};
+static void add_function(Reader *reader, ElfSymbol symbol) {
+    const char *name = symbol.name;
+    reader->object.is_device_link |= text_starts_with(name, "__cudaRegisterLinkedBinary");
+    if (text_starts_with(name, "_Z") && strchr(name, 'I')) /* I opens template arguments */
+        *LIST_ADD(reader->object.functions) =
+            (HostFunction){arena_copy(name, strlen(name)), symbol.size, symbol.place,
+                           hash_function(reader, symbol), is_private(reader, symbol)};
+}
+
+/* "k.cu" from the file that nvcc gave the host compiler: tmpxft_1_0-6_k.compute_90.cudafe1.cpp. */
+static const char *source_of(const char *file) {
+    const char *dash = text_starts_with(file, "tmpxft_") ? strchr(file, '-') : NULL;
+    const char *start = dash && strchr(dash, '_') ? strchr(dash, '_') + 1 : file;
+    const char *end =
+        strstr(start, ".compute_") ? strstr(start, ".compute_") : strstr(start, ".cudafe1");
+    return end ? arena_format("%.*s.cu", (int)(end - start), start) : arena_format("%s", start);
+}
+
+/* A linked file lists each object's local symbols, its fatbin among them, after its file's name.
+ * `fatbins` has the offset of each, and the number of its name in `files`. */
+static void name_sources(Pieces pieces, ElfReferences fatbins, Strings files) {
+    enum { CONTAINER_HEADER = 16 };
+    elf_file_sort(fatbins);
+    const char *source = NULL;
+    for (size_t i = 0; i < pieces.count; i++) {
+        FatbinEntry *entry = &pieces.items[i].entry;
+        if (!i || entry->container != pieces.items[i - 1].entry.container) {
+            uint64_t start = entry->stored.offset - CONTAINER_HEADER;
+            size_t at = elf_file_seek(fatbins, start);
+            source = at < fatbins.count && fatbins.items[at].place == start
+                         ? source_of(files.items[fatbins.items[at].target])
+                         : NULL;
+        }
+        entry->source = entry->source ? entry->source : source;
     }
+}
+
+static void read_symbols(Reader *reader) {
+    Strings files = {0};
+    ElfReferences fatbins = {0};
+    for (size_t i = 1; i < reader->symbols.count; i++) {
+        ElfSymbol symbol = elf_file_symbol(reader->file, &reader->symbols, i);
+        if (symbol.type == STT_FILE)
+            *LIST_ADD(files) = symbol.name;
+        else if (symbol.section && symbol.type == STT_FUNC)
+            add_function(reader, symbol);
+        else if (symbol.section && files.count && *files.items[files.count - 1] &&
+                 text_equal(symbol.name, "fatbinData"))
+            *LIST_ADD(fatbins) =
+                (ElfReference){elf_file_bytes(reader->file, symbol).offset, files.count - 1};
+    }
+    name_sources(reader->object.pieces, fatbins, files);
 }
 
 /* Adds the texts that are mangled names, with or without the prefix of a static kernel. */
@@ -256,31 +168,30 @@ static void read_registered(Reader *reader) {
             add_registered(object, reader->constants.items[i]);
 }
 
-static void read_all(void *context) {
+static void read_all(const ElfFile *file, void *context) {
     Reader *reader = context;
-    read_header(reader);
-    if (!reader->section_count) {
-        reader->object.is_stripped = true;
-        reader->object.loaded_bytes = reader->file.size;
-        pieces_search(&reader->object.pieces, reader->file, ROLE_LOADED);
+    Object *object = &reader->object;
+    reader->file = file;
+    object->stage = file->header.e_type == ET_REL ? STAGE_OBJECT : STAGE_LINKED;
+    object->is_for_arm = file->header.e_machine == EM_AARCH64;
+    if (!file->section_count) {
+        object->is_stripped = true;
+        object->loaded_bytes = file->file.size;
+        pieces_search(&object->pieces, file->file, ROLE_LOADED);
         return;
     }
     read_sections(reader);
-    find_symbols(reader);
-    if (reader->object.stage == STAGE_OBJECT && reader->symbols)
+    size_t table = elf_file_find(file, SHT_SYMTAB);
+    object->is_stripped = !table && object->stage == STAGE_LINKED;
+    reader->symbols = elf_file_symbols(file, table ? table : elf_file_find(file, SHT_DYNSYM));
+    if (object->stage == STAGE_OBJECT && reader->symbols.table)
         read_references(reader);
-    read_functions(reader);
+    read_symbols(reader);
     read_registered(reader);
 }
 
 Object host_read(Region file) {
-    ELF(elf_version)(EV_CURRENT);
-    Reader reader = {.file = file,
-                     .elf = ELF(elf_memory)((char *)file.bytes, file.size),
-                     .object = {.name = file.name}};
-    const char *error = diag_catch(read_all, &reader);
-    ELF(elf_end)(reader.elf);
-    if (error)
-        workers_raise(error);
+    Reader reader = {.object = {.name = file.name, .host_file = file}};
+    elf_file_read(file, read_all, &reader);
     return reader.object;
 }

@@ -10,8 +10,8 @@
 typedef struct {
     Inventory *inventory;
     Map symbols;
-    Name *names;             /* of each symbol */
-    Map instances, families; /* kernels, then host functions, whose keys begin with a space */
+    Name *names;  /* of each symbol */
+    Map families; /* the keys of host functions begin with a space */
     Launchers launchers;
 } Collection;
 
@@ -31,8 +31,8 @@ static void demangle_all(Collection *collection) {
     const Inventory *inventory = collection->inventory;
     for (size_t i = 0; i < inventory->images.count; i++) {
         const Image *image = &inventory->images.items[i];
-        for (size_t k = 0; k < image->kernels.count; k++)
-            map_add(&collection->symbols, image->kernels.items[k].symbol);
+        for (size_t k = 0; k < image->cubin.kernels.count; k++)
+            map_add(&collection->symbols, image->cubin.kernels.items[k].symbol);
         for (size_t k = 0; k < image->piece->kernels.count; k++)
             map_add(&collection->symbols, image->piece->kernels.items[k]);
     }
@@ -57,7 +57,7 @@ static const Name *name_of(const Collection *collection, const char *symbol) {
 static size_t instance_for(Collection *collection, const Name *name, bool is_host) {
     Inventory *inventory = collection->inventory;
     size_t instance =
-        map_intern(&collection->instances, is_host ? arena_format(" %s", name->key) : name->key);
+        map_intern(&inventory->keys, is_host ? arena_format(" %s", name->key) : name->key);
     if (instance < inventory->instances.count)
         return instance;
     size_t family =
@@ -90,10 +90,10 @@ static bool is_linked(const Inventory *inventory, size_t instance, const FatbinE
 static void add_kernels(Collection *collection, const Image *image) {
     Inventory *inventory = collection->inventory;
     uint64_t total = 0, done = 0, given = 0;
-    for (size_t k = 0; k < image->kernels.count; k++)
-        total += image->kernels.items[k].size;
-    for (size_t k = 0; k < image->kernels.count; k++) {
-        const Kernel *kernel = &image->kernels.items[k];
+    for (size_t k = 0; k < image->cubin.kernels.count; k++)
+        total += image->cubin.kernels.items[k].size;
+    for (size_t k = 0; k < image->cubin.kernels.count; k++) {
+        const Kernel *kernel = &image->cubin.kernels.items[k];
         size_t instance = instance_for(collection, name_of(collection, kernel->symbol), false);
         done += kernel->size;
         double part = total ? (double)done / (double)total : 1;
@@ -102,8 +102,13 @@ static void add_kernels(Collection *collection, const Image *image) {
         if (image->piece->role == ROLE_RELOCATABLE && is_linked(inventory, instance, image->entry))
             continue;
         Cost cost = {.kernels = 1, .code_bytes = kernel->size, .stored_bytes = stored};
-        add_copy(inventory,
-                 (Copy){instance, image->object, image, cost, kernel->hash, kernel->is_stub, 0});
+        add_copy(inventory, (Copy){.instance = instance,
+                                   .object = image->object,
+                                   .image = image,
+                                   .cost = cost,
+                                   .hash = kernel->hash,
+                                   .is_stub = kernel->is_stub,
+                                   .share = image->first_share + k});
     }
 }
 
@@ -111,10 +116,8 @@ static void add_kernels(Collection *collection, const Image *image) {
 static void add_deferred(Collection *collection, const Image *image) {
     Inventory *inventory = collection->inventory;
     Strings symbols = image->piece->kernels;
-    uint64_t left = image->entry->stored.size;
     for (size_t k = 0; k < symbols.count; k++) {
-        uint64_t share = left / (symbols.count - k);
-        left -= share;
+        uint64_t share = inventory->shares.items[image->first_share + k].bytes;
         add_copy(
             inventory,
             (Copy){.instance =
@@ -122,7 +125,8 @@ static void add_deferred(Collection *collection, const Image *image) {
                    .object = image->object,
                    .image = image,
                    .cost = {.kernels = 1, .deferred = 1, .stored_bytes = share, .ir_bytes = share},
-                   .hash = inventory->copies.count});
+                   .hash = inventory->copies.count,
+                   .share = image->first_share + k});
     }
 }
 
@@ -141,9 +145,9 @@ static void add_prelinked(Collection *collection, const Image *image) {
         copy->cost.prelinked = 1;
         cost_add(&copy->cost,
                  (Cost){.stored_bytes = a->stored.size, .prelinked_bytes = a->stored.size});
-        for (size_t k = 0; k < image->kernels.count; k++)
-            if (text_equal(image->kernels.items[k].symbol, symbol))
-                copy->cost.code_bytes = image->kernels.items[k].size;
+        for (size_t k = 0; k < image->cubin.kernels.count; k++)
+            if (text_equal(image->cubin.kernels.items[k].symbol, symbol))
+                copy->cost.code_bytes = image->cubin.kernels.items[k].size;
         return;
     }
 }
@@ -173,6 +177,8 @@ static void add_function(Collection *collection, size_t object, const HostFuncti
         add_copy(inventory, (Copy){.instance = number, .object = object});
         last = &inventory->copies.items[inventory->copies.count - 1];
     }
+    if (!strstr(function->symbol, ".cold") && (!last->place || !strchr(function->symbol, '.')))
+        last->place = function->place;
     last->hash += function->hash;
     last->cost.code_bytes += function->size;
     last->private_bytes += function->is_private ? function->size : 0;
@@ -221,6 +227,19 @@ Cost instances_cost(const Inventory *inventory, const AuditInstance *instance,
     return cost;
 }
 
+/* The first copy of a host function stands for what the linker keeps of them all. */
+static void add_host_shares(Inventory *inventory, const AuditInstance *instance) {
+    for (size_t i = 0; i < instance->copies.count; i++) {
+        uint64_t bytes = i ? 0 : instance->cost.code_bytes;
+        inventory->copies.items[instance->copies.items[i]].share = inventory->shares.count;
+        *LIST_ADD(inventory->shares) = (Share){PART_HOST, false, bytes, bytes, 0};
+    }
+}
+
+const Copy *instances_copy(const Inventory *inventory, const AuditInstance *instance, size_t i) {
+    return &inventory->copies.items[instance->copies.items[i]];
+}
+
 void instances_collect(Inventory *inventory) {
     Collection collection = {.inventory = inventory};
     demangle_all(&collection);
@@ -236,5 +255,7 @@ void instances_collect(Inventory *inventory) {
         AuditInstance *instance = &inventory->instances.items[i];
         instance->cost = instances_cost(inventory, instance, NULL);
         cost_add(&inventory->families.items[instance->family].cost, instance->cost);
+        if (inventory->families.items[instance->family].is_host)
+            add_host_shares(inventory, instance);
     }
 }

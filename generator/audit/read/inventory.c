@@ -12,6 +12,10 @@
 #define SAMPLE_TOTAL ((uint64_t)4 << 20)
 #define SAMPLE_EACH ((uint64_t)512 << 10)
 
+/* Each thread holds one decompressed entry, so only a few at a time read those above this size. */
+#define LARGE_ENTRY ((uint64_t)12 << 20)
+#define LARGE_AT_ONCE 2
+
 typedef struct {
     const Inputs *inputs;
     Objects *of_binary;
@@ -174,16 +178,24 @@ static void choose_samples(Inventory *inventory) {
     }
 }
 
+typedef LIST(Image *) Images;
+
+typedef struct {
+    const Inventory *inventory;
+    Images images;
+} Batch;
+
 static void read_image(void *context, size_t task, Buffer *scratch) {
-    Inventory *inventory = context;
-    Image *image = &inventory->images.items[task];
+    static _Thread_local CubinMemory memory; /* each run of workers has new threads */
+    const Batch *batch = context;
+    const Inventory *inventory = batch->inventory;
+    Image *image = batch->images.items[task];
     const FatbinEntry *entry = image->entry;
     const Object *object = &inventory->objects.items[image->object];
-    /* A linked file keeps the relocatable code that its device link used, but never runs it. */
     Role role = image->piece->role;
-    bool has_kernels = entry->kind == FATBIN_CUBIN && role != ROLE_DATA &&
-                       !(role == ROLE_RELOCATABLE && object->stage == STAGE_LINKED &&
-                         pieces_have(object->pieces, ROLE_LOADED));
+    image->is_leftover = role == ROLE_RELOCATABLE && object->stage == STAGE_LINKED &&
+                         pieces_have(object->pieces, ROLE_LOADED);
+    bool has_kernels = entry->kind == FATBIN_CUBIN && role != ROLE_DATA && !image->is_leftover;
     image->is_unreadable =
         role != ROLE_DATA && (entry->kind == FATBIN_UNKNOWN ||
                               (entry->codec == CODEC_UNKNOWN && entry->kind == FATBIN_CUBIN));
@@ -191,14 +203,28 @@ static void read_image(void *context, size_t task, Buffer *scratch) {
         return;
     Region content = fatbin_unpack(entry, scratch);
     if (has_kernels)
-        image->kernels = kernels_read(content);
+        image->cubin = kernels_read(content, entry->codec, &memory);
     if (image->sample_bytes) {
-        Buffer packed = {0};
         Region middle = region_slice(content, (content.size - image->sample_bytes) / 2,
                                      image->sample_bytes, "a sample");
-        image->packed_bytes = fatbin_packed_size(middle, &packed);
+        image->packed_bytes = fatbin_packed_size(middle, CODEC_ZSTD, &memory.scratch);
     }
     region_evict(entry->stored);
+}
+
+static void read_images(Inventory *inventory) {
+    Batch small = {.inventory = inventory}, large = small;
+    for (size_t i = 0; i < inventory->images.count; i++) {
+        Image *image = &inventory->images.items[i];
+        Batch *batch = image->entry->whole_size > LARGE_ENTRY ? &large : &small;
+        *LIST_ADD(batch->images) = image;
+    }
+    workers_run_some(read_image, &large, large.images.count, LARGE_AT_ONCE);
+    workers_run(read_image, &small, small.images.count);
+    /* Reading an entry maps its neighbours' pages again. */
+    for (size_t o = 0; o < inventory->objects.count; o++)
+        if (inventory->objects.items[o].pieces.count)
+            region_evict(inventory->objects.items[o].host_file);
 }
 
 Inventory *inventory_take(const Inputs *inputs, Strings wanted) {
@@ -213,7 +239,7 @@ Inventory *inventory_take(const Inputs *inputs, Strings wanted) {
     if (inputs->folders)
         drop_repeats(&reading);
     choose_samples(inventory);
-    workers_run(read_image, inventory, inventory->images.count);
+    read_images(inventory);
     for (size_t i = 0; i < inventory->images.count; i++)
         inventory->unreadable += inventory->images.items[i].is_unreadable;
     return inventory;

@@ -1,6 +1,7 @@
 #include "audit/read/kernels.h"
 
 #include "audit/read/code.h"
+#include "audit/read/names.h"
 #include "base/hash.h"
 #include "base/text.h"
 
@@ -89,10 +90,15 @@ static uint64_t hash_companion(Globals *globals, CubinSection section) {
     return hash_bytes(content.bytes, content.size);
 }
 
-Kernels kernels_read(Region content) {
+static uint64_t hash_name(const char *symbol) {
+    return hash_bytes(symbol, strlen(symbol)) | 1;
+}
+
+CubinContents kernels_read(Region content, Codec codec, CubinMemory *memory) {
     Cubin cubin = cubin_open(content);
     Globals globals = globals_open(&cubin);
     Kernels kernels = {0};
+    CubinContents contents = {.source = name_of_source(cubin.symbol_names)};
     uint32_t *kernel_of = NEW(uint32_t, cubin.section_count); /* its number + 1 */
     for (size_t i = 1; i < cubin.symbol_count; i++) {
         CubinSymbol symbol = cubin_symbol(&cubin, i);
@@ -100,12 +106,20 @@ Kernels kernels_read(Region content) {
             continue;
         Region code = cubin_content(&cubin, cubin_section(&cubin, symbol.section));
         uint64_t hash = hash_bytes(code.bytes, code.size) + code_hash_banks(&globals, code);
-        *LIST_ADD(kernels) = (Kernel){arena_copy(symbol.name, strlen(symbol.name)), code.size, hash,
-                                      code_is_stub(&cubin, code)};
+        size_t name = map_intern(&memory->symbols, symbol.name);
+        *LIST_ADD(kernels) =
+            (Kernel){memory->symbols.keys.items[name], code.size, hash, code_is_stub(&cubin, code)};
         kernel_of[symbol.section] = (uint32_t)kernels.count;
     }
-    for (size_t i = 1; kernels.count && i < cubin.section_count; i++) {
+    for (size_t i = 1; i < cubin.section_count; i++) {
         CubinSection section = cubin_section(&cubin, i);
+        if (!kernel_of[i] && text_starts_with(section.name, ".text.")) {
+            Region code = cubin_content(&cubin, section);
+            contents.function_bytes += code.size;
+            contents.hash += hash_name(section.name) *
+                             (hash_bytes(code.bytes, code.size) + code_hash_banks(&globals, code));
+            continue;
+        }
         /* The info of code is a symbol's number, not a section's. */
         if (section.info >= cubin.section_count || !kernel_of[section.info] || kernel_of[i])
             continue;
@@ -113,5 +127,11 @@ Kernels kernels_read(Region content) {
         kernel->hash += hash_companion(&globals, section);
         kernel->is_stub = kernel->is_stub && !calls_for_work(&cubin, section);
     }
-    return kernels;
+    contents.kernels = kernels;
+    contents.data = variables_read(&globals, codec, memory);
+    for (size_t k = 0; k < kernels.count; k++)
+        contents.hash += hash_name(kernels.items[k].symbol) * kernels.items[k].hash;
+    for (size_t t = 0; t < contents.data.tables.count; t++)
+        contents.hash += contents.data.tables.items[t].hash;
+    return contents;
 }

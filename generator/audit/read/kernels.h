@@ -1,8 +1,8 @@
-/* The kernels of one cubin. */
+/* The kernels of one cubin, and what else it holds. */
 #ifndef INSTGEN_AUDIT_READ_KERNELS_H
 #define INSTGEN_AUDIT_READ_KERNELS_H
 
-#include "binary/region.h"
+#include "audit/read/variables.h"
 
 typedef struct {
     const char *symbol;
@@ -13,7 +13,15 @@ typedef struct {
 
 typedef LIST(Kernel) Kernels;
 
-/* Lists the entry points. The names are copies. Thread-safe. */
-Kernels kernels_read(Region content);
+typedef struct {
+    Kernels kernels;
+    DataTables data;
+    uint64_t function_bytes; /* the code of device functions that lie outside the kernels */
+    uint64_t hash;           /* of all those, with their names */
+    const char *source;      /* if some symbol names it; or NULL */
+} CubinContents;
+
+/* Reads a cubin that was stored with this codec. Nothing points into it afterwards. */
+CubinContents kernels_read(Region content, Codec codec, CubinMemory *memory);
 
 #endif

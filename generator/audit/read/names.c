@@ -106,12 +106,14 @@ static const char *skip_static_prefix(const char *symbol) {
     return fits ? rest + length + 2 : symbol;
 }
 
-/* Removes the namespaces, named after the file, into which nvcc puts static entities. */
+/* Removes the namespaces, named after the file, into which nvcc puts static entities. A profile has
+ * them without that name. */
 static bool remove_file_namespaces(char *text) {
     bool any = false;
-    for (char *c = text; (c = strstr(c, "_INTERNAL_"));) {
+    for (char *c = text; (c = strstr(c, "_INTERNAL"));) {
         char *end = c + text_word_length(c);
-        if ((c == text || !text_is_word_char(c[-1])) && text_starts_with(end, "::")) {
+        bool is_mark = c[strlen("_INTERNAL")] == '_' || end == c + strlen("_INTERNAL");
+        if (is_mark && (c == text || !text_is_word_char(c[-1])) && text_starts_with(end, "::")) {
             memmove(c, end + 2, strlen(end + 2) + 1);
             any = true;
         } else {
@@ -138,6 +140,34 @@ Name name_of_symbol(const char *symbol) {
     name.key = names_file ? name.full : plain;
     name.is_local = names_file || plain != symbol || !name.arguments.count;
     return name;
+}
+
+/* Each mark is followed by a hash of 8 digits, _, a length, _ and the file's name. */
+const char *name_of_source(Region strings) {
+    static const char *const marks[] = {"_INTERNAL_", "_GLOBAL__N__"};
+    for (size_t i = 0; i < COUNT_OF(marks) && strings.size; i++) {
+        const unsigned char *found =
+            memmem(strings.bytes, strings.size, marks[i], strlen(marks[i]));
+        if (!found)
+            continue;
+        const char *hash =
+            region_string(strings, (uint64_t)(found - strings.bytes)) + strlen(marks[i]);
+        if (strspn(hash, "0123456789abcdef") != 8 || hash[8] != '_')
+            continue;
+        char *name;
+        size_t length = strtoul(hash + 9, &name, 10);
+        if (*name++ != '_' || !length || text_word_length(name) < length)
+            continue;
+        char *source = arena_copy(name, length), *last = strrchr(source, '_');
+        if (last)
+            *last = '.';
+        return source;
+    }
+    return NULL;
+}
+
+bool name_is_toolkit(const char *group) {
+    return text_starts_with_any(group, "cub:: thrust:: cuda::");
 }
 
 /* Compilers mangle the expressions in a dependent type differently, so template arguments are left

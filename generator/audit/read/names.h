@@ -2,9 +2,7 @@
 #ifndef INSTGEN_AUDIT_READ_NAMES_H
 #define INSTGEN_AUDIT_READ_NAMES_H
 
-#include "base/arena.h"
-
-#include <stdbool.h>
+#include "binary/region.h"
 
 /* With -rdc, nvcc writes __nv_static_N_, N characters that name the file, and _ before the symbol
  * of a static kernel. */
@@ -25,6 +23,11 @@ typedef struct {
 Name name_of_symbol(const char *symbol);
 /* Takes apart a name that is written in C++. */
 Name name_of_text(const char *text);
+/* The source that nvcc names in the symbols of what is local to it, with _ for any punctuation
+ * before ".cu"; NULL if the table of strings has no such symbol. */
+const char *name_of_source(Region strings);
+/* Whether a template is part of the CUDA toolkit, and so not the user's to edit. */
+bool name_is_toolkit(const char *group);
 /* Whether two functions are known to take different parameters, as overloads do. */
 bool name_parameters_differ(const Name *a, const Name *b);
 

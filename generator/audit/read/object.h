@@ -21,8 +21,10 @@ typedef struct {
 typedef struct {
     const char *name; /* "a.o" or "lib.a(a.o)" */
     Stage stage;
-    bool is_device_link;   /* made by nvcc -dlink */
-    bool is_stripped;      /* linked, with only its exported symbols */
+    Region host_file;    /* if it is a host's ELF file; it stays mapped only if there are pieces */
+    bool is_for_arm;     /* and so perhaps for a Tegra chip */
+    bool is_device_link; /* made by nvcc -dlink */
+    bool is_stripped;    /* linked, with only its exported symbols */
     uint64_t loaded_bytes; /* the sections that a link must keep within reach of each other */
     Pieces pieces;
     LIST(HostFunction) functions;

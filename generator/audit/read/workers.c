@@ -9,6 +9,8 @@
 
 /* Each thread holds one decompressed entry, so more would cost memory for little time. */
 #define MOST_THREADS 8
+/* The arena gives so large a block a place of its own, so shrinking it frees the memory. */
+#define LARGE_SCRATCH ((size_t)1 << 20)
 #define STACK_SIZE ((size_t)128 << 20)
 
 typedef struct {
@@ -38,13 +40,19 @@ static void run_worker(void *context) {
     Worker *worker = context;
     worker->arena = arena_alloc(1, 1);
     worker->error = diag_catch(take_tasks, worker);
+    if (worker->scratch.capacity > LARGE_SCRATCH)
+        arena_resize(worker->scratch.text, worker->scratch.capacity, 1);
     if (worker->error)
         atomic_store(&worker->queue->next, worker->queue->count);
 }
 
 void workers_run(Work work, void *context, size_t count) {
+    workers_run_some(work, context, count, MOST_THREADS);
+}
+
+void workers_run_some(Work work, void *context, size_t count, size_t width) {
     Queue queue = {work, context, count, 0};
-    size_t wanted = os_cores() < MOST_THREADS ? os_cores() : MOST_THREADS, started = 0;
+    size_t wanted = os_cores() < width ? os_cores() : width, started = 0;
     Worker *workers = NEW(Worker, wanted);
     int error = 0;
     while (started < wanted && started < count && !error) {

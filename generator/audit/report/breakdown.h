@@ -13,8 +13,9 @@ typedef struct {
 typedef LIST(Point) Points;
 
 /* For each position: its values, ranked by code, and its `factor`, which is how many times fewer
- * instances there would be if the position made no difference. Positions whose values go hand in
- * hand count as one, and each later one is `tied` to the first. */
+ * instances there would be if the position made no difference. A position whose value follows
+ * from another's counts as one with it, and is `tied` to it. One that follows from several costs
+ * nothing. */
 json_t *breakdown(Points points, Strings positions);
 
 #endif

@@ -18,7 +18,7 @@ typedef struct {
     Map keys;
     LIST(Measure) list;
     int side;
-    bool has_data; /* the baseline has measured what is kept as data */
+    bool has_data; /* the baseline has measured what is kept as data, unlike those of release 0.1 */
 } Measures;
 
 /* Objects keep only what a comparison reads. */
@@ -159,13 +159,14 @@ static double excess_of(const Measures *measures, const Measure *measure) {
     return (double)cost_size(measure->sides[1]) - expected;
 }
 
-void compare_report(json_t *report, const Source *baseline, Strings wanted) {
+void compare_report(json_t *report, const Source *baseline, json_t *own_specs, Strings wanted) {
     Measures measures = {0};
     add_side(&measures, baseline, 0, wanted);
-    add_side(
-        &measures,
-        source_start("the report", document_dump(compare_baseline(report), JSON_COMPACT)).source, 1,
-        wanted);
+    json_t *sizes = compare_baseline(report);
+    if (!measures.has_data)
+        json_object_set_new(sizes, "specs", copy_sizes(own_specs));
+    add_side(&measures, source_start("the report", document_dump(sizes, JSON_COMPACT)).source, 1,
+             wanted);
     json_t *changes = document_list(report, "changes");
     for (size_t i = 0; i < measures.list.count; i++) {
         const Measure *measure = &measures.list.items[i];

@@ -50,7 +50,7 @@ void document_set_cost(json_t *object, Cost cost) {
     document_set_count(object, "kernels", cost.kernels);
     document_set_count(object, "code_bytes", cost.code_bytes);
     document_set_count(object, "stored_bytes", cost.stored_bytes);
-    if (!cost.deferred)
+    if (!cost.deferred && !cost.ir_bytes)
         return;
     document_set_count(object, "deferred", cost.deferred);
     document_set_count(object, "prelinked", cost.prelinked);
@@ -102,6 +102,10 @@ void document_rank(json_t *list, const char *key) {
 
 void document_rank_by_size(json_t *list) {
     rank(list, "code_bytes", "ir_bytes");
+}
+
+int document_compare_names(const void *left, const void *right) {
+    return strverscmp(*(const char *const *)left, *(const char *const *)right);
 }
 
 static int collect(const char *piece, size_t length, void *buffer) {

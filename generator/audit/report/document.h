@@ -33,6 +33,8 @@ double document_number(const json_t *object, const char *key);
 void document_rank(json_t *list, const char *key);
 /* Sorts objects that have a cost, by cost_size. */
 void document_rank_by_size(json_t *list);
+/* For qsort on strings, with the numbers in them by value: "90" before "100". */
+int document_compare_names(const void *left, const void *right);
 /* The text of a value. */
 const char *document_dump(const json_t *value, size_t flags);
 /* Bytes for people: "512 B", "1.5 MiB". */

@@ -134,8 +134,12 @@ static bool is_qualified(const Rows *rows, const Inventory *inventory, const cha
 
 Match match_manifest(const Manifest *manifest, const Inventory *inventory,
                      const bool *is_elsewhere) {
-    Match match = {manifest, manifest->name, NEW(size_t, inventory->instances.count),
-                   NEW(Cost, manifest->instances.count)};
+    Match match = {manifest,
+                   manifest->name,
+                   NEW(size_t, inventory->instances.count),
+                   NEW(Cost, manifest->instances.count),
+                   NEW(Cost, manifest->instances.count),
+                   is_elsewhere};
     for (size_t i = 0; i < inventory->instances.count; i++)
         match.row_of[i] = ROW_FOREIGN;
     Rows rows = index_rows(manifest, is_elsewhere);
@@ -153,6 +157,7 @@ Match match_manifest(const Manifest *manifest, const Inventory *inventory,
                 match_family(&match, &rows, inventory, family, t);
         }
     }
+    memcpy(match.own_costs, match.costs, manifest->instances.count * sizeof(Cost));
     return match;
 }
 

@@ -14,6 +14,8 @@ typedef struct {
     const char *name; /* the spec's, told apart from others of that name */
     size_t *row_of;   /* for each instance of the inventory, its place in Manifest.instances */
     Cost *costs;      /* of each row; it has no instances if it was not found */
+    Cost *own_costs;  /* the same without the kernels that it launches */
+    const bool *is_elsewhere; /* for each object, whether it belongs to another spec */
 } Match;
 
 typedef LIST(Match) Matches;

@@ -20,20 +20,17 @@ typedef struct {
     Architecture *architectures; /* in order */
     size_t count;
     size_t *of_image;
+    const Parameters *parameters;
 } Sizes;
-
-static int compare_architectures(const void *left, const void *right) {
-    return strverscmp(*(const char *const *)left, *(const char *const *)right);
-}
 
 static Sizes tally_images(const Inventory *inventory) {
     Map seen = {0}, ordered = {0};
     for (size_t i = 0; i < inventory->images.count; i++)
         map_add(&seen, inventory_architecture(inventory->images.items[i].entry));
     if (seen.keys.count)
-        qsort((void *)seen.keys.items, seen.keys.count, sizeof(char *), compare_architectures);
+        qsort((void *)seen.keys.items, seen.keys.count, sizeof(char *), document_compare_names);
     Sizes sizes = {inventory, NEW(Architecture, seen.keys.count), seen.keys.count,
-                   NEW(size_t, inventory->images.count)};
+                   NEW(size_t, inventory->images.count), NULL};
     for (size_t a = 0; a < sizes.count; a++)
         sizes.architectures[map_intern(&ordered, seen.keys.items[a])].name = seen.keys.items[a];
     for (size_t i = 0; i < inventory->images.count; i++) {
@@ -115,7 +112,8 @@ static void add_family(json_t *report, Sizes *sizes, const Family *family, uint6
     } else {
         split_family(sizes, family, document_list(entry, "architectures"));
     }
-    json_object_set_new(entry, "arguments", arguments_breakdown(inventory, family));
+    json_object_set_new(entry, "arguments",
+                        arguments_breakdown(inventory, family, sizes->parameters));
 }
 
 static void add_architecture(json_t *list, const Architecture *architecture, uint64_t all_code) {
@@ -133,8 +131,35 @@ static void add_architecture(json_t *list, const Architecture *architecture, uin
     set_unreadable(entry, architecture->unreadable);
 }
 
-void sizes_report(json_t *report, const Inventory *inventory) {
+static void add_parts(json_t *list, const Inventory *inventory, uint64_t total) {
+    static const char *const names[PART_HOST] = {[PART_KERNELS] = "kernels",
+                                                 [PART_FUNCTIONS] = "device functions",
+                                                 [PART_VARIABLES] = "variables and tables",
+                                                 [PART_HEADERS] = "headers of cubins",
+                                                 [PART_RELOCATABLE] =
+                                                     "relocatable code, linked already",
+                                                 [PART_PTX] = "PTX",
+                                                 [PART_LTO] = "LTO-IR",
+                                                 [PART_TILE_IR] = "Tile IR",
+                                                 [PART_DEFERRED] = "deferred IR",
+                                                 [PART_UNREADABLE] = "unreadable",
+                                                 [PART_DATA] = "kept as data"};
+    uint64_t bytes[PART_HOST + 1] = {0};
+    for (size_t i = 0; i < inventory->shares.count; i++)
+        bytes[inventory->shares.items[i].part] += inventory->shares.items[i].bytes;
+    for (size_t part = 0; part < PART_HOST; part++) {
+        if (!bytes[part])
+            continue;
+        json_t *entry = document_add_named(list, names[part]);
+        document_set_count(entry, "stored_bytes", bytes[part]);
+        document_set_ratio(entry, "share", bytes[part], total);
+    }
+    document_rank(list, "stored_bytes");
+}
+
+void sizes_report(json_t *report, const Inventory *inventory, const Parameters *parameters) {
     Sizes sizes = tally_images(inventory);
+    sizes.parameters = parameters;
     Cost device = {0}, host = {0};
     for (size_t f = 0; f < inventory->families.count; f++)
         cost_add(inventory->families.items[f].is_host ? &host : &device,
@@ -155,6 +180,7 @@ void sizes_report(json_t *report, const Inventory *inventory) {
     document_set_count(totals, "host_code_bytes", host.code_bytes);
     set_unreadable(totals, inventory->unreadable);
 
+    add_parts(document_list(report, "parts"), inventory, device.stored_bytes + data_bytes);
     json_t *architectures = document_list(report, "architectures");
     json_t *templates = document_list(report, "templates");
     json_t *host_templates = document_list(report, "host_templates");

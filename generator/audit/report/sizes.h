@@ -3,8 +3,9 @@
 #define INSTGEN_AUDIT_REPORT_SIZES_H
 
 #include "audit/report/document.h"
+#include "audit/report/parameters.h"
 
-/* Adds "totals", "architectures", "templates" and "host_templates". */
-void sizes_report(json_t *report, const Inventory *inventory);
+/* Adds "totals", "parts", "architectures", "templates" and "host_templates". */
+void sizes_report(json_t *report, const Inventory *inventory, const Parameters *parameters);
 
 #endif

@@ -5,7 +5,7 @@
 #include "audit/report/document.h"
 #include "audit/report/match.h"
 
-/* Adds "specs", and the findings of instances that only the binaries or only the specs have. */
-void specs_report(json_t *report, const Inventory *inventory, Matches matches);
+/* The list of "specs", with or without the kernels that their rows launch. */
+json_t *specs_list(Matches matches, bool with_launches);
 
 #endif

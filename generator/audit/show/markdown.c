@@ -1,5 +1,6 @@
 #include "audit/show/formats.h"
 
+#include "audit/show/summary.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -40,7 +41,7 @@ static void add_table(Buffer *out, const Table *table) {
 
 void show_markdown(Buffer *out, const json_t *report, Extent extent) {
     buffer_add(out, "# instgen audit\n\n");
-    Strings summary = tables_summary(report);
+    Strings summary = summary_lines(report);
     for (size_t i = 0; i < summary.count; i++)
         add_text(out, "- ", summary.items[i], "\n");
     Tables tables = tables_of(report, extent);

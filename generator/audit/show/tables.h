@@ -1,4 +1,4 @@
-/* The report as a summary and tables, which each format then lays out in its own way. */
+/* The report as tables, which each format then lays out in its own way. */
 #ifndef INSTGEN_AUDIT_SHOW_TABLES_H
 #define INSTGEN_AUDIT_SHOW_TABLES_H
 
@@ -38,15 +38,16 @@ typedef struct {
     size_t rows;        /* of each ranking */
     size_t templates;   /* whose arguments are listed */
     const char *filter; /* those templates' names contain this; or NULL */
+    size_t unfolded;    /* a ranking's rows after these are marked as "folded" */
 } Extent;
 
-/* The sentences that open a report. */
-Strings tables_summary(const json_t *report);
 /* The tables that have rows. */
 Tables tables_of(const json_t *report, Extent extent);
-/* A cell as people read it. */
+/* A number as people read it. */
+const char *tables_number(double number, CellKind kind);
+/* A cell as people read it, with a long name shortened. */
 const char *tables_cell(const json_t *row, const Column *column);
-/* Lines that belong under a row: a finding's message, its first items and its rule. */
+/* Lines that belong under a row: a finding's message, rule, and first sources and items. */
 Strings tables_details(const json_t *row);
 
 #endif

@@ -1,25 +1,29 @@
 #include "audit/show/formats.h"
 
+#include "audit/show/shorten.h"
+#include "audit/show/summary.h"
 #include "base/text.h"
 
 #include <string.h>
 
-/* A longer name loses its middle. */
-#define WIDEST 180
+/* Sentences are wrapped at this column. */
+#define WIDTH 116
 
-static const char *shorten(const char *text) {
-    size_t length = strlen(text), head = WIDEST * 2 / 3, tail = length - WIDEST / 3;
-    if (length <= WIDEST + 3)
-        return text;
-    while ((text[head] & 0xC0) == 0x80)
-        head--;
-    while ((text[tail] & 0xC0) == 0x80)
-        tail++;
-    return arena_format("%.*s...%s", (int)head, text, text + tail);
+/* Adds a text that may take several lines. A rule or a name stays on one, so it can be copied. */
+static void add_detail(Buffer *out, const char *text, bool is_sentence) {
+    enum { INDENT = 6 };
+    while (*text) {
+        size_t length = strlen(text);
+        const char *space =
+            is_sentence && length > WIDTH - INDENT ? memrchr(text, ' ', WIDTH - INDENT + 1) : NULL;
+        length = space ? (size_t)(space - text) : length;
+        buffer_format(out, "%*s%.*s\n", INDENT, "", (int)length, text);
+        text += length + (space != NULL);
+    }
 }
 
 static const char *cell_of(const json_t *row, const Column *column) {
-    return row ? shorten(tables_cell(row, column)) : column->heading;
+    return row ? tables_cell(row, column) : column->heading;
 }
 
 /* A row, or with NULL the headings. */
@@ -33,8 +37,7 @@ static void add_row(Buffer *out, const Table *table, const size_t *widths, const
     buffer_add_char(out, '\n');
     Strings details = tables_details(row);
     for (size_t i = 0; i < details.count; i++)
-        buffer_format(out, "      %s\n",
-                      details.items[i][0] == '-' ? shorten(details.items[i]) : details.items[i]);
+        add_detail(out, details.items[i], i == 0);
 }
 
 static void add_table(Buffer *out, const Table *table) {
@@ -47,7 +50,8 @@ static void add_table(Buffer *out, const Table *table) {
         }
         *LIST_ADD(widths) = widest;
     }
-    buffer_format(out, "%s%s\n", out->length ? "\n" : "", shorten(table->title));
+    buffer_format(out, "%s%s\n", out->length ? "\n" : "",
+                  shorten_text(table->title, (size_t)2 * WIDTH));
     add_row(out, table, widths.items, NULL);
     foreach (row, table->rows)
         add_row(out, table, widths.items, row);
@@ -56,7 +60,7 @@ static void add_table(Buffer *out, const Table *table) {
 }
 
 void show_terminal(Buffer *out, const json_t *report, Extent extent) {
-    Strings summary = tables_summary(report);
+    Strings summary = summary_lines(report);
     for (size_t i = 0; i < summary.count; i++)
         buffer_format(out, "%s\n", summary.items[i]);
     Tables tables = tables_of(report, extent);

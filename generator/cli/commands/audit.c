@@ -43,11 +43,26 @@ static void show_trace(Buffer *out, const json_t *report, Extent extent) {
     show_json(out, timing_trace(report), extent);
 }
 
+static void show_first_spec(Buffer *out, const json_t *report, Extent extent) {
+    const json_t *spec = json_object_get(json_object_get(report, "first_spec"), "spec");
+    if (!spec)
+        diag_fatal(NOWHERE,
+                   "--first-spec: no kernel template%s lacks a spec and has several instances "
+                   "whose arguments can be spelled, which a lambda cannot",
+                   extent.filter ? arena_format(" with '%s' in its name", extent.filter) : "");
+    show_json(out, spec, extent);
+}
+
 static const struct {
     const char *option;
     void (*show)(Buffer *out, const json_t *report, Extent extent);
-} outputs[] = {{"--json", show_json}, {"--csv", show_csv},     {"--markdown", show_markdown},
-               {"--html", show_html}, {"--trace", show_trace}, {"--save-baseline", show_baseline}};
+} outputs[] = {{"--json", show_json},
+               {"--csv", show_csv},
+               {"--markdown", show_markdown},
+               {"--html", show_html},
+               {"--trace", show_trace},
+               {"--save-baseline", show_baseline},
+               {"--first-spec", show_first_spec}};
 
 static bool is_standard_output(const char *path) {
     return path && (!*path || text_equal(path, "-"));
@@ -73,7 +88,10 @@ static Strings read_architectures(const Arguments *arguments) {
 }
 
 static Audit read_audit(const Arguments *arguments) {
-    Audit audit = {.architectures = read_architectures(arguments)};
+    Audit audit = {.architectures = read_architectures(arguments),
+                   .profiles = option_list(arguments, "--profile"),
+                   .headers = option_list(arguments, "--header"),
+                   .filter = option_text(arguments, "--template")};
     const char *baseline = option_text(arguments, "--baseline");
     for (BudgetKind kind = 0; kind < BUDGET_KINDS; kind++) {
         const char *text = option_text(arguments, budget_option(kind));
@@ -89,7 +107,8 @@ static Audit read_audit(const Arguments *arguments) {
     for (size_t i = 0; i < arguments->operands.count; i++)
         inputs_add(&audit.inputs, arguments->operands.items[i]);
     const Inputs *inputs = &audit.inputs;
-    bool needs_binary = inputs->manifests.count || audit.budgets.count || baseline;
+    bool needs_binary =
+        inputs->manifests.count || audit.budgets.count || baseline || audit.profiles.count;
     if (!inputs->binaries.count &&
         (needs_binary || (!inputs->ninja_logs.count && !inputs->nvcc_times.count)))
         diag_fatal(NOWHERE, "there is no object, library, executable, cubin or fatbin in %s",
@@ -104,6 +123,14 @@ static bool is_same_file(const char *path, const char *other) {
     return !a.error && !b.error && a.device == b.device && a.number == b.number;
 }
 
+static bool is_given(const Arguments *arguments, const char *option, const char *path) {
+    Strings files = option_list(arguments, option);
+    for (size_t i = 0; i < files.count; i++)
+        if (is_same_file(path, files.items[i]))
+            return true;
+    return false;
+}
+
 /* Refuses outputs that would run into each other, or replace an input. */
 static void check_outputs(const Arguments *arguments) {
     Map paths = {0};
@@ -115,7 +142,9 @@ static void check_outputs(const Arguments *arguments) {
         if (!path || is_standard_output(path))
             continue;
         bool is_baseline = is_same_file(path, option_text(arguments, "--baseline"));
-        if (inputs_recognize(path) || (is_baseline && outputs[i].show != show_baseline))
+        if (inputs_recognize(path) || is_given(arguments, "--profile", path) ||
+            is_given(arguments, "--header", path) ||
+            (is_baseline && outputs[i].show != show_baseline))
             diag_fatal(
                 NOWHERE,
                 "%s would overwrite %s, which is an input; it takes the name of a file to write",
@@ -203,7 +232,7 @@ static int conclude(const json_t *report) {
 static int run(const Arguments *arguments) {
     size_t top = option_count(arguments, "--top", UINT32_MAX);
     const char *filter = option_text(arguments, "--template");
-    Extent extent = {top ? top : DEFAULT_ROWS, top ? top : DEFAULT_TEMPLATES, filter};
+    Extent extent = {top ? top : DEFAULT_ROWS, top ? top : DEFAULT_TEMPLATES, filter, SIZE_MAX};
     check_outputs(arguments);
     Audit audit = read_audit(arguments);
     const json_t *report = audit_run(&audit);
@@ -218,6 +247,8 @@ static int run(const Arguments *arguments) {
 static const Option options[] = {
     {"--arch", "LIST", "read only these architectures: 90, sm_90a"},
     {"--manifest", "FILE", "a NAME.manifest.json, for costs by axis; a folder's are found"},
+    {"--profile", "FILE", "show what never ran, by the kernels that a deferred build recorded"},
+    {"--header", "PATH", "name templates' parameters from this header, or those in this folder"},
     {"--top", "N", "the rows of each ranking (default 10)"},
     {"--template", "TEXT", "list the arguments of the templates whose names contain TEXT"},
     {"--json", NULL, "print the whole report as JSON"},
@@ -225,6 +256,7 @@ static const Option options[] = {
     {"--markdown", "FILE", "write the tables as Markdown"},
     {"--html", "FILE", "write one page with a treemap, the pruning funnel and the timeline"},
     {"--trace", "FILE", "write the Ninja log as a Chrome trace"},
+    {"--first-spec", "FILE", "write a spec of the dearest template's instances, or --template's"},
     {"--save-baseline", "FILE", "write the sizes, for a later --baseline"},
     {"--baseline", "FILE", "show what changed since that baseline, or that --json output"},
     {"--max-kernels", "N", "exit 1 above this many kernels, deferred ones too"},
@@ -240,9 +272,10 @@ static const Option options[] = {
 const Command command_audit = {
     .name = "audit",
     .usage = "FILE... [OPTIONS]",
-    .summary = "Show which templates and values cost the bytes and the build time",
+    .summary = "Show what costs the bytes and the build time, and what to change",
     .examples = "instgen audit libann.so --arch 90\n"
                 "instgen audit build --html audit.html\n"
+                "instgen audit build --profile run.jsonl --header src --first-spec scan.json\n"
                 "instgen audit libann.so --baseline sizes.json --max-growth 5%\n",
     .least = 1,
     .most = SIZE_MAX,

@@ -1,6 +1,5 @@
-#include "audit/report/identical.h"
+#include "audit/findings/finders.h"
 
-#include "audit/report/findings.h"
 #include "base/hash.h"
 #include "base/text.h"
 
@@ -9,14 +8,13 @@
 
 /* Instances that repeat the code of others, all in the same way. */
 typedef struct {
-    const char *name;
-    Cost saving;
-    Strings items;
+    Finding *finding;
     LIST(size_t) rows; /* in a spec */
     json_t *use;       /* the labels that lead from each of those rows to its twin */
 } Lead;
 
 typedef struct {
+    Findings *findings;
     Map keys;
     LIST(Lead) list;
 } Leads;
@@ -52,12 +50,13 @@ static uint64_t fingerprint(const Inventory *inventory, const AuditInstance *ins
     return print;
 }
 
-static Lead *add_lead(Leads *leads, const char *key, Cost cost, const char *name,
+static Lead *add_lead(Leads *leads, const char *key, const char *about, const char *name,
                       const char *twin) {
     size_t place = map_intern(&leads->keys, key);
-    Lead *lead = place == leads->list.count ? LIST_ADD(leads->list) : &leads->list.items[place];
-    cost_add(&lead->saving, cost);
-    *LIST_ADD(lead->items) = arena_format("%s = %s", name, twin);
+    if (place == leads->list.count)
+        LIST_ADD(leads->list)->finding = findings_add(leads->findings, "identical", about);
+    Lead *lead = &leads->list.items[place];
+    finding_add_item(lead->finding, arena_format("%s = %s", name, twin));
     return lead;
 }
 
@@ -109,7 +108,7 @@ static const char *describe_rows(const Manifest *manifest, const Lead *lead) {
     return buffer_text(&all);
 }
 
-static void add_twin_rows(Leads *leads, const Match *match, size_t row, size_t twin) {
+static Finding *add_twin_rows(Leads *leads, const Match *match, size_t row, size_t twin) {
     const Manifest *manifest = match->manifest;
     const ManifestInstance *from = &manifest->instances.items[row],
                            *to = &manifest->instances.items[twin];
@@ -122,13 +121,14 @@ static void add_twin_rows(Leads *leads, const Match *match, size_t row, size_t t
         buffer_add_item(&change, ", ", arena_format("%s=%s", axis, to->labels[a]));
         document_set_text(use, axis, to->labels[a]);
     }
-    Lead *lead = add_lead(leads, buffer_text(&change), match->costs[row], from->name, to->name);
+    Lead *lead = add_lead(leads, buffer_text(&change), match->name, from->name, to->name);
     lead->use = use;
     *LIST_ADD(lead->rows) = row;
+    return lead->finding;
 }
 
-static void find_in_spec(json_t *report, const Inventory *inventory, const Match *match,
-                         const bool *is_stub) {
+static void find_in_spec(Findings *findings, const Match *match, const bool *is_stub) {
+    const Inventory *inventory = findings->inventory;
     const Manifest *manifest = match->manifest;
     uint64_t *prints = NEW(uint64_t, manifest->instances.count);
     for (size_t i = 0; i < inventory->instances.count; i++) {
@@ -139,64 +139,75 @@ static void find_in_spec(json_t *report, const Inventory *inventory, const Match
                 fingerprint(inventory, instance) * (hash_bytes(member, strlen(member)) | 1);
     }
     Firsts firsts = {0};
-    Leads leads = {0};
+    Leads leads = {.findings = findings};
+    Finding **of_row = NEW(Finding *, manifest->instances.count);
     for (size_t row = 0; row < manifest->instances.count; row++) {
         size_t twin = prints[row] ? first_with(&firsts, prints[row], row) : row;
         if (twin != row)
-            add_twin_rows(&leads, match, row, twin);
+            of_row[row] = add_twin_rows(&leads, match, row, twin);
     }
+    for (size_t i = 0; i < inventory->instances.count; i++)
+        if (match->row_of[i] < ROW_UNLISTED && of_row[match->row_of[i]])
+            finding_claim_instance(of_row[match->row_of[i]], i, match->is_elsewhere);
     for (size_t i = 0; i < leads.list.count; i++) {
         const Lead *lead = &leads.list.items[i];
         const char *change = leads.keys.keys.items[i];
-        json_t *finding =
-            finding_add(report, "identical", match->name, lead->saving, lead->items,
-                        arena_format("%s would have the same code with %s; a lead, not a proof",
-                                     text_plural(lead->rows.count, "row"), change));
+        finding_say(lead->finding, "%s would have the same code with %s; a lead, not a proof",
+                    text_plural(lead->rows.count, "row"), change);
         json_t *rule = json_object();
         document_set_text(rule, "name", arena_format("same-as-%s", text_to_word(change)));
         document_set_text(rule, "when", describe_rows(manifest, lead));
         json_object_set_new(rule, "use", lead->use);
-        json_object_set_new(finding, "rule", rule);
+        json_object_set_new(lead->finding->entry, "rule", rule);
     }
 }
 
-/* How an instance differs from its twin. */
+/* How an instance differs from its twin, and what would make them one. */
 static const char *difference(const AuditInstance *instance, const AuditInstance *twin) {
     Strings a = instance->name.arguments, b = twin->name.arguments;
     Buffer positions = {0};
+    bool has_lambda = false;
     if (instance->family != twin->family)
-        return arena_format("belong to %s", twin->name.group);
+        return arena_format("belong to %s; launch those instead", twin->name.group);
     for (size_t i = 0; i < a.count || i < b.count; i++)
-        if (i >= a.count || i >= b.count || !text_equal(a.items[i], b.items[i]))
+        if (i >= a.count || i >= b.count || !text_equal(a.items[i], b.items[i])) {
             buffer_add_item(&positions, " and ", arena_format("%zu", i + 1));
-    return positions.length ? arena_format("differ only in argument %s", positions.text)
-                            : "differ only in their parameters";
+            has_lambda |= i < a.count && strstr(a.items[i], "{lambda");
+        }
+    if (!positions.length)
+        return "differ only in their parameters; launch one overload for both";
+    return arena_format("differ only in argument %s; %s", positions.text,
+                        has_lambda ? "use one named functor for the equal lambdas"
+                                   : "launch one instance for both, with a cast if types differ");
 }
 
-void identical_report(json_t *report, const Inventory *inventory, Matches matches,
-                      const bool *is_stub) {
+void identical_find(Findings *findings, Matches matches, const bool *is_stub) {
+    const Inventory *inventory = findings->inventory;
     for (size_t m = 0; m < matches.count; m++)
-        find_in_spec(report, inventory, &matches.items[m], is_stub);
+        find_in_spec(findings, &matches.items[m], is_stub);
     Firsts firsts = {0};
-    Leads leads = {0};
+    Leads leads = {.findings = findings};
     for (size_t i = 0; i < inventory->instances.count; i++) {
         const AuditInstance *instance = &inventory->instances.items[i];
-        if (!instance->cost.kernels || is_stub[i] || match_is_row(matches, i))
+        /* The toolkit's libraries choose their own kernels' arguments. */
+        if (!instance->cost.kernels || is_stub[i] || match_is_row(matches, i) ||
+            name_is_toolkit(instance->name.group))
             continue;
         const AuditInstance *twin =
             &inventory->instances.items[first_with(&firsts, fingerprint(inventory, instance), i)];
-        if (twin != instance)
-            add_lead(&leads, arena_format("%zu:%s", instance->family, difference(instance, twin)),
-                     instance->cost, instance->name.full, twin->name.full)
-                ->name = instance->name.group;
+        if (twin == instance)
+            continue;
+        const char *key = arena_format("%zu:%s", instance->family, difference(instance, twin));
+        finding_claim_instance(
+            add_lead(&leads, key, instance->name.group, instance->name.full, twin->name.full)
+                ->finding,
+            i, NULL);
     }
     for (size_t i = 0; i < leads.list.count; i++) {
-        const Lead *lead = &leads.list.items[i];
-        finding_add(
-            report, "identical", lead->name, lead->saving, lead->items,
-            arena_format(
-                "%s with the same code as others that %s; a lead for a `use` rule, not a proof",
-                text_plural(lead->items.count, "instance"),
-                strchr(leads.keys.keys.items[i], ':') + 1));
+        Finding *finding = leads.list.items[i].finding;
+        finding_say(
+            finding, "%s with the same code as others that %s (a lead, not a proof)",
+            text_plural(json_array_size(json_object_get(finding->entry, "items")), "instance"),
+            strchr(leads.keys.keys.items[i], ':') + 1);
     }
 }
