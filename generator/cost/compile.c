@@ -113,7 +113,6 @@ static void run_compiler(void *context, size_t unit, Buffer *result) {
     buffer_add(result, buffer_text(&output));
 }
 
-/* Removes a folder that holds only files. */
 /* Whether a phase of nvcc belongs to the pass of an architecture, such as sm_90. Some of the host's
  * phases are marked with an architecture too. */
 static bool is_in_pass(const NvccPhase *phase, const char *pass, bool is_only_architecture) {
