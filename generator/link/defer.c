@@ -23,7 +23,8 @@ typedef struct {
 
 static Strings slice(Strings words, size_t first, size_t end) {
     Strings part = {0};
-    text_append(&part, (Strings){words.items + first, end - first, 0});
+    for (size_t i = first; i < end; i++)
+        *LIST_ADD(part) = words.items[i];
     return part;
 }
 
@@ -65,12 +66,29 @@ static bool is_wanted(const Compile *compile, bool marked) {
     return wanted && compile->nvcc;
 }
 
+/* What the command writes; NULL if that is no single object. */
+static const char *output_of(Flags flags) {
+    Flags operands = flags_with(flags, FLAG_IS_OPERAND);
+    const char *path = flags_value(flags, "-o");
+    if (path || !operands.count || !flags_find(flags, FLAG_SETS_PHASE))
+        return path;
+    const char *name = file_name(operands.items[operands.count - 1].value),
+               *dot = strrchr(name, '.');
+    return dot ? arena_format("%.*s.o", (int)(dot - name), name) : NULL;
+}
+
 static HostObject *read_object(const char *path) {
     return path && os_stat(path).kind == OS_FILE ? host_object_read(region_map(path)) : NULL;
 }
 
 static int compile_whole(const Compile *compile, const char *path) {
     int status = spawn((OsCommand){.words = compile->words});
+    if (!status && path && os_stat(path).kind == OS_FILE &&
+        rewrite_is_hidden_by_lto(region_map(path))) {
+        Strings words = slice(compile->words, 0, compile->words.count);
+        *LIST_ADD(words) = compile->nvcc ? "-Xcompiler=-fno-lto" : "-fno-lto";
+        status = spawn((OsCommand){.words = words});
+    }
     HostObject *object = status ? NULL : read_object(path);
     if (object && rewrite_calls(object))
         file_write_all(&(File){path, host_object_write(object)}, 1);
@@ -149,14 +167,17 @@ static void prelink_object(const DeferOptions *options, const Profile *profile,
     file_write_all(&(File){path, host_object_write(object)}, 1);
 }
 
-/* So that a new profile compiles the unit again. */
+/* So that a new profile, or a new instgen, compiles the unit again. */
 static void depend_on(Strings profiles, Flags flags, const char *object) {
+    Strings inputs = slice(profiles, 0, profiles.count);
+    if (os_self_path())
+        *LIST_ADD(inputs) = os_self_path();
     const char *path = flags_value(flags, "-MF"), *dot = strrchr(file_name(object), '.');
     if (!path && dot && (flags_values(flags, "-MD").count || flags_values(flags, "-MMD").count))
         path = arena_format("%.*s.d", (int)(dot - object), object);
     Buffer text = {0};
     if (path && file_read(path, LARGEST_DEPFILE, &text) == 0)
-        file_write_all(&(File){path, depfile_with_inputs(buffer_text(&text), profiles)}, 1);
+        file_write_all(&(File){path, depfile_with_inputs(buffer_text(&text), inputs)}, 1);
 }
 
 Profile defer_read_profile(const DeferOptions *options) {
@@ -171,24 +192,25 @@ Profile defer_read_profile(const DeferOptions *options) {
 
 int defer_run(const DeferOptions *options) {
     Compile compile = parse(options->command);
-    const char *path = flags_value(compile.flags, "-o");
+    const char *path = output_of(compile.flags);
     if (!is_wanted(&compile, options->marked))
         return compile_whole(&compile, path);
     Profile profile = defer_read_profile(options);
     bool is_cached = path && !getenv(DEFER_UNDER_CCACHE) && uses_ccache(&compile);
     int status = is_cached ? compile_through_ccache(&compile, path) : -1;
-    if (status > 0 || (!status && !options->profiles.count))
+    if (status > 0)
         return status;
     /* From here on, ccache has no part: not as a launcher, nor behind the host compiler's name. */
     if (is_cached || getenv(DEFER_UNDER_CCACHE)) {
         os_set_variable("CCACHE_DISABLE", "1");
         os_set_variable("CCACHE_PREFIX", "");
     }
-    NvccSteps steps = ask_nvcc(&compile);
+    NvccSteps steps =
+        status || options->profiles.count ? ask_nvcc(&compile) : (NvccSteps){.object = path};
     status = status ? compile_directly(&compile, &steps) : 0;
-    if (!status && options->profiles.count && steps.source && steps.object) {
+    if (!status && options->profiles.count && steps.source && steps.object)
         prelink_object(options, &profile, &steps);
+    if (!status && steps.object && !getenv(DEFER_UNDER_CCACHE))
         depend_on(options->profiles, compile.flags, steps.object);
-    }
     return status;
 }

@@ -1,7 +1,7 @@
 #include "link/listing.h"
 
 #include "base/text.h"
-#include "link/function_pointers.h"
+#include "link/addresses.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -54,29 +54,6 @@ static bool has_word(const Item *item, size_t first, size_t end, const char *wor
     return false;
 }
 
-/* __attribute__(...), __launch_bounds__(...) and their kin. */
-static bool is_attribute(const Item *item, size_t index) {
-    Token token = listing_token(item, index);
-    return listing_is(item, index + 1, "(") && !listing_is(item, index + 2, "*") &&
-           token.length > 4 && !memcmp(token.start, "__", 2) &&
-           !memcmp(token.start + token.length - 2, "__", 2);
-}
-
-/* The index of the name that the declaration at `first` declares: the last word before a parameter
- * list, a bound, a value or the end. */
-static size_t declared_name(const Item *item, size_t first) {
-    size_t name = NOT_FOUND;
-    for (size_t i = first; i < item->tokens.count && !listing_is_one_of(item, i, "[=;){"); i++) {
-        if (is_attribute(item, i))
-            i = listing_closing(item, i + 1);
-        else if (listing_is(item, i, "(") && !listing_is(item, i + 1, "*"))
-            break;
-        else if (listing_is_word(item, i))
-            name = i;
-    }
-    return name;
-}
-
 /* Whether the variable itself is const, and not just what it points to. nvcc drops the const of a
  * type with a mutable member. */
 static bool is_constant(const Item *item, size_t first, size_t name) {
@@ -121,6 +98,8 @@ static const char *read_variable(Listing *listing, size_t name) {
     map_add(&listing->code->variables, text);
     ListingSymbol *symbol = note_symbol(
         listing, name, false, has_word(item, name, item->tokens.count, "=") ? name + 1 : SIZE_MAX);
+    symbol->is_array = listing_is(item, name + 1, "[");
+    symbol->is_constant = !has_word(item, 0, name, "__shared__");
     if (has_word(item, 0, name, "__managed__"))
         return say_variable(listing, name, "managed variable");
     if (has_word(item, 0, name, "__shared__") || is_constant(item, 0, name))
@@ -140,7 +119,7 @@ static bool declares_in_ptx(const char *literal) {
             bool is_escape = at - literal >= 2 && at[-2] == '\\';
             bool starts = is_escape || !text_is_word_char(at[-1]);
             at += strlen(spaces[i]);
-            if (starts && *at && strchr(" \t\\", *at))
+            if (starts && !text_is_word_char(*at))
                 return true;
         }
     return false;
@@ -158,7 +137,7 @@ static const char *read_statements(Listing *listing, size_t first) {
                                 listing_place(item->marker));
         if (initial != 's' || !listing_is(item, i, "static"))
             continue;
-        size_t name = declared_name(item, i);
+        size_t name = listing_declared_name(item, i);
         if (name != NOT_FOUND && !is_constant(item, i, name) &&
             !has_word(item, i, name, "__shared__") &&
             !text_starts_with(listing_text(item, name, &listing->scratch), "__T"))
@@ -183,19 +162,19 @@ static const char *read_item(Listing *listing) {
     const Item *item = &listing->item;
     if (listing_is(item, 0, "__asm__") || listing_is(item, 0, "asm"))
         return read_statements(listing, 0);
-    size_t name = declared_name(item, 0);
+    size_t name = listing_declared_name(item, 0);
     if (name == NOT_FOUND || has_word(item, 0, name, "typedef"))
         return item->body < item->tokens.count
                    ? "instgen cannot read nvcc's listing of its device code"
                    : NULL;
-    if (listing_is(item, name + 1, "(") && !is_attribute(item, name + 1)) {
+    if (listing_is(item, name + 1, "(") && !listing_is_attribute(item, name + 1)) {
         read_function(listing, name);
         return NULL;
     }
     static const char *const tags[] = {"struct", "union", "enum"};
     size_t keyword = name;
     for (size_t i = 0; i < name;
-         i = is_attribute(item, i) ? listing_closing(item, i + 1) + 1 : i + 1)
+         i = listing_is_attribute(item, i) ? listing_closing(item, i + 1) + 1 : i + 1)
         keyword = i;
     for (size_t i = 0; i < COUNT_OF(tags); i++)
         if (listing_is(item, name, tags[i]) || listing_is(item, keyword, tags[i]))
@@ -205,9 +184,9 @@ static const char *read_item(Listing *listing) {
 
 /* An ordinary build reports an undefined function at once; a deferred one would at a launch. */
 static const char *fault_of(const ListingSymbol *symbol, const char *name) {
-    bool is_supplied =
-        symbol->is_builtin || (text_starts_with_any(name, "__ _Znw _Zna _Zdl _Zda") &&
-                               !text_starts_with_any(name, "__cudaCDP " STATIC_PREFIX));
+    bool is_supplied = text_is_among(name, " malloc free ") || symbol->is_builtin ||
+                       (text_starts_with_any(name, "__ _Znw _Zna _Zdl _Zda") &&
+                        !text_starts_with_any(name, "__cudaCDP " STATIC_PREFIX));
     if (symbol->is_function && !symbol->definition && !is_supplied)
         return arena_format("it calls the device function %s%s, which it does not define",
                             own_symbol(name), listing_place(symbol->marker));
@@ -224,9 +203,14 @@ const char *listing_read(DeviceCode *code, const char *text) {
     for (size_t i = 0; !fault && i < symbols->list.count; i++)
         if (symbols->list.items[i].is_reached)
             fault = fault_of(&symbols->list.items[i], symbols->names.keys.items[i]);
-    size_t escape = fault ? NOT_FOUND : function_pointers_find_escape(symbols);
+    size_t escape = fault ? NOT_FOUND : addresses_find_fault(symbols);
     if (escape == NOT_FOUND)
         return fault;
+    if (!symbols->list.items[escape].is_function)
+        return arena_format("it compares the address of the constant %s%s, of which each kernel "
+                            "would have its own copy",
+                            own_symbol(symbols->names.keys.items[escape]),
+                            listing_place(symbols->list.items[escape].marker));
     return arena_format("the address of the function %s%s may pass between kernels, as a function "
                         "pointer or a virtual call does",
                         own_symbol(symbols->names.keys.items[escape]),

@@ -22,7 +22,7 @@ void listing_symbols_scan(ListingSymbols *symbols, size_t user, const Item *item
         if (number == NOT_FOUND)
             continue;
         ListingSymbol *used = &symbols->list.items[number];
-        own->names_address |= used->is_function && !listing_is(item, i + 1, "(");
+        own->names_address |= used->is_function ? !listing_is(item, i + 1, "(") : used->is_constant;
         if (used->last_user != user + 1)
             *LIST_ADD(own->uses) = number;
         used->last_user = user + 1;

@@ -8,8 +8,9 @@
 
 typedef struct {
     bool is_function, is_kernel;
-    bool is_builtin;        /* the toolkit supplies it */
-    bool names_address;     /* its definition names a function other than to call it at once */
+    bool is_constant, is_array; /* of a variable; one in shared memory is no constant */
+    bool is_builtin;            /* the toolkit supplies it */
+    bool names_address;     /* its definition may take the address of a function or a constant */
     bool is_reached;        /* by a kernel; set by listing_symbols_reach */
     const char *definition; /* where it starts in the listing; NULL if there is none */
     size_t name_index;      /* of its name, among the tokens of that item */

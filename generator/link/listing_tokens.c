@@ -44,6 +44,26 @@ size_t listing_closing(const Item *item, size_t open) {
     return at;
 }
 
+bool listing_is_attribute(const Item *item, size_t index) {
+    Token token = listing_token(item, index);
+    return listing_is(item, index + 1, "(") && !listing_is(item, index + 2, "*") &&
+           token.length > 4 && !memcmp(token.start, "__", 2) &&
+           !memcmp(token.start + token.length - 2, "__", 2);
+}
+
+size_t listing_declared_name(const Item *item, size_t first) {
+    size_t name = SIZE_MAX;
+    for (size_t i = first; i < item->tokens.count && !listing_is_one_of(item, i, "[=;,){"); i++) {
+        if (listing_is_attribute(item, i))
+            i = listing_closing(item, i + 1);
+        else if (listing_is(item, i, "(") && !listing_is(item, i + 1, "*"))
+            break;
+        else if (listing_is_word(item, i))
+            name = i;
+    }
+    return name;
+}
+
 /* A brace at file scope opens a function if it follows a parameter list, and no type or value. */
 static bool opens_function(const Item *item) {
     size_t brace = item->tokens.count - 1;

@@ -32,6 +32,11 @@ bool listing_is_word(const Item *item, size_t index);
 const char *listing_text(const Item *item, size_t index, Buffer *scratch);
 /* The index of the bracket that closes the one at `open`. */
 size_t listing_closing(const Item *item, size_t open);
+/* Whether the token at `index` begins __attribute__(...), __launch_bounds__(...) or their kin. */
+bool listing_is_attribute(const Item *item, size_t index);
+/* The index of the name that the declaration at `first` declares: the last word before a parameter
+ * list, a bound, a value or the end. SIZE_MAX if there is none. */
+size_t listing_declared_name(const Item *item, size_t first);
 /* " (scan.cu:12)" for the line of the source that an item comes from; empty if that is not known.
  */
 const char *listing_place(const char *marker);

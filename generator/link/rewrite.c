@@ -55,6 +55,18 @@ bool rewrite_calls(HostObject *object) {
     return any;
 }
 
+bool rewrite_is_hidden_by_lto(Region file) {
+    const HostObject *object = host_object_read(file);
+    if (object ? !host_object_section(object, ".gnu.lto_")
+               : !region_starts_with(file, "BC\xc0\xde"))
+        return false;
+    Strings calls = text_split(KERNEL_CALLS, " ");
+    for (size_t i = 0; i < calls.count; i++)
+        if (memmem(file.bytes, file.size, calls.items[i], strlen(calls.items[i])))
+            return true;
+    return false;
+}
+
 const char *rewrite_obstacle(const HostObject *object, const NvccSteps *steps) {
     if (!object || !host_object_section(object, IR_SECTION) ||
         host_object_section(object, ".gnu.lto_"))
@@ -85,20 +97,20 @@ const char *rewrite_obstacle(const HostObject *object, const NvccSteps *steps) {
 
 void rewrite_as_deferred(HostObject *object, const DeviceCode *code, Buffer record,
                          const char *path) {
+    const char *unique = arena_format("%s%s", hash_hex(record.text, record.length), path);
+    unique = hash_hex(unique, strlen(unique));
     for (size_t i = 0; i < object->symbols.count; i++) {
         HostSymbol *symbol = &object->symbols.items[i];
         const char *own = is_undefined(symbol) ? own_registration(symbol->name) : NULL;
         if (own)
             redirect(object, symbol, own);
-        if (is_undefined(symbol) || ELF64_ST_BIND(symbol->entry.st_info) != STB_GLOBAL)
+        if (is_undefined(symbol) || ELF64_ST_BIND(symbol->entry.st_info) == STB_LOCAL)
             continue;
-        /* Only -rdc makes these global. Two units may both have them, and must still link. */
-        if (text_starts_with(symbol->name, "__fatbinwrap")) {
-            host_object_rename_symbol(
-                object, symbol, arena_format("%s_%s", symbol->name, hash_hex(path, strlen(path))));
-            set_linkage(symbol, STB_GLOBAL);
-        } else if (map_find(&code->variables, symbol->name) != NOT_FOUND) {
-            set_linkage(symbol, STB_WEAK);
+        /* Only -rdc makes these global. They must not meet another unit's, or a host variable. */
+        if (text_starts_with(symbol->name, "__fatbinwrap") ||
+            map_find(&code->variables, symbol->name) != NOT_FOUND) {
+            host_object_rename_symbol(object, symbol, arena_format("%s.%s", symbol->name, unique));
+            set_linkage(symbol, ELF64_ST_BIND(symbol->entry.st_info));
         }
     }
     /* Under these names, a device link of other units passes this one by. */

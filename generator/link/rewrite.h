@@ -12,6 +12,9 @@
 /* Redirects the calls that take a kernel, so that any object can be handed a deferred one. Returns
  * whether there were any. */
 bool rewrite_calls(HostObject *object);
+/* Whether an object makes such a call from the IR of the host compiler's -flto, which is not
+ * edited. */
+bool rewrite_is_hidden_by_lto(Region file);
 /* Why the host code of an object that was compiled to IR forbids deferring it, or NULL. */
 const char *rewrite_obstacle(const HostObject *object, const NvccSteps *steps);
 /* Makes that object a deferred one: it holds `record`, and registers with instgen's runtime. */

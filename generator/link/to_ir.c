@@ -11,11 +11,6 @@
 #include "runtime/link/fatbin.h"
 
 #define LARGEST_LISTING ((size_t)2 << 30)
-/* Flags that act where nvJitLink cannot repeat them, or that want the files of an ordinary build.
- */
-#define WHOLE_FLAGS                                                                                \
-    " -G -ewp -sanitize -astoolspatch -keep-device-functions -e -Xcicc -keep -save-temps "         \
-    "-res-usage -src-in-ptx -dryrun "
 
 /* What nvcc kept of a compile. */
 typedef struct {
@@ -46,7 +41,7 @@ const char *to_ir_obstacle(Flags flags, const NvccSteps *steps) {
         return "its device code is relocatable (-rdc), so other units may share its functions and "
                "variables";
     for (const Flag *flag = flags.items; flag < flags.items + flags.count; flag++)
-        if (flag->driver == DRIVER_NVCC && text_is_among(flag->kind->name, WHOLE_FLAGS))
+        if (flag->kind->traits & FLAG_FORBIDS_DEFERRING)
             return arena_format("%s needs an ordinary build", flag->kind->name);
     if (!steps->images.count)
         return "nvcc names no machine code or PTX for it";
@@ -152,8 +147,10 @@ static const char *write_deferred(Flags flags, const NvccSteps *steps, const Kep
 }
 
 const char *to_ir_compile(Strings program, Flags flags, const NvccSteps *steps) {
-    /* Beside the object, so that the next build clears what an interrupted one left. */
-    const char *folder = arena_format("%s.defer", steps->object);
+    /* Beside the object, so that the next build clears what an interrupted one left. fatbinary
+     * takes no comma in a path. */
+    const char *folder = strchr(steps->object, ',') ? os_make_scratch() : NULL;
+    folder = folder ? folder : arena_format("%s.defer", steps->object);
     file_remove_folder(folder);
     int error = file_make_folder(folder);
     if (error)

@@ -37,6 +37,7 @@ enum {
     FLAG_NEEDS_DEVICE_LINK = 1 << 20,
     FLAG_SETS_ARCHITECTURE = 1 << 21, /* of the GPU */
     FLAG_SETS_PHASE = 1 << 22,        /* what the command makes: -c, -E, -ptx, -dlink */
+    FLAG_FORBIDS_DEFERRING = 1 << 23, /* nvJitLink cannot repeat it, or it wants nvcc's own files */
 
     /* The flags that are known to change what a header means. */
     FLAG_CHANGES_HEADERS = FLAG_DEFINES | FLAG_ADDS_FOLDER | FLAG_FORCES_INCLUDE |

@@ -180,6 +180,7 @@ def test_two_libraries_keep_their_own_kernels_and_leave_nothing_behind(take, bui
             "4 linked, 0 hits, 1 registered"]
         codes.add(sections(entries((tmp_path / "dump").read_bytes())[0][1])[".text.k"])
     assert len(codes) == 2
+    assert take(f"warm-and-open={library} launch=1") == ["k1 sm_90"]
 
 
 def test_a_stub_that_a_whole_unit_shares_runs_without_a_linker(take, build, folder):

@@ -26,13 +26,17 @@ UNSAFE = {
         "the writable variable _ZZ4nextvE1n",
     "__device__ const int table[2] = {1, 2};\nvoid f(void **p) { cudaGetSymbolAddress(p, table); }":
         "may reach one with cudaGetSymbolAddress",
-    '__global__ void k() { asm volatile(".global .u32 n;"); }': "inline PTX",
+    '__global__ void k() { asm volatile("{.global.u32 n;}"); }': "inline PTX",
     APPLY + "__global__ void k(Op *out) { *out = twice; }": "address of the function _Z5twicei",
     APPLY + "__device__ void keep(Op *out, Op op) { Op copy = op; out[1] = copy; }\n"
     "__global__ void k(Op *out) { keep(out, &twice); }": "address of the function _Z5twicei",
     APPLY + "__global__ void k(long *out) { Op op = twice; memcpy(out, &op, 8); }": "address of the function",
     "struct B { __device__ virtual int f() { return 1; } };\n__global__ void k(B **b) { *b = new B; }":
         "address of the function _ZN1B1fEv",
+    APPLY + "__device__ void keep(Op *out, [[maybe_unused]] Op op) { *out = op; }\n"
+    "__global__ void k(Op *out) { keep(out, twice); }": "address of the function _Z5twicei",
+    "__device__ const int nil = 0;\n__device__ bool same(const void *a, const void *b) { return a == b; }\n"
+    "__global__ void k(int **p) { **p = same(*p, &nil); }": "compares the address of the constant nil",
     "#if __CUDA_ARCH__ == 800\n__device__ int older;\n#endif": "the writable variable older",
 }
 
@@ -47,6 +51,8 @@ __shared__ float tile[4];
 extern __shared__ float rest[];
 struct Host : std::exception { __host__ __device__ virtual int f() { return 1; } };
 int host_only() { Host *h = new Host; return h->f(); }
+struct Counter { int n; __device__ Counter() : n(clock()) {} };
+__device__ bool is_set(const int *p) { return p != nullptr && *p == 1 && 2 == p[1]; }
 struct S { static __device__ int get() { return 3; } };
 inline __device__ int unused() { static int n; return n++; }
 __device__ int apply(int x, Op op) { return op ? (*op)(x) : x; }
@@ -58,6 +64,8 @@ __global__ void k(int *x) {
     assert(*x);
     printf("static int n; %d", op(*x) + apply(*x, twice) + S().get());
     *x = table[*x] + weights[*x] + first[*x] + tile[*x] + rest[*x] + local[*x] + *new int;
+    Counter counters[40];
+    *x += counters[*x].n + (*x == table[1]) + (table[*x] != 2) + is_set(table) + *(int *)malloc(4);
 }
 """
 
@@ -74,7 +82,7 @@ def test_constants_and_addresses_that_stay_in_a_kernel_are_deferred(instgen, tmp
     assert defer(instgen, tmp_path, SAFE).why is None
     assert "1 compiled" in instgen("precompile", tmp_path / "unit.o", "--arch", "90",
                                    env={"INSTGEN_JIT_CACHE": tmp_path / "cache"}).stdout
-    assert symbols(tmp_path / "unit.o")["tile"] == "V"  # so that two units may include it
+    assert "tile" not in symbols(tmp_path / "unit.o")  # which another unit, or host code, may define too
 
 
 @pytest.mark.parametrize("flags, env, why", [
@@ -144,7 +152,7 @@ def test_names_and_objects_survive_a_rebuild(instgen, tmp_path):
               "static int start = (a<<<1, 1>>>(), b<T><<<1, 1>>>(), 0);\n")
     wanted = profile(tmp_path / "p", _Z1av=1, _Z1bIN12_GLOBAL__N_11TEEvv=1)
     first = defer(instgen, tmp_path / "one", source, "-w").path.read_bytes()
-    other = defer(instgen, tmp_path / "other", source, "-w", name="longer_name").path
+    other = defer(instgen, tmp_path / "other, too", source, "-w", name="longer_name").path
     assert "2 compiled" in instgen("precompile", other, "--arch", "90", "--profile", wanted,
                                    env={"INSTGEN_JIT_CACHE": tmp_path / "cache"}).stdout
     if "release 12." not in run("nvcc", "--version").stdout:
@@ -222,8 +230,9 @@ def test_ccache_keeps_deferred_objects_and_notes_apart_from_ordinary_ones(instge
 def test_other_commands_pass_through_with_their_calls_redirected(instgen, tmp_path):
     write(tmp_path / "host.c", "int cudaFuncSetAttribute(void), cudaFree(void);\n"
           "int f(void) { return cudaFuncSetAttribute() + cudaFree(); }\n")
-    instgen("defer", "--", "cc", "-c", "host.c", "-o", "host.o", cwd=tmp_path)
-    assert {"instgen_defer1_cudaFuncSetAttribute", "cudaFree"} <= symbols(tmp_path / "host.o", "-u").keys()
+    for flags in ["-o", "host.o"], ["-flto"]:
+        instgen("defer", "--", "cc", "-c", "host.c", *flags, cwd=tmp_path)
+        assert {"instgen_defer1_cudaFuncSetAttribute", "cudaFree"} <= symbols(tmp_path / "host.o", "-u").keys()
     assert not is_deferred(defer(instgen, tmp_path, PLAIN, options=["--marked"]).path)
     assert "release" in instgen("defer", "--", "nvcc", "--version").stdout
     assert instgen("defer", "--", "sh", "-c", "exit 7", status=None).returncode == 7

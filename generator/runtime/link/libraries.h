@@ -12,38 +12,73 @@
 #define INSTGEN_LARGEST_PROFILE ((size_t)2 << 30)
 
 typedef struct {
-    pthread_rwlock_t lock; /* a library is not unloaded while another's function reads it */
+    pthread_mutex_t lock; /* taken under the dynamic loader's, so its holder must not call that */
     instgen_registry *first;
     instgen_jit_mode limit; /* for libraries that come later */
 } instgen_libraries;
 
-INSTGEN_SHARED instgen_libraries instgen_defer1_libraries = {PTHREAD_RWLOCK_INITIALIZER, NULL,
+INSTGEN_SHARED instgen_libraries instgen_defer1_libraries = {PTHREAD_MUTEX_INITIALIZER, NULL,
                                                              INSTGEN_JIT_ON};
 
 INSTGEN_RARE void instgen_add_library(instgen_registry *registry) {
-    pthread_rwlock_wrlock(&instgen_defer1_libraries.lock);
+    Dl_info info;
+    registry->file = dladdr(registry, &info) ? info.dli_fname : "";
+    pthread_mutex_lock(&instgen_defer1_libraries.lock);
     registry->jit.limit = instgen_defer1_libraries.limit;
-    registry->next = instgen_defer1_libraries.first;
-    instgen_defer1_libraries.first = registry;
-    pthread_rwlock_unlock(&instgen_defer1_libraries.lock);
+    instgen_registry **place = &instgen_defer1_libraries.first;
+    while (*place)
+        place = &(*place)->next;
+    *place = registry;
+    pthread_mutex_unlock(&instgen_defer1_libraries.lock);
 }
 
 INSTGEN_RARE void instgen_remove_library(instgen_registry *registry) {
-    pthread_rwlock_wrlock(&instgen_defer1_libraries.lock);
+    pthread_mutex_lock(&instgen_defer1_libraries.lock);
     instgen_registry **place = &instgen_defer1_libraries.first;
     while (*place != registry)
         place = &(*place)->next;
     *place = registry->next;
-    pthread_rwlock_unlock(&instgen_defer1_libraries.lock);
+    pthread_mutex_unlock(&instgen_defer1_libraries.lock);
 }
 
-/* Runs the statement that follows for each library, which it must not leave. */
+/* Runs the statement that follows for each library, under the lock. It must not leave. */
 #define INSTGEN_FOR_EACH_LIBRARY(registry)                                                         \
     for (instgen_registry *registry = /* NOLINT(bugprone-macro-parentheses) */ (                   \
-             pthread_rwlock_rdlock(&instgen_defer1_libraries.lock),                                \
-             instgen_defer1_libraries.first);                                                      \
-         (registry) || (pthread_rwlock_unlock(&instgen_defer1_libraries.lock), 0);                 \
+             pthread_mutex_lock(&instgen_defer1_libraries.lock), instgen_defer1_libraries.first);  \
+         (registry) || (pthread_mutex_unlock(&instgen_defer1_libraries.lock), 0);                  \
          (registry) = (registry)->next)
+
+/* A library that stays loaded while it is worked on, with no lock held. */
+typedef struct {
+    instgen_registry *registry; /* NULL after the last */
+    void *handle;               /* the dynamic loader's; NULL for the program itself */
+    size_t place;               /* in the list */
+} instgen_held_library;
+
+/* Lets go of the library, which is zeroed at first, and holds the next. False if there is none. */
+INSTGEN_RARE bool instgen_hold_next_library(instgen_held_library *held) {
+    if (held->handle)
+        dlclose(held->handle);
+    for (bool is_listed = false; !is_listed;) {
+        char file[INSTGEN_PATH_SIZE] = "";
+        size_t place = 0;
+        held->registry = NULL;
+        INSTGEN_FOR_EACH_LIBRARY(registry) {
+            if (place++ == held->place) {
+                held->registry = registry;
+                instgen_path(file, "%s", registry->file);
+            }
+        }
+        if (!held->registry)
+            return false;
+        held->handle = dlopen(file, RTLD_LAZY | RTLD_NOLOAD);
+        INSTGEN_FOR_EACH_LIBRARY(registry) { /* it may have left meanwhile */
+            is_listed = is_listed || registry == held->registry;
+        }
+    }
+    held->place++;
+    return true;
+}
 
 /* Whether the text of a profile has a kernel's name between quotes. */
 INSTGEN_RARE bool instgen_profile_names(const char *profile, size_t size, const char *name) {
@@ -132,8 +167,8 @@ __attribute__((weak)) instgen_status instgen_defer_precompile(const char *profil
     if (capability <= 0) {
         status = instgen_fail_warm_up(INSTGEN_LOAD_FAILED, "there is no GPU to link them for", "");
     } else {
-        INSTGEN_FOR_EACH_LIBRARY(registry) {
-            instgen_status own = instgen_precompile_library(registry, text, size, capability);
+        for (instgen_held_library held = {NULL, NULL, 0}; instgen_hold_next_library(&held);) {
+            instgen_status own = instgen_precompile_library(held.registry, text, size, capability);
             status = own == INSTGEN_OK ? status : own;
         }
     }
@@ -143,10 +178,10 @@ __attribute__((weak)) instgen_status instgen_defer_precompile(const char *profil
 
 __attribute__((weak)) instgen_status instgen_defer_load(const void *kernel) {
     instgen_status status = INSTGEN_OK;
-    INSTGEN_FOR_EACH_LIBRARY(registry) {
-        instgen_stub *stub = instgen_find_stub(registry, kernel);
+    for (instgen_held_library held = {NULL, NULL, 0}; instgen_hold_next_library(&held);) {
+        instgen_stub *stub = instgen_find_stub(held.registry, kernel);
         if (stub && status == INSTGEN_OK)
-            status = registry->load(stub);
+            status = held.registry->load(stub);
     }
     return status;
 }

@@ -28,7 +28,8 @@ static instgen_registry instgen_own = {
     NULL,
     NULL,
     NULL,
-    instgen_load_stub};
+    instgen_load_stub,
+    NULL};
 
 static instgen_status instgen_load_stub(instgen_stub *stub) {
     return instgen_use_stub(&instgen_own, stub);

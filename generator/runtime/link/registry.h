@@ -50,6 +50,7 @@ typedef struct instgen_registry {
         *retired; /* `stubs` after exit began, when threads may still read it */
     /* Gives a kernel to this library's own CUDA runtime. */
     instgen_status (*load)(instgen_stub *stub);
+    const char *file; /* the library's, as the dynamic loader names it */
 } instgen_registry;
 
 /* The stub's place, or the free one where it would go. */
