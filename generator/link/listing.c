@@ -84,6 +84,13 @@ static ListingSymbol *note_symbol(Listing *listing, size_t name, bool is_functio
     return symbol;
 }
 
+/* These headers hold only precomputed tables, which cuRAND reads and does not declare const. */
+static bool is_curand_table(const Item *item) {
+    return text_starts_with_any(listing_place(item->marker) +
+                                    strspn(listing_place(item->marker), " ("),
+                                "curand_precalc.h: curand_mrg32k3a.h: curand_poisson.h:");
+}
+
 /* The host can reach a variable at namespace scope by its symbol, from any file, so one that can be
  * written is a fault by itself. It cannot name a function's own, and only it writes __constant__
  * memory. A static variable that has kept its bare name is none of the user's: nvcc lists some
@@ -102,7 +109,8 @@ static const char *read_variable(Listing *listing, size_t name) {
     symbol->is_constant = !has_word(item, 0, name, "__shared__");
     if (has_word(item, 0, name, "__managed__"))
         return say_variable(listing, name, "managed variable");
-    if (has_word(item, 0, name, "__shared__") || is_constant(item, 0, name))
+    if (has_word(item, 0, name, "__shared__") || is_constant(item, 0, name) ||
+        is_curand_table(item))
         return NULL;
     if (!text_starts_with(own_symbol(text), "_ZZ"))
         return say_variable(listing, name, "writable variable");

@@ -85,6 +85,14 @@ def test_constants_and_addresses_that_stay_in_a_kernel_are_deferred(instgen, tmp
     assert "tile" not in symbols(tmp_path / "unit.o")  # which another unit, or host code, may define too
 
 
+def test_curands_tables_count_as_constants(instgen, tmp_path):
+    if not (toolkit_include() / "curand_kernel.h").exists():
+        pytest.skip("the toolkit has no cuRAND")
+    source = ("#include <curand_kernel.h>\n"
+              "__global__ void k(float *x) { curandState s; curand_init(1, 2, 3, &s); *x = curand_uniform(&s); }\n")
+    assert defer(instgen, tmp_path, source).why is None
+
+
 @pytest.mark.parametrize("flags, env, why", [
     (["-rdc=true"], {}, "relocatable"), ([], {"NVCC_APPEND_FLAGS": "-G"}, "-G needs an ordinary build"),
     (["-Xcompiler=-flto"], {}, "-flto")])
