@@ -105,7 +105,8 @@ def test_code_that_instgen_did_not_see_fails_until_the_kernel_is_loaded(take):
 def test_a_kernel_that_cannot_be_had_is_an_error_with_one_message(take, env, cause):
     lines = take("launch=2 configure=2 load=2 why", **env)
     assert lines[:3] == ["error 98", "error 98", "status 6"] and lines.said == f"instgen: {lines[3]}\n"
-    assert lines[3].startswith("the deferred kernel void shared<2>(int*) of plain.cu cannot run: ") and cause in lines[3]
+    assert lines[3].startswith("the deferred kernel void shared<2>(int*) of plain.cu cannot run: ")
+    assert cause in lines[3]
 
 
 def test_a_failure_is_not_final(take):
@@ -198,4 +199,5 @@ def test_the_runtime_compiles_in_each_language_and_twice_into_one_program(folder
     run(*compiler, "-c", folder / "instgen_defer.c", "-o", folder / "again.o")
     run("c++", folder / "again.o", folder / "runtime.o", folder / "steps.o", folder / "plain.o", folder / "libmock.so",
         "-fsanitize=address,undefined", "-o", folder / "twice")
-    assert run(folder / "twice", "launch=0", env={"MOCK_GPUS": "90", "ASAN_OPTIONS": "detect_leaks=0"}).stdout == "k sm_90\n"
+    env = {"MOCK_GPUS": "90", "ASAN_OPTIONS": "detect_leaks=0"}
+    assert run(folder / "twice", "launch=0", env=env).stdout == "k sm_90\n"

@@ -17,8 +17,10 @@ static void read_bytes(const uint8_t *data, size_t size) {
     for (size_t i = 0; i < records.count; i++) {
         const instgen_unit *unit = deferred_unit_read(records.items[i].head);
         Buffer stored = deferred_unit_write(unit);
-        DeferredRecords again = deferred_unit_find((const unsigned char *)stored.text, stored.length);
-        fuzz_require(again.count && deferred_unit_read(again.items->head)->kernel_count == unit->kernel_count,
+        DeferredRecords again =
+            deferred_unit_find((const unsigned char *)stored.text, stored.length);
+        fuzz_require(again.count &&
+                         deferred_unit_read(again.items->head)->kernel_count == unit->kernel_count,
                      "a record that was read is written whole");
     }
 }

@@ -4,6 +4,7 @@
 #include "base/os.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "toolchain/flags.h"
 
 #include <string.h>
 
@@ -14,9 +15,9 @@ static const Option options[] = {
     {0}};
 
 static const char *output_of(Strings command) {
-    for (size_t i = command.count - 1; i-- > 1;)
-        if (text_equal(command.items[i], "-o") || text_equal(command.items[i], "--output-file"))
-            return command.items[i + 1];
+    const char *path = flags_value(flags_parse(DRIVER_NVCC, command), "-o");
+    if (path)
+        return path;
     diag_fatal(NOWHERE, "embed needs -o FILE, as its own option or in the command after --");
 }
 

@@ -105,6 +105,7 @@ INSTGEN_RARE instgen_binary instgen_make_entry(instgen_binary code, const char *
     if (note) {
         memcpy(entry.bytes + sizeof head, place, sizeof place);
         /* A NUL follows the options, and precedes a cubin's attributes. */
+        // NOLINTNEXTLINE(bugprone-not-null-terminated-result): the bytes were zeroed
         memcpy(entry.bytes + *place + !ptxas_options, note, note_size);
     }
     memcpy(entry.bytes + head.head_size, code.bytes, code.size);

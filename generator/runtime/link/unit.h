@@ -9,7 +9,7 @@
 #ifndef INSTGEN_RUNTIME_LINK_UNIT_H
 #define INSTGEN_RUNTIME_LINK_UNIT_H
 
-#include "runtime/load/image.h"
+#include "runtime/load/image_runs.h"
 #include "runtime/load/strings.h"
 #include "runtime/load/supply.h"
 
