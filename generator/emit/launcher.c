@@ -127,13 +127,15 @@ static void set_prototype(Scope *scope, const Prototype *prototype, size_t insta
 /* Makes a use of the missing function an error that says why it is missing. */
 static void add_refusal(Scope *scope, const Output *output, const char *suffix,
                         const char *obstacle, const char *other_way) {
+    const char *refusal =
+        arena_format("instgen: there is no %s: %s. Use %s, or %s.", output_name(output, suffix),
+                     obstacle, output_name(output, ".hpp"), other_way);
     Buffer pragma = {0};
     buffer_add(&pragma, "GCC error ");
-    buffer_add_c_string(&pragma, arena_format("instgen: there is no %s: %s. Use %s, or %s.",
-                                              output_name(output, suffix), obstacle,
-                                              output_name(output, ".hpp"), other_way));
+    buffer_add_c_string(&pragma, refusal);
     Scope *item = scope_add(scope, "refusals");
     scope_set(item, "function", output_name(output, suffix));
+    scope_set(item, "refusal", refusal);
     scope_set(item, "pragma", pragma.text);
 }
 

@@ -2,22 +2,10 @@
 #ifndef INSTGEN_RUNTIME_COMMON_H
 #define INSTGEN_RUNTIME_COMMON_H
 
-#include "runtime/types.h"
+#include "runtime/compiler.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-
-/* Inlined where the table is a constant, so that only the code for its axes is left. */
-#define INSTGEN_INLINE static inline __attribute__((always_inline, unused))
-#define INSTGEN_LOCAL static __attribute__((unused))
-/* Code that runs once for a kernel is compiled for size. */
-#define INSTGEN_RARE static __attribute__((unused, cold))
-
-#ifdef __cplusplus
-#define INSTGEN_THREAD_LOCAL static thread_local
-#else
-#define INSTGEN_THREAD_LOCAL static __thread
-#endif
 
 /* A request for an instance's code, and the answer. */
 typedef struct {
@@ -34,8 +22,7 @@ typedef struct {
     size_t length; /* of the whole text */
 } instgen_text;
 
-__attribute__((format(printf, 2, 3))) INSTGEN_LOCAL void instgen_say(instgen_text *out,
-                                                                     const char *format, ...) {
+INSTGEN_PRINTF(2, 3) INSTGEN_LOCAL void instgen_say(instgen_text *out, const char *format, ...) {
     bool room = out->length < out->size;
     va_list arguments;
     va_start(arguments, format);

@@ -1,4 +1,6 @@
 
+{{>runtime/load/linux.h}}
+
 /* It is in the file that `instgen defer --runtime` writes. */
 #ifdef __cplusplus
 extern "C"

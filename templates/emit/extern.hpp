@@ -26,7 +26,9 @@ extern template {{declarator}};
 {{/first}}
 extern template {{declarator}}; /* {{*target}} */
 {{#redirect}}
+#ifndef _WIN32
 __asm__({{"redirect}});
+#endif
 {{/redirect}}
 {{#last}}
 #endif

@@ -3,7 +3,13 @@
 
 {{>runtime/types.h}}
 
-#define {{name}}_API __attribute__((visibility("{{visibility}}")))
+{{>linkage.h}}
+#define {{name}}_API INSTGEN_VISIBILITY_{{visibility}}
+#ifdef _MSC_VER
+#define INSTGEN_EXTENSION
+#else
+#define INSTGEN_EXTENSION __extension__
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -31,7 +37,7 @@ enum {
 typedef struct {{name}}_key {
 {{#fields}}
 {{#key}}
-    __extension__ union { /* {{*summary}} */
+    INSTGEN_EXTENSION union { /* {{*summary}} */
         {{field_type}} {{field}};
         {{field_type}} {{key}};
     };

@@ -62,7 +62,7 @@ instgen_status {{name}}_{{#is_kernel}}launch{{/is_kernel}}{{^is_kernel}}call{{/i
         return missed(key, status);
     size_t shape = {{#shape_numbers}}shape_of[instgen_instance_of(&table, (uint32_t){{name}}_hpp_locate(key))]{{/shape_numbers}}{{^shape_numbers}}0{{/shape_numbers}};
     call.shape = shapes[shape];
-    instgen_scalar scalars[{{place_count}}] __attribute__((unused));
+    instgen_scalar scalars[{{place_count}}] INSTGEN_ATTRIBUTE(unused);
 {{#is_kernel}}
     void *arguments[{{place_count}}] = {NULL};
 {{#parameters}}

@@ -10,7 +10,11 @@
 {{/checked}}
 {{#refusals}}
 
+#if defined(_MSC_VER) && !defined(__clang__)
+#define {{function}}(...) __pragma(message({{"refusal}})) {{function}}_does_not_exist
+#else
 #define {{function}}(...) _Pragma({{"pragma}}) INSTGEN_BAD_ARGUMENT
+#endif
 {{/refusals}}
 {{#launches}}
 

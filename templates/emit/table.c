@@ -63,7 +63,7 @@ static const uint32_t ignored[] = { {{ignored}} };
 #ifdef __cplusplus
 extern "C" {
 #endif
-#define SLOT(symbol) extern const {{slot_type}} symbol __attribute__((visibility("hidden")))
+#define SLOT(symbol) extern const {{slot_type}} symbol INSTGEN_VISIBILITY_hidden
 {{#slots}}
 SLOT({{text}});
 {{/slots}}
@@ -79,7 +79,7 @@ static const void *ready[{{instance_count}} + 1];
 
 {{#is_large}}
 /* A character for each row, as instgen_table describes it. */
-__extension__ static const instgen_cell cells[] =
+INSTGEN_EXTENSION static const instgen_cell cells[] =
 {{cell_lines}};
 {{/is_large}}
 {{^is_large}}
@@ -140,7 +140,7 @@ static void describe_instance(size_t instance, {{name}}_key *key) {
 {{/lets}}
 }
 
-static __attribute__((noinline)) instgen_status find_slowly(const {{name}}_key *key, instgen_entry *entry) {
+static INSTGEN_NOINLINE instgen_status find_slowly(const {{name}}_key *key, instgen_entry *entry) {
     const int64_t request[] = REQUEST(key);
     return instgen_find(&table, request, entry);
 }

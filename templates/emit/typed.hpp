@@ -96,7 +96,9 @@ template <> struct {{name}}_hpp_class<{{row}}> : instgen_v1::holder< {{text}}> {
 {{/is_class}}
 
 /* Hidden, so that each of two libraries from one spec calls its own table. */
+#ifndef _WIN32
 #pragma GCC visibility push(hidden)
+#endif
 
 struct {{name}}_hpp_table {
     {{name}}_key key;
@@ -233,7 +235,9 @@ template <{{row_parameters}}> struct {{name}}_row {
 };
 {{/row_codes}}
 
+#ifndef _WIN32
 #pragma GCC visibility pop
+#endif
 INSTGEN_{{name}}_NAMES(INSTGEN_POP)
 {{/obstacle}}
 

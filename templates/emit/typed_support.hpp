@@ -119,7 +119,11 @@ template <class P, class A> struct range<P, A, typename std::enable_if<std::is_i
 template <class P, class A> struct range<P, A, typename std::enable_if<std::is_integral<P>::value && std::is_enum<A>::value>::type>
     : range<P, typename std::underlying_type<A>::type> {};
 template <class A> struct range<float, A, typename std::enable_if<std::is_floating_point<A>::value>::type> {
+#ifdef _MSC_VER /* the least double that rounds to an infinite float, and the greatest double */
+    static bool holds(A value) { return value < 0 ? holds(-value) : !(value >= 3.4028235677973366e38 && value <= 1.7976931348623157e308); }
+#else
     static bool holds(A value) { return !__builtin_isinf(static_cast<float>(value)) || __builtin_isinf(value); }
+#endif
 };
 
 /* An argument on its way to a parameter. Numbers are converted here, once they were checked. */

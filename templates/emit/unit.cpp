@@ -1,10 +1,13 @@
 {{>unit_head.hpp}}
 
 {{#explicit}}
+#ifndef _MSC_VER
 #pragma GCC diagnostic ignored "-Wattributes" // the header may have used an instance already
+#endif
 {{/explicit}}
-#define INSTGEN_HIDDEN __attribute__((__visibility__("hidden")))
-#define INSTGEN_INSTANCE __attribute__((__visibility__("{{visibility}}")))
+{{>linkage.h}}
+#define INSTGEN_HIDDEN INSTGEN_VISIBILITY_hidden
+#define INSTGEN_INSTANCE INSTGEN_VISIBILITY_{{visibility}}
 typedef void (*instgen_function)(void);
 {{#instances}}
 

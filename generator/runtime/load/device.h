@@ -5,12 +5,15 @@
 
 #include "runtime/common.h"
 
+#ifndef _WIN32
 #define INSTGEN_CUDA(name) __asm__(#name) __attribute__((visibility("default")))
+#endif
 
-extern int instgen_cuda_device_count(int *count) INSTGEN_CUDA(cudaGetDeviceCount);
-extern int instgen_cuda_device(int *device) INSTGEN_CUDA(cudaGetDevice);
-extern int instgen_cuda_attribute(int *value, int attribute, int device)
-    INSTGEN_CUDA(cudaDeviceGetAttribute);
+INSTGEN_IMPORT(int, instgen_cuda_device_count, (int *count), cudaGetDeviceCount,
+               visibility("default"));
+INSTGEN_IMPORT(int, instgen_cuda_device, (int *device), cudaGetDevice, visibility("default"));
+INSTGEN_IMPORT(int, instgen_cuda_attribute, (int *value, int attribute, int device),
+               cudaDeviceGetAttribute, visibility("default"));
 
 /* How many GPUs there are; 0 if there is no driver. */
 INSTGEN_LOCAL int instgen_device_count(void) {
@@ -31,10 +34,10 @@ INSTGEN_LOCAL int instgen_capability(int device) {
     static int known[64];
     if ((size_t)device >= sizeof known / sizeof *known)
         return instgen_ask_capability(device);
-    int capability = __atomic_load_n(&known[device], __ATOMIC_RELAXED);
+    int capability = INSTGEN_LOAD(int, &known[device], RELAXED);
     if (!capability) {
         capability = instgen_ask_capability(device);
-        __atomic_store_n(&known[device], capability, __ATOMIC_RELAXED);
+        INSTGEN_STORE(&known[device], capability, RELAXED);
     }
     return capability;
 }

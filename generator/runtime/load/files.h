@@ -3,6 +3,7 @@
 #define INSTGEN_RUNTIME_LOAD_FILES_H
 
 #include "runtime/common.h"
+#include "runtime/load/linux.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

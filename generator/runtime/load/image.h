@@ -35,12 +35,12 @@ INSTGEN_LOCAL instgen_status instgen_admit(const instgen_images *images, bool *e
                                            instgen_code *code) {
     INSTGEN_THREAD_LOCAL char error[256];
     code->lasting = true;
-    if ((!images->list && !images->barred) || __atomic_load_n(everywhere, __ATOMIC_RELAXED))
+    if ((!images->list && !images->barred) || INSTGEN_LOAD(bool, everywhere, RELAXED))
         return INSTGEN_OK;
     for (int device = instgen_device_count(); code->lasting && device-- > 0;)
         code->lasting = instgen_any_image_runs(images, instgen_capability(device));
     if (code->lasting) {
-        __atomic_store_n(everywhere, true, __ATOMIC_RELAXED);
+        INSTGEN_STORE(everywhere, true, RELAXED);
         return INSTGEN_OK;
     }
     int capability = instgen_current_capability();

@@ -5,6 +5,7 @@
 #define INSTGEN_RUNTIME_LOAD_MODULE_H
 
 #include "runtime/load/device.h"
+#include "runtime/load/linux.h"
 #include "runtime/load/slot.h"
 
 #include <pthread.h>

@@ -34,8 +34,8 @@ typedef union {
     void *pointer;
 } instgen_scalar;
 
-INSTGEN_SELDOM __attribute__((format(printf, 3, 4))) INSTGEN_LOCAL void *
-instgen_misfit(instgen_call *call, size_t position, const char *format, ...) {
+INSTGEN_SELDOM INSTGEN_PRINTF(3, 4) INSTGEN_LOCAL
+    void *instgen_misfit(instgen_call *call, size_t position, const char *format, ...) {
     static const char *const kinds[] = {"void",
                                         "a bool",
                                         "a signed integer",

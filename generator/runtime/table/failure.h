@@ -5,9 +5,9 @@
 #include "runtime/table/explain.h"
 
 /* For code that runs seldom: it is compiled for size, which is also quicker to compile. */
-#define INSTGEN_SELDOM __attribute__((cold, noinline))
+#define INSTGEN_SELDOM INSTGEN_ATTRIBUTE(cold) INSTGEN_NOINLINE
 
-static __thread char instgen_failure[1024];
+INSTGEN_THREAD_LOCAL char instgen_failure[1024];
 
 /* Starts the message anew, with the spec's name. */
 INSTGEN_SELDOM INSTGEN_LOCAL instgen_text instgen_fail(const instgen_table *table) {

@@ -11,18 +11,12 @@ typedef struct {
     unsigned x, y, z;
 } instgen_extent;
 
-#define INSTGEN_WEAK_CUDA(name) __asm__(#name) __attribute__((weak, visibility("default")))
-
-#ifdef __cplusplus
-extern "C" {
-#endif
-extern int instgen_weak_launch(const void *kernel, instgen_extent grid, instgen_extent block,
-                               void **arguments, size_t shared_bytes, void *stream)
-    INSTGEN_WEAK_CUDA(cudaLaunchKernel);
-extern const char *instgen_weak_error_text(int error) INSTGEN_WEAK_CUDA(cudaGetErrorString);
-#ifdef __cplusplus
-}
-#endif
+INSTGEN_IMPORT(int, instgen_weak_launch,
+               (const void *kernel, instgen_extent grid, instgen_extent block, void **arguments,
+                size_t shared_bytes, void *stream),
+               cudaLaunchKernel, weak, visibility("default"));
+INSTGEN_IMPORT(const char *, instgen_weak_error_text, (int error), cudaGetErrorString, weak,
+               visibility("default"));
 
 /* False if a dimension is negative or too large for any GPU. */
 INSTGEN_INLINE bool instgen_read_extent(const int64_t *given, instgen_extent *extent) {

@@ -30,11 +30,11 @@ INSTGEN_INLINE void instgen_fill(const instgen_table *table, uint32_t row, const
 /* The quick way: true if the row exists, and an earlier call left its code ready. */
 INSTGEN_INLINE bool instgen_find_ready(const instgen_table *table, uint64_t row,
                                        instgen_entry *entry) {
-    if (__builtin_expect(row >= table->row_count, 0))
+    if (INSTGEN_UNLIKELY(row >= table->row_count))
         return false;
-    const void *address =
-        __atomic_load_n(&table->ready[instgen_instance_of(table, (uint32_t)row)], __ATOMIC_ACQUIRE);
-    if (__builtin_expect(!address, 0))
+    const void *address = INSTGEN_LOAD(
+        const void *, &table->ready[instgen_instance_of(table, (uint32_t)row)], ACQUIRE);
+    if (INSTGEN_UNLIKELY(!address))
         return false;
     instgen_fill(table, (uint32_t)row, address, entry);
     return true;
@@ -102,7 +102,7 @@ INSTGEN_LOCAL instgen_status instgen_find(const instgen_table *table, const int6
     if (status != INSTGEN_OK)
         return status;
     if (admitted && code.lasting && !recording)
-        __atomic_store_n(&table->ready[instance], code.address, __ATOMIC_RELEASE);
+        INSTGEN_STORE(&table->ready[instance], code.address, RELEASE);
     instgen_fill(table, reach.taken, code.address, entry);
     if (reach.taken != reach.asked && entry->origin == INSTGEN_ORIGIN_BUILT)
         entry->origin = INSTGEN_ORIGIN_SERVED;

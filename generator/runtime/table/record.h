@@ -75,13 +75,14 @@ INSTGEN_LOCAL uint32_t instgen_record_stray(const instgen_table *table, instgen_
     for (uint32_t step = 0; step < INSTGEN_STRAYS; step++) {
         uint32_t place = (uint32_t)((hash + step) % INSTGEN_STRAYS);
         uint64_t found = 0;
-        if (__atomic_compare_exchange_n(&strays->hashes[place], &found, hash, false,
-                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED) ||
+        if (INSTGEN_REPLACE(&strays->hashes[place], &found, hash, false, RELAXED, RELAXED) ||
             found == hash)
             return place;
     }
     return INSTGEN_STRAYS;
 }
+
+static void instgen_record_end(void);
 
 /* The table's `record` step. */
 INSTGEN_LOCAL bool instgen_record(const instgen_table *table, const int64_t *request,
@@ -91,6 +92,7 @@ INSTGEN_LOCAL bool instgen_record(const instgen_table *table, const int64_t *req
                              (size_t)table->row_count + INSTGEN_STRAYS + 1, sizeof(instgen_strays));
     if (!recording)
         return false;
+    INSTGEN_ARM_DESTRUCTOR(instgen_record_end);
     instgen_strays *strays = (instgen_strays *)recording->extra;
     int64_t values[INSTGEN_MAX_AXES];
     uint32_t stray =
@@ -103,7 +105,7 @@ INSTGEN_LOCAL bool instgen_record(const instgen_table *table, const int64_t *req
     return true;
 }
 
-static __attribute__((destructor, cold)) void instgen_record_end(void) {
+static INSTGEN_ATTRIBUTE(destructor, cold) void instgen_record_end(void) {
     instgen_end_recording(&instgen_table_recorder);
 }
 
