@@ -29,7 +29,7 @@ static const char *const reasons[] = {
 #ifdef __cplusplus
 extern "C" {
 #endif
-#define SLOT(symbol) extern const instgen_function symbol __attribute__((visibility("hidden")))
+#define SLOT(symbol) extern const instgen_function symbol INSTGEN_VISIBILITY_hidden
 SLOT(ivfpq_merge_i_b72732f00ddf3a31);
 SLOT(ivfpq_merge_i_adee1576762c2d22);
 SLOT(ivfpq_merge_i_54865d6e443e2663);
@@ -81,7 +81,7 @@ static void describe_instance(size_t instance, ivfpq_merge_key *key) {
     key->level = (int32_t)instgen_key(&axes[1], instgen_index(&axes[1], row), 0);
 }
 
-static __attribute__((noinline)) instgen_status find_slowly(const ivfpq_merge_key *key, instgen_entry *entry) {
+static INSTGEN_NOINLINE instgen_status find_slowly(const ivfpq_merge_key *key, instgen_entry *entry) {
     const int64_t request[] = REQUEST(key);
     return instgen_find(&table, request, entry);
 }
@@ -231,7 +231,7 @@ instgen_status ivfpq_merge_launch(const ivfpq_merge_key *key, instgen_config con
         return missed(key, status);
     size_t shape = 0;
     call.shape = shapes[shape];
-    instgen_scalar scalars[3] __attribute__((unused));
+    instgen_scalar scalars[3] INSTGEN_ATTRIBUTE(unused);
     void *arguments[3] = {NULL};
     arguments[1] = instgen_take_bytes(&call, 1, a1, &scalars[1]);
     arguments[2] = instgen_take_bytes(&call, 2, a2, &scalars[2]);

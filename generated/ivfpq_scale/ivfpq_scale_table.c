@@ -23,7 +23,7 @@ static const char *const reasons[] = {
 #ifdef __cplusplus
 extern "C" {
 #endif
-#define SLOT(symbol) extern const instgen_function symbol __attribute__((visibility("hidden")))
+#define SLOT(symbol) extern const instgen_function symbol INSTGEN_VISIBILITY_hidden
 SLOT(ivfpq_scale_i_56808434d30141bb);
 SLOT(ivfpq_scale_i_2d94fb3caeba123a);
 #ifdef __cplusplus
@@ -66,7 +66,7 @@ static void describe_instance(size_t instance, ivfpq_scale_key *key) {
     key->InnerProduct = (bool)instgen_key(&axes[0], instgen_index(&axes[0], row), 0);
 }
 
-static __attribute__((noinline)) instgen_status find_slowly(const ivfpq_scale_key *key, instgen_entry *entry) {
+static INSTGEN_NOINLINE instgen_status find_slowly(const ivfpq_scale_key *key, instgen_entry *entry) {
     const int64_t request[] = REQUEST(key);
     return instgen_find(&table, request, entry);
 }
@@ -211,7 +211,7 @@ instgen_status ivfpq_scale_launch(const ivfpq_scale_key *key, instgen_config con
         return missed(key, status);
     size_t shape = 0;
     call.shape = shapes[shape];
-    instgen_scalar scalars[4] __attribute__((unused));
+    instgen_scalar scalars[4] INSTGEN_ATTRIBUTE(unused);
     void *arguments[4] = {NULL};
     arguments[1] = instgen_take_bytes(&call, 1, a1, &scalars[1]);
     arguments[2] = (void *)&a2;

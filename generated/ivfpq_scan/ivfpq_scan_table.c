@@ -59,7 +59,7 @@ static const char *const reasons[] = {
 #ifdef __cplusplus
 extern "C" {
 #endif
-#define SLOT(symbol) extern const instgen_function symbol __attribute__((visibility("hidden")))
+#define SLOT(symbol) extern const instgen_function symbol INSTGEN_VISIBILITY_hidden
 SLOT(ivfpq_scan_i_7a64f8a8118c929b);
 SLOT(ivfpq_scan_i_d8add89492185ad9);
 SLOT(ivfpq_scan_i_8f461d25c137e906);
@@ -1211,7 +1211,7 @@ static void describe_instance(size_t instance, ivfpq_scan_key *key) {
     key->SmemLut = (bool)instgen_key(&axes[5], instgen_index(&axes[5], row), 0);
 }
 
-static __attribute__((noinline)) instgen_status find_slowly(const ivfpq_scan_key *key, instgen_entry *entry) {
+static INSTGEN_NOINLINE instgen_status find_slowly(const ivfpq_scan_key *key, instgen_entry *entry) {
     const int64_t request[] = REQUEST(key);
     return instgen_find(&table, request, entry);
 }
@@ -1381,7 +1381,7 @@ instgen_status ivfpq_scan_launch(const ivfpq_scan_key *key, instgen_config confi
         return missed(key, status);
     size_t shape = 0;
     call.shape = shapes[shape];
-    instgen_scalar scalars[4] __attribute__((unused));
+    instgen_scalar scalars[4] INSTGEN_ATTRIBUTE(unused);
     void *arguments[4] = {NULL};
     arguments[1] = instgen_take_bytes(&call, 1, a1, &scalars[1]);
     arguments[2] = (void *)&a2;

@@ -9,8 +9,17 @@
 #pragma pop_macro("type")
 #pragma pop_macro("value")
 
-#define INSTGEN_HIDDEN __attribute__((__visibility__("hidden")))
-#define INSTGEN_INSTANCE __attribute__((__visibility__("hidden")))
+#ifndef INSTGEN_VISIBILITY_hidden
+#ifdef _WIN32
+#define INSTGEN_VISIBILITY_hidden
+#define INSTGEN_VISIBILITY_default __declspec(dllexport)
+#else
+#define INSTGEN_VISIBILITY_hidden __attribute__((__visibility__("hidden")))
+#define INSTGEN_VISIBILITY_default __attribute__((__visibility__("default")))
+#endif
+#endif
+#define INSTGEN_HIDDEN INSTGEN_VISIBILITY_hidden
+#define INSTGEN_INSTANCE INSTGEN_VISIBILITY_hidden
 typedef void (*instgen_function)(void);
 
 /* IdxT=uint32_t, level=exact, PqBits=4, Capacity=64, Precomp=false, SmemLut=false */

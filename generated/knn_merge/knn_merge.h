@@ -44,7 +44,21 @@ typedef struct {
 
 #endif
 
-#define knn_merge_API __attribute__((visibility("hidden")))
+#ifndef INSTGEN_VISIBILITY_hidden
+#ifdef _WIN32
+#define INSTGEN_VISIBILITY_hidden
+#define INSTGEN_VISIBILITY_default __declspec(dllexport)
+#else
+#define INSTGEN_VISIBILITY_hidden __attribute__((__visibility__("hidden")))
+#define INSTGEN_VISIBILITY_default __attribute__((__visibility__("default")))
+#endif
+#endif
+#define knn_merge_API INSTGEN_VISIBILITY_hidden
+#ifdef _MSC_VER
+#define INSTGEN_EXTENSION
+#else
+#define INSTGEN_EXTENSION __extension__
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -140,9 +154,32 @@ static inline instgen_bytes instgen_bytes_at(const void *data, size_t size, int 
     return bytes;
 }
 
+#if !defined(_MSC_VER) || defined(__clang__)
+#define INSTGEN_CLASS_OF(variable) __builtin_classify_type(variable)
+#else
+/* MSVC lacks that function, so only numbers are told apart. */
+#define INSTGEN_NUMBERS(_)                                                                         \
+    _(float, 8)                                                                                    \
+    _(double, 8)                                                                                   \
+    _(long double, 8) _(short, 1) _(int, 1) _(long, 1) _(long long, 1) _(unsigned short, 1)        \
+        _(unsigned, 1) _(unsigned long, 1) _(unsigned long long, 1)
+#ifdef __cplusplus
+extern "C++" template <class T> char (&instgen_class_of(const T &))[1];
+#define INSTGEN_NUMBER(type, type_class)                                                           \
+    extern "C++" char(&instgen_class_of(const type &))[(type_class) + 1];
+INSTGEN_NUMBERS(INSTGEN_NUMBER)
+#define INSTGEN_CLASS_OF(variable) ((int)sizeof instgen_class_of(variable) - 1)
+#else
+#define INSTGEN_NUMBER(type, type_class)                                                           \
+    type:                                                                                          \
+    (type_class),
+#define INSTGEN_CLASS_OF(variable) _Generic(variable, INSTGEN_NUMBERS(INSTGEN_NUMBER) default : 0)
+#endif
+#endif
+
 /* The bytes of a variable. */
 #define INSTGEN_BYTES(variable)                                                                    \
-    instgen_bytes_at(&(variable), sizeof(variable), __builtin_classify_type(variable))
+    instgen_bytes_at(&(variable), sizeof(variable), INSTGEN_CLASS_OF(variable))
 
 #endif
 

@@ -31,7 +31,7 @@ static const char *const reasons[] = {
 #ifdef __cplusplus
 extern "C" {
 #endif
-#define SLOT(symbol) extern const instgen_function symbol __attribute__((visibility("hidden")))
+#define SLOT(symbol) extern const instgen_function symbol INSTGEN_VISIBILITY_hidden
 SLOT(knn_merge_i_9dee7fe99f3ead9f);
 SLOT(knn_merge_i_54010c68861cd67e);
 SLOT(knn_merge_i_3cde8c5badcb45e1);
@@ -86,7 +86,7 @@ static void describe_instance(size_t instance, knn_merge_key *key) {
     key->Side = variable_Side[instgen_index(&axes[1], row)];
 }
 
-static __attribute__((noinline)) instgen_status find_slowly(const knn_merge_key *key, instgen_entry *entry) {
+static INSTGEN_NOINLINE instgen_status find_slowly(const knn_merge_key *key, instgen_entry *entry) {
     const int64_t request[] = REQUEST(key);
     return instgen_find(&table, request, entry);
 }
@@ -236,7 +236,7 @@ instgen_status knn_merge_launch(const knn_merge_key *key, instgen_config config,
         return missed(key, status);
     size_t shape = 0;
     call.shape = shapes[shape];
-    instgen_scalar scalars[4] __attribute__((unused));
+    instgen_scalar scalars[4] INSTGEN_ATTRIBUTE(unused);
     void *arguments[4] = {NULL};
     arguments[1] = instgen_take_bytes(&call, 1, a1, &scalars[1]);
     arguments[2] = (void *)&a2;

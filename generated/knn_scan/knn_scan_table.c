@@ -43,7 +43,7 @@ static const char *const reasons[] = {
 #ifdef __cplusplus
 extern "C" {
 #endif
-#define SLOT(symbol) extern const instgen_function symbol __attribute__((visibility("hidden")))
+#define SLOT(symbol) extern const instgen_function symbol INSTGEN_VISIBILITY_hidden
 SLOT(knn_scan_i_af960f9d71838ee1);
 SLOT(knn_scan_i_95718d808843eacc);
 SLOT(knn_scan_i_3ac63a8dc1a110b5);
@@ -273,7 +273,7 @@ static void describe_instance(size_t instance, knn_scan_key *key) {
     key->Side = variable_Side[instgen_index(&axes[1], row)];
 }
 
-static __attribute__((noinline)) instgen_status find_slowly(const knn_scan_key *key, instgen_entry *entry) {
+static INSTGEN_NOINLINE instgen_status find_slowly(const knn_scan_key *key, instgen_entry *entry) {
     const int64_t request[] = REQUEST(key);
     return instgen_find(&table, request, entry);
 }
@@ -429,7 +429,7 @@ instgen_status knn_scan_launch(const knn_scan_key *key, instgen_config config, i
         return missed(key, status);
     size_t shape = 0;
     call.shape = shapes[shape];
-    instgen_scalar scalars[3] __attribute__((unused));
+    instgen_scalar scalars[3] INSTGEN_ATTRIBUTE(unused);
     void *arguments[3] = {NULL};
     arguments[1] = instgen_take_bytes(&call, 1, a1, &scalars[1]);
     arguments[2] = instgen_take_bytes(&call, 2, a2, &scalars[2]);

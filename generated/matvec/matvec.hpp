@@ -16,14 +16,14 @@
     _(Size) _(T) _(Table) _(Types) _(Value) _(Values) _(Way) _(Who) _(accepts) _(accepts_all) _(actual) _(address) _(all_placed) \
     _(any) _(argument) _(arguments) _(attempt) _(attempts) _(axis) _(bare) _(block) _(blocks) _(built) _(bytes) _(call) _(caller) \
     _(check) _(checked) _(chosen) _(combination) _(combine) _(complain) _(conditional) _(config) _(count_to) _(data) _(decay) \
-    _(enable_if) _(entry) _(false_type) _(find) _(find_in_range) _(find_type) _(find_value) _(first) _(first_in) _(first_or) \
-    _(fits) _(flag) _(flag_list) _(flags) _(form) _(form_if) _(forms) _(found) _(function) _(given) _(grid) _(high) _(holder) \
-    _(holds) _(i) _(index) _(integral_constant) _(is_arithmetic) _(is_convertible) _(is_enum) _(is_floating_point) _(is_integral) \
-    _(is_pointer) _(is_same) _(join) _(kept) _(kernel) _(key) _(launch) _(launcher) _(list) _(low) _(middle) _(name) _(never) \
-    _(no_sanitize) _(only) _(origin) _(parameters) _(passed) _(pick) _(place) _(placed) _(places) _(range) _(refusal) _(refuse) \
-    _(remove_cv) _(remove_reference) _(request) _(result) _(row) _(run) _(run_form) _(same_length) _(shared_bytes) _(size) _(slot) \
-    _(slots) _(status) _(stream) _(submit) _(table) _(takes) _(text) _(threads) _(true_type) _(try_form) _(type) _(type_class) \
-    _(typed) _(underlying_type) _(unusable) _(valid) _(value) _(values) _(variable) _(visibility)
+    _(dllexport) _(enable_if) _(entry) _(false_type) _(find) _(find_in_range) _(find_type) _(find_value) _(first) _(first_in) \
+    _(first_or) _(fits) _(flag) _(flag_list) _(flags) _(form) _(form_if) _(forms) _(found) _(function) _(given) _(grid) _(high) \
+    _(holder) _(holds) _(i) _(index) _(integral_constant) _(is_arithmetic) _(is_convertible) _(is_enum) _(is_floating_point) \
+    _(is_integral) _(is_pointer) _(is_same) _(join) _(kept) _(kernel) _(key) _(launch) _(launcher) _(list) _(low) _(middle) _(name) \
+    _(never) _(no_sanitize) _(only) _(origin) _(parameters) _(passed) _(pick) _(place) _(placed) _(places) _(range) _(refusal) \
+    _(refuse) _(remove_cv) _(remove_reference) _(request) _(result) _(row) _(run) _(run_form) _(same_length) _(shared_bytes) \
+    _(size) _(slot) _(slots) _(status) _(stream) _(submit) _(table) _(takes) _(text) _(threads) _(true_type) _(try_form) _(type) \
+    _(type_class) _(typed) _(underlying_type) _(unusable) _(valid) _(value) _(values) _(variable)
 INSTGEN_matvec_NAMES(INSTGEN_PUSH)
 #undef A
 #undef Argument
@@ -90,6 +90,7 @@ INSTGEN_matvec_NAMES(INSTGEN_PUSH)
 #undef count_to
 #undef data
 #undef decay
+#undef dllexport
 #undef enable_if
 #undef entry
 #undef false_type
@@ -177,7 +178,6 @@ INSTGEN_matvec_NAMES(INSTGEN_PUSH)
 #undef value
 #undef values
 #undef variable
-#undef visibility
 
 #include "matvec.h"
 
@@ -304,7 +304,11 @@ template <class P, class A> struct range<P, A, typename std::enable_if<std::is_i
 template <class P, class A> struct range<P, A, typename std::enable_if<std::is_integral<P>::value && std::is_enum<A>::value>::type>
     : range<P, typename std::underlying_type<A>::type> {};
 template <class A> struct range<float, A, typename std::enable_if<std::is_floating_point<A>::value>::type> {
+#ifdef _MSC_VER /* the least double that rounds to an infinite float, and the greatest double */
+    static bool holds(A value) { return value < 0 ? holds(-value) : !(value >= 3.4028235677973366e38 && value <= 1.7976931348623157e308); }
+#else
     static bool holds(A value) { return !__builtin_isinf(static_cast<float>(value)) || __builtin_isinf(value); }
+#endif
 };
 
 /* An argument on its way to a parameter. Numbers are converted here, once they were checked. */
@@ -451,7 +455,9 @@ static constexpr int matvec_hpp_rows[] = {
 };
 
 /* Hidden, so that each of two libraries from one spec calls its own table. */
+#ifndef _WIN32
 #pragma GCC visibility push(hidden)
+#endif
 
 struct matvec_hpp_table {
     matvec_key key;
@@ -528,7 +534,9 @@ template <class T_, int64_t Size_, bool Planar_> struct matvec_row {
     }
 };
 
+#ifndef _WIN32
 #pragma GCC visibility pop
+#endif
 INSTGEN_matvec_NAMES(INSTGEN_POP)
 
 #endif

@@ -32,7 +32,7 @@ static const char *const reasons[] = {
 #ifdef __cplusplus
 extern "C" {
 #endif
-#define SLOT(symbol) extern const instgen_function symbol __attribute__((visibility("hidden")))
+#define SLOT(symbol) extern const instgen_function symbol INSTGEN_VISIBILITY_hidden
 SLOT(matvec_i_3433ef59cb94989d);
 SLOT(matvec_i_300aa496a799794e);
 SLOT(matvec_i_0e656c6d9a25072a);
@@ -275,7 +275,7 @@ static void describe_instance(size_t instance, matvec_key *key) {
     key->Planar = (bool)instgen_key(&axes[2], instgen_index(&axes[2], row), 0);
 }
 
-static __attribute__((noinline)) instgen_status find_slowly(const matvec_key *key, instgen_entry *entry) {
+static INSTGEN_NOINLINE instgen_status find_slowly(const matvec_key *key, instgen_entry *entry) {
     const int64_t request[] = REQUEST(key);
     return instgen_find(&table, request, entry);
 }
@@ -431,7 +431,7 @@ instgen_status matvec_launch(const matvec_key *key, instgen_config config, instg
         return missed(key, status);
     size_t shape = 0;
     call.shape = shapes[shape];
-    instgen_scalar scalars[2] __attribute__((unused));
+    instgen_scalar scalars[2] INSTGEN_ATTRIBUTE(unused);
     void *arguments[2] = {NULL};
     arguments[1] = instgen_take_bytes(&call, 1, a1, &scalars[1]);
     return call.status == INSTGEN_OK ? instgen_launch(&table, &call.entry, &config, arguments + 1) : call.status;

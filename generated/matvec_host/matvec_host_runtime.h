@@ -3,6 +3,9 @@
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
+#if defined(_MSC_VER) && !defined(_CRT_SECURE_NO_WARNINGS)
+#define _CRT_SECURE_NO_WARNINGS
+#endif
 
 /* The types that all tables share. A release that changes them gives them a new guard. */
 #ifndef INSTGEN_TYPES_V1
@@ -46,24 +49,132 @@ typedef struct {
 
 #endif
 
+/* What GCC and MSVC spell differently. clang-cl takes MSVC's side, and MinGW takes GCC's. */
+#ifndef INSTGEN_RUNTIME_COMPILER_H
+#define INSTGEN_RUNTIME_COMPILER_H
+
+#ifdef _MSC_VER
+#include <intrin.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define INSTGEN_ATTRIBUTE(...)
+#define INSTGEN_INLINE static __forceinline
+#define INSTGEN_LOCAL static __inline
+#define INSTGEN_NOINLINE __declspec(noinline)
+#define INSTGEN_THREAD_LOCAL static __declspec(thread)
+#define INSTGEN_UNLIKELY(condition) (condition)
+
+/* Stores `wanted` in 1, 4 or 8 bytes if they hold `*expected`, which gets what they held. */
+INSTGEN_INLINE bool instgen_atomic_replace(void *place, size_t size, void *expected,
+                                           uint64_t wanted) {
+    __int64 old = 0, found;
+    memcpy(&old, expected, size);
+    if (size == 1)
+        found = (uint8_t)_InterlockedCompareExchange8((char *)place, (char)wanted, (char)old);
+    else if (size == 4)
+        found = (uint32_t)_InterlockedCompareExchange((long *)place, (long)wanted, (long)old);
+    else
+        found = _InterlockedCompareExchange64((__int64 *)place, (__int64)wanted, old);
+    memcpy(expected, &found, size);
+    return found == old;
+}
+
+/* Stores `value` plus `kept` times the old value, and returns the old value. */
+INSTGEN_INLINE uint64_t instgen_atomic_update(void *place, size_t size, uint64_t kept,
+                                              uint64_t value) {
+    uint64_t old = 0;
+    while (!instgen_atomic_replace(place, size, &old, kept * old + value))
+        continue;
+    return old;
+}
+
+/* On x64 every load has acquire order, as long as the compiler moves nothing before it. */
+INSTGEN_INLINE uint64_t instgen_atomic_load(void *place, size_t size) {
+#if defined(_M_X64) && !defined(_M_ARM64EC)
+    uint64_t value = size == 1   ? *(volatile uint8_t *)place
+                     : size == 4 ? *(volatile uint32_t *)place
+                                 : *(volatile uint64_t *)place;
+#pragma warning(suppress : 4996)
+    _ReadWriteBarrier();
+    return value;
+#else
+    return instgen_atomic_update(place, size, 1, 0);
+#endif
+}
+
+#define INSTGEN_LOAD(type, place, order) ((type)instgen_atomic_load(place, sizeof *(place)))
+#define INSTGEN_EXCHANGE(place, value, order)                                                      \
+    instgen_atomic_update(place, sizeof *(place), 0, (uint64_t)(value))
+#define INSTGEN_STORE(place, value, order) (void)INSTGEN_EXCHANGE(place, value, order)
+#define INSTGEN_FETCH_ADD(place, value) instgen_atomic_update(place, sizeof *(place), 1, value)
+#define INSTGEN_REPLACE(place, expected, value, weak, order, order_if_not)                         \
+    instgen_atomic_replace(place, sizeof *(place), expected, (uint64_t)(value))
+
+#define INSTGEN_IS_POWER_OF_16(power_of_2) (((power_of_2)&UINT64_C(0x1111111111111111)) != 0)
+/* MSVC has no destructor attribute. In a DLL, atexit runs a function when that is unloaded. */
+#define INSTGEN_ARM_DESTRUCTOR(function)                                                           \
+    static bool instgen_is_armed;                                                                  \
+    if (!INSTGEN_LOAD(bool, &instgen_is_armed, RELAXED) &&                                         \
+        !INSTGEN_EXCHANGE(&instgen_is_armed, true, RELAXED))                                       \
+    atexit(function)
+#else
+#define INSTGEN_ATTRIBUTE(...) __attribute__((__VA_ARGS__))
+/* Inlined where the table is a constant, so that only the code for its axes is left. */
+#define INSTGEN_INLINE static inline __attribute__((always_inline, unused))
+#define INSTGEN_LOCAL static __attribute__((unused))
+#define INSTGEN_NOINLINE __attribute__((noinline))
+#ifdef __cplusplus
+#define INSTGEN_THREAD_LOCAL static thread_local
+#else
+#define INSTGEN_THREAD_LOCAL static __thread
+#endif
+#define INSTGEN_UNLIKELY(condition) __builtin_expect(condition, 0)
+
+#define INSTGEN_LOAD(type, place, order) __atomic_load_n(place, __ATOMIC_##order)
+#define INSTGEN_EXCHANGE(place, value, order) __atomic_exchange_n(place, value, __ATOMIC_##order)
+#define INSTGEN_STORE(place, value, order) __atomic_store_n(place, value, __ATOMIC_##order)
+#define INSTGEN_FETCH_ADD(place, value) __atomic_fetch_add(place, value, __ATOMIC_RELAXED)
+#define INSTGEN_REPLACE(place, expected, value, weak, order, order_if_not)                         \
+    __atomic_compare_exchange_n(place, expected, value, weak, __ATOMIC_##order,                    \
+                                __ATOMIC_##order_if_not)
+
+#define INSTGEN_IS_POWER_OF_16(power_of_2) (__builtin_ctzll(power_of_2) % 4 == 0)
+#define INSTGEN_ARM_DESTRUCTOR(function) (void)0
+#endif
+
+/* Code that runs once for a kernel is compiled for size. */
+#define INSTGEN_RARE INSTGEN_LOCAL INSTGEN_ATTRIBUTE(cold)
+
+#if defined(__MINGW32__) && !defined(__clang__)
+#define INSTGEN_PRINTF(text, first) INSTGEN_ATTRIBUTE(format(gnu_printf, text, first))
+#else
+#define INSTGEN_PRINTF(text, first) INSTGEN_ATTRIBUTE(format(printf, text, first))
+#endif
+
+/* Declares another library's C function `name` as `own`, so that it clashes with no header. Windows
+ * has neither such names nor weak references that a library satisfies. */
+#ifndef _WIN32
+#define INSTGEN_IMPORT(result, own, parameters, name, ...)                                         \
+    extern result own parameters __asm__(#name) __attribute__((__VA_ARGS__))
+#elif defined(__cplusplus)
+#define INSTGEN_IMPORT(result, own, parameters, name, ...)                                         \
+    extern "C" result name parameters;                                                             \
+    static result(*own) parameters = name
+#else
+#define INSTGEN_IMPORT(result, own, parameters, name, ...)                                         \
+    extern result name parameters;                                                                 \
+    static result(*own) parameters = name
+#endif
+
+#endif
+
 /* What every part of the runtime uses. */
 #ifndef INSTGEN_RUNTIME_COMMON_H
 #define INSTGEN_RUNTIME_COMMON_H
 
 #include <stdarg.h>
 #include <stdio.h>
-
-/* Inlined where the table is a constant, so that only the code for its axes is left. */
-#define INSTGEN_INLINE static inline __attribute__((always_inline, unused))
-#define INSTGEN_LOCAL static __attribute__((unused))
-/* Code that runs once for a kernel is compiled for size. */
-#define INSTGEN_RARE static __attribute__((unused, cold))
-
-#ifdef __cplusplus
-#define INSTGEN_THREAD_LOCAL static thread_local
-#else
-#define INSTGEN_THREAD_LOCAL static __thread
-#endif
 
 /* A request for an instance's code, and the answer. */
 typedef struct {
@@ -80,8 +191,7 @@ typedef struct {
     size_t length; /* of the whole text */
 } instgen_text;
 
-__attribute__((format(printf, 2, 3))) INSTGEN_LOCAL void instgen_say(instgen_text *out,
-                                                                     const char *format, ...) {
+INSTGEN_PRINTF(2, 3) INSTGEN_LOCAL void instgen_say(instgen_text *out, const char *format, ...) {
     bool room = out->length < out->size;
     va_list arguments;
     va_start(arguments, format);
@@ -489,11 +599,11 @@ INSTGEN_INLINE void instgen_fill(const instgen_table *table, uint32_t row, const
 /* The quick way: true if the row exists, and an earlier call left its code ready. */
 INSTGEN_INLINE bool instgen_find_ready(const instgen_table *table, uint64_t row,
                                        instgen_entry *entry) {
-    if (__builtin_expect(row >= table->row_count, 0))
+    if (INSTGEN_UNLIKELY(row >= table->row_count))
         return false;
-    const void *address =
-        __atomic_load_n(&table->ready[instgen_instance_of(table, (uint32_t)row)], __ATOMIC_ACQUIRE);
-    if (__builtin_expect(!address, 0))
+    const void *address = INSTGEN_LOAD(
+        const void *, &table->ready[instgen_instance_of(table, (uint32_t)row)], ACQUIRE);
+    if (INSTGEN_UNLIKELY(!address))
         return false;
     instgen_fill(table, (uint32_t)row, address, entry);
     return true;
@@ -561,7 +671,7 @@ INSTGEN_LOCAL instgen_status instgen_find(const instgen_table *table, const int6
     if (status != INSTGEN_OK)
         return status;
     if (admitted && code.lasting && !recording)
-        __atomic_store_n(&table->ready[instance], code.address, __ATOMIC_RELEASE);
+        INSTGEN_STORE(&table->ready[instance], code.address, RELEASE);
     instgen_fill(table, reach.taken, code.address, entry);
     if (reach.taken != reach.asked && entry->origin == INSTGEN_ORIGIN_BUILT)
         entry->origin = INSTGEN_ORIGIN_SERVED;
@@ -765,23 +875,99 @@ INSTGEN_LOCAL size_t instgen_explain(const instgen_table *table, const int64_t *
 
 #endif
 
-/* Counts calls, and appends the counts to the file that INSTGEN_PROFILE names. Whatever that file
- * is and whoever holds it, the program neither waits long nor gets a signal. */
-#ifndef INSTGEN_RUNTIME_LOAD_PROFILE_H
-#define INSTGEN_RUNTIME_LOAD_PROFILE_H
+/* What a profile needs of the system: appending to a file that others append to, and memory. */
+#ifndef INSTGEN_RUNTIME_LOAD_PROFILE_FILE_H
+#define INSTGEN_RUNTIME_LOAD_PROFILE_FILE_H
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* How many milliseconds an append waits for another's lock. */
+#define INSTGEN_PROFILE_PATIENCE 50
+
+#ifdef _WIN32
+#include <io.h>
+#include <sys/locking.h>
+
+/* windows.h would bring macros that an axis may be named as, such as IN and small. */
+#ifdef __cplusplus
+extern "C"
+#endif
+    __declspec(dllimport) void __stdcall Sleep(unsigned long milliseconds);
+
+#define INSTGEN_PROFILE_PATH() getenv("INSTGEN_PROFILE")
+#define INSTGEN_NO_MEMORY NULL
+#define INSTGEN_SHARED_MEMORY(size) calloc(1, size)
+#define INSTGEN_FREE_SHARED(memory, size) free(memory)
+
+/* Locks or unlocks a byte far past the end, which keeps out other appends but no reader. */
+INSTGEN_RARE bool instgen_profile_lock(int file, int mode) {
+    return _lseek(file, INT32_MAX - 1, SEEK_SET) < 0 || _locking(file, mode, 1) == 0 ||
+           errno != EACCES;
+}
+
+/* Appends in one write. No append is atomic here, so the lock is waited for longer. */
+INSTGEN_RARE bool instgen_profile_append(const char *path, const char *line, size_t length) {
+    int file = _open(path, _O_RDWR | _O_APPEND | _O_CREAT | _O_BINARY | _O_NOINHERIT, 0600);
+    if (file < 0)
+        return false;
+    for (int waited = 0;
+         !instgen_profile_lock(file, _LK_NBLCK) && waited < 10 * INSTGEN_PROFILE_PATIENCE; waited++)
+        Sleep(1);
+    char last = '\n';
+    size_t skip = _lseek(file, -1, SEEK_END) < 0 || _read(file, &last, 1) != 1 || last == '\n';
+    bool whole = _write(file, line + skip, (unsigned)(length - skip)) == (int)(length - skip);
+    instgen_profile_lock(file, _LK_UNLCK);
+    errno = ENOSPC;
+    return _close(file) == 0 && whole;
+}
+#else
+#include <signal.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
-/* How many milliseconds an append waits for another's lock. */
-#define INSTGEN_PROFILE_PATIENCE 50
+#define INSTGEN_PROFILE_PATH() secure_getenv("INSTGEN_PROFILE")
+#define INSTGEN_NO_MEMORY MAP_FAILED
+#define INSTGEN_SHARED_MEMORY(size)                                                                \
+    mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
+#define INSTGEN_FREE_SHARED(memory, size) munmap(memory, size)
+
+/* The lock is for network file systems, where an append is not atomic. A process that died or was
+ * stopped can leave it held, and a torn line is better than a program that hangs. */
+INSTGEN_RARE void instgen_profile_lock(int file) {
+    const struct timespec millisecond = {0, 1000000};
+    for (int waited = 0; flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+                         waited < INSTGEN_PROFILE_PATIENCE;
+         waited++)
+        nanosleep(&millisecond, NULL);
+}
+
+/* Appends in one write. The first line end is kept only where a crash left half a line. */
+INSTGEN_RARE bool instgen_profile_append(const char *path, const char *line, size_t length) {
+    int file = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK | O_NOCTTY, 0666);
+    if (file < 0)
+        return false;
+    instgen_profile_lock(file);
+    char last = '\n';
+    off_t size = lseek(file, 0, SEEK_END);
+    size_t skip = size <= 0 || pread(file, &last, 1, size - 1) != 1 || last == '\n';
+    errno = ENOSPC; /* the cause of a short write */
+    bool whole = write(file, line + skip, length - skip) == (ssize_t)(length - skip);
+    flock(file, LOCK_UN); /* a child that was forked meanwhile holds the file open */
+    return close(file) == 0 && whole;
+}
+#endif
+
+#endif
+
+/* Counts calls, and appends the counts to the file that INSTGEN_PROFILE names. Whatever that file
+ * is and whoever holds it, the program neither waits long nor gets a signal. */
+#ifndef INSTGEN_RUNTIME_LOAD_PROFILE_H
+#define INSTGEN_RUNTIME_LOAD_PROFILE_H
 
 /* The calls that one line of the profile counts. */
 typedef struct {
@@ -823,34 +1009,19 @@ INSTGEN_RARE void instgen_profile_line(instgen_text *out, const instgen_recordin
     instgen_say(out, "}}\n");
 }
 
-/* The lock is for network file systems, where an append is not atomic. A process that died or was
- * stopped can leave it held, and a torn line is better than a program that hangs. */
-INSTGEN_RARE void instgen_profile_lock(int file) {
-    const struct timespec millisecond = {0, 1000000};
-    for (int waited = 0; flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
-                         waited < INSTGEN_PROFILE_PATIENCE;
-         waited++)
-        nanosleep(&millisecond, NULL);
-}
-
-/* Appends in one write. The first line end is kept only where a crash left half a line. */
-INSTGEN_RARE bool instgen_profile_append(const char *path, const char *line, size_t length) {
-    int file = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK | O_NOCTTY, 0666);
-    if (file < 0)
-        return false;
-    instgen_profile_lock(file);
-    char last = '\n';
-    off_t size = lseek(file, 0, SEEK_END);
-    size_t skip = size <= 0 || pread(file, &last, 1, size - 1) != 1 || last == '\n';
-    errno = ENOSPC; /* the cause of a short write */
-    bool whole = write(file, line + skip, length - skip) == (ssize_t)(length - skip);
-    flock(file, LOCK_UN); /* a child that was forked meanwhile holds the file open */
-    return close(file) == 0 && whole;
+INSTGEN_INLINE void instgen_profile_complain(instgen_recording *recording) {
+    if (!INSTGEN_EXCHANGE(&recording->complained, true, RELAXED))
+        fprintf(stderr, "instgen: INSTGEN_PROFILE: cannot write %s: %s\n", recording->path,
+                strerror(errno));
 }
 
 /* Writes a line, or complains once. A file size limit or a closed pipe would kill the program, so
  * their signals are held back and discarded. */
 INSTGEN_RARE void instgen_profile_write(instgen_recording *recording, const instgen_text *line) {
+#ifdef _WIN32
+    if (!line->text || !instgen_profile_append(recording->path, line->text, line->length))
+        instgen_profile_complain(recording);
+#else
     static const int fatal[] = {SIGXFSZ, SIGPIPE};
     sigset_t held, before;
     sigpending(&before);
@@ -861,22 +1032,20 @@ INSTGEN_RARE void instgen_profile_write(instgen_recording *recording, const inst
     sigprocmask(SIG_BLOCK, &held, &before); /* on Linux, for this thread alone */
     if (!line->text || !instgen_profile_append(recording->path, line->text, line->length)) {
         const struct timespec at_once = {0, 0};
-        if (!__atomic_exchange_n(&recording->complained, true, __ATOMIC_RELAXED))
-            fprintf(stderr, "instgen: INSTGEN_PROFILE: cannot write %s: %s\n", recording->path,
-                    strerror(errno));
+        instgen_profile_complain(recording);
         while (sigtimedwait(&held, NULL, &at_once) > 0)
             continue;
     }
     sigprocmask(SIG_SETMASK, &before, NULL);
+#endif
 }
 
 /* Writes the calls of a tally that nobody has written yet. */
 INSTGEN_RARE void instgen_profile_flush(instgen_recording *recording, uint32_t number) {
     instgen_tally *tally = &recording->tallies[number];
-    uint64_t counted = __atomic_load_n(&tally->counted, __ATOMIC_RELAXED), written = 0;
+    uint64_t counted = INSTGEN_LOAD(uint64_t, &tally->counted, RELAXED), written = 0;
     while (written < counted &&
-           !__atomic_compare_exchange_n(&tally->written, &written, counted, true, __ATOMIC_RELAXED,
-                                        __ATOMIC_RELAXED))
+           !INSTGEN_REPLACE(&tally->written, &written, counted, true, RELAXED, RELAXED))
         continue;
     if (written >= counted)
         return;
@@ -895,16 +1064,14 @@ INSTGEN_RARE instgen_recording *instgen_start_recording(instgen_recorder *record
                                                         const char *spec, const void *owner,
                                                         instgen_describer describe, size_t count,
                                                         size_t extra) {
-    const char *path = secure_getenv("INSTGEN_PROFILE");
+    const char *path = INSTGEN_PROFILE_PATH();
     size_t size =
         sizeof(instgen_recording) + extra + count * (sizeof(instgen_tally) + sizeof(uint32_t));
-    void *memory = MAP_FAILED;
-    if (path && *path &&
-        (memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
-                       MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)) == MAP_FAILED)
+    void *memory = INSTGEN_NO_MEMORY;
+    if (path && *path && (memory = INSTGEN_SHARED_MEMORY(size)) == INSTGEN_NO_MEMORY)
         perror("instgen: INSTGEN_PROFILE");
-    if (memory == MAP_FAILED) {
-        __atomic_store_n(&recorder->is_off, true, __ATOMIC_RELAXED);
+    if (memory == INSTGEN_NO_MEMORY) {
+        INSTGEN_STORE(&recorder->is_off, true, RELAXED);
         return NULL;
     }
     instgen_recording *recording = (instgen_recording *)memory, *first = NULL;
@@ -915,15 +1082,19 @@ INSTGEN_RARE instgen_recording *instgen_start_recording(instgen_recorder *record
     recording->tallies = (instgen_tally *)(void *)((char *)recording->extra + extra);
     recording->seen = (uint32_t *)(void *)(recording->tallies + count);
     /* The program may change its folder later. */
+#ifdef _WIN32
+    if (!_fullpath(recording->path, path, sizeof recording->path))
+        snprintf(recording->path, sizeof recording->path, "%s", path);
+#else
     size_t folder = *path != '/' && getcwd(recording->path, sizeof recording->path / 2)
                         ? strlen(recording->path)
                         : 0;
     snprintf(recording->path + folder, sizeof recording->path - folder, "%s%s", folder ? "/" : "",
              path);
-    if (__atomic_compare_exchange_n(&recorder->recording, &first, recording, false,
-                                    __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+#endif
+    if (INSTGEN_REPLACE(&recorder->recording, &first, recording, false, ACQ_REL, ACQUIRE))
         return recording;
-    munmap(memory, size);
+    INSTGEN_FREE_SHARED(memory, size);
     return first;
 }
 
@@ -933,8 +1104,8 @@ INSTGEN_INLINE instgen_recording *instgen_recording_of(instgen_recorder *recorde
                                                        const void *owner,
                                                        instgen_describer describe, size_t count,
                                                        size_t extra) {
-    instgen_recording *recording = __atomic_load_n(&recorder->recording, __ATOMIC_ACQUIRE);
-    if (recording || __atomic_load_n(&recorder->is_off, __ATOMIC_RELAXED))
+    instgen_recording *recording = INSTGEN_LOAD(instgen_recording *, &recorder->recording, ACQUIRE);
+    if (recording || INSTGEN_LOAD(bool, &recorder->is_off, RELAXED))
         return recording;
     return instgen_start_recording(recorder, spec, owner, describe, count, extra);
 }
@@ -942,33 +1113,33 @@ INSTGEN_INLINE instgen_recording *instgen_recording_of(instgen_recorder *recorde
 /* Counts a call, and returns the tally's count. The caller that gets 1 prepares what `describe`
  * needs. Every caller then passes the count to instgen_publish_call. */
 INSTGEN_LOCAL uint64_t instgen_count_call(instgen_recording *recording, uint32_t number) {
-    return __atomic_add_fetch(&recording->tallies[number].counted, 1, __ATOMIC_RELAXED);
+    return INSTGEN_FETCH_ADD(&recording->tallies[number].counted, 1) + 1;
 }
 
 /* A tally is written at its first call and whenever its count has grown sixteenfold, so a program
  * that is killed still leaves its lines, in about the right order. */
 INSTGEN_LOCAL void instgen_publish_call(instgen_recorder *recorder, uint32_t number,
                                         uint64_t count) {
-    instgen_recording *recording = __atomic_load_n(&recorder->recording, __ATOMIC_ACQUIRE);
+    instgen_recording *recording = INSTGEN_LOAD(instgen_recording *, &recorder->recording, ACQUIRE);
     instgen_tally *tally = &recording->tallies[number];
     if (count == 1) {
-        uint32_t place = __atomic_fetch_add(&recording->seen_count, 1, __ATOMIC_RELAXED);
-        __atomic_store_n(&recording->seen[place], number + 1, __ATOMIC_RELEASE);
-        __atomic_store_n(&tally->described, true, __ATOMIC_RELEASE);
+        uint32_t place = (uint32_t)INSTGEN_FETCH_ADD(&recording->seen_count, 1);
+        INSTGEN_STORE(&recording->seen[place], number + 1, RELEASE);
+        INSTGEN_STORE(&tally->described, true, RELEASE);
     }
-    bool due = (!(count & (count - 1)) && __builtin_ctzll(count) % 4 == 0) ||
-               __atomic_load_n(&recorder->has_ended, __ATOMIC_RELAXED);
-    if (due && __atomic_load_n(&tally->described, __ATOMIC_ACQUIRE))
+    bool due = (!(count & (count - 1)) && INSTGEN_IS_POWER_OF_16(count)) ||
+               INSTGEN_LOAD(bool, &recorder->has_ended, RELAXED);
+    if (due && INSTGEN_LOAD(bool, &tally->described, ACQUIRE))
         instgen_profile_flush(recording, number);
 }
 
 /* At exit or dlclose. Calls that come later still, from other destructors, are written singly. */
 INSTGEN_RARE void instgen_end_recording(instgen_recorder *recorder) {
-    __atomic_store_n(&recorder->has_ended, true, __ATOMIC_RELAXED);
-    instgen_recording *recording = __atomic_load_n(&recorder->recording, __ATOMIC_ACQUIRE);
-    for (uint32_t i = 0; recording && i < __atomic_load_n(&recording->seen_count, __ATOMIC_RELAXED);
+    INSTGEN_STORE(&recorder->has_ended, true, RELAXED);
+    instgen_recording *recording = INSTGEN_LOAD(instgen_recording *, &recorder->recording, ACQUIRE);
+    for (uint32_t i = 0; recording && i < INSTGEN_LOAD(uint32_t, &recording->seen_count, RELAXED);
          i++) {
-        uint32_t number = __atomic_load_n(&recording->seen[i], __ATOMIC_ACQUIRE);
+        uint32_t number = INSTGEN_LOAD(uint32_t, &recording->seen[i], ACQUIRE);
         if (number)
             instgen_profile_flush(recording, number - 1);
     }
@@ -1050,13 +1221,14 @@ INSTGEN_LOCAL uint32_t instgen_record_stray(const instgen_table *table, instgen_
     for (uint32_t step = 0; step < INSTGEN_STRAYS; step++) {
         uint32_t place = (uint32_t)((hash + step) % INSTGEN_STRAYS);
         uint64_t found = 0;
-        if (__atomic_compare_exchange_n(&strays->hashes[place], &found, hash, false,
-                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED) ||
+        if (INSTGEN_REPLACE(&strays->hashes[place], &found, hash, false, RELAXED, RELAXED) ||
             found == hash)
             return place;
     }
     return INSTGEN_STRAYS;
 }
+
+static void instgen_record_end(void);
 
 /* The table's `record` step. */
 INSTGEN_LOCAL bool instgen_record(const instgen_table *table, const int64_t *request,
@@ -1066,6 +1238,7 @@ INSTGEN_LOCAL bool instgen_record(const instgen_table *table, const int64_t *req
                              (size_t)table->row_count + INSTGEN_STRAYS + 1, sizeof(instgen_strays));
     if (!recording)
         return false;
+    INSTGEN_ARM_DESTRUCTOR(instgen_record_end);
     instgen_strays *strays = (instgen_strays *)recording->extra;
     int64_t values[INSTGEN_MAX_AXES];
     uint32_t stray =
@@ -1078,7 +1251,7 @@ INSTGEN_LOCAL bool instgen_record(const instgen_table *table, const int64_t *req
     return true;
 }
 
-static __attribute__((destructor, cold)) void instgen_record_end(void) {
+static INSTGEN_ATTRIBUTE(destructor, cold) void instgen_record_end(void) {
     instgen_end_recording(&instgen_table_recorder);
 }
 
@@ -1089,9 +1262,9 @@ static __attribute__((destructor, cold)) void instgen_record_end(void) {
 #define INSTGEN_RUNTIME_TABLE_FAILURE_H
 
 /* For code that runs seldom: it is compiled for size, which is also quicker to compile. */
-#define INSTGEN_SELDOM __attribute__((cold, noinline))
+#define INSTGEN_SELDOM INSTGEN_ATTRIBUTE(cold) INSTGEN_NOINLINE
 
-static __thread char instgen_failure[1024];
+INSTGEN_THREAD_LOCAL char instgen_failure[1024];
 
 /* Starts the message anew, with the spec's name. */
 INSTGEN_SELDOM INSTGEN_LOCAL instgen_text instgen_fail(const instgen_table *table) {
@@ -1282,9 +1455,32 @@ static inline instgen_bytes instgen_bytes_at(const void *data, size_t size, int 
     return bytes;
 }
 
+#if !defined(_MSC_VER) || defined(__clang__)
+#define INSTGEN_CLASS_OF(variable) __builtin_classify_type(variable)
+#else
+/* MSVC lacks that function, so only numbers are told apart. */
+#define INSTGEN_NUMBERS(_)                                                                         \
+    _(float, 8)                                                                                    \
+    _(double, 8)                                                                                   \
+    _(long double, 8) _(short, 1) _(int, 1) _(long, 1) _(long long, 1) _(unsigned short, 1)        \
+        _(unsigned, 1) _(unsigned long, 1) _(unsigned long long, 1)
+#ifdef __cplusplus
+extern "C++" template <class T> char (&instgen_class_of(const T &))[1];
+#define INSTGEN_NUMBER(type, type_class)                                                           \
+    extern "C++" char(&instgen_class_of(const type &))[(type_class) + 1];
+INSTGEN_NUMBERS(INSTGEN_NUMBER)
+#define INSTGEN_CLASS_OF(variable) ((int)sizeof instgen_class_of(variable) - 1)
+#else
+#define INSTGEN_NUMBER(type, type_class)                                                           \
+    type:                                                                                          \
+    (type_class),
+#define INSTGEN_CLASS_OF(variable) _Generic(variable, INSTGEN_NUMBERS(INSTGEN_NUMBER) default : 0)
+#endif
+#endif
+
 /* The bytes of a variable. */
 #define INSTGEN_BYTES(variable)                                                                    \
-    instgen_bytes_at(&(variable), sizeof(variable), __builtin_classify_type(variable))
+    instgen_bytes_at(&(variable), sizeof(variable), INSTGEN_CLASS_OF(variable))
 
 #endif
 
@@ -1345,8 +1541,8 @@ typedef union {
     void *pointer;
 } instgen_scalar;
 
-INSTGEN_SELDOM __attribute__((format(printf, 3, 4))) INSTGEN_LOCAL void *
-instgen_misfit(instgen_call *call, size_t position, const char *format, ...) {
+INSTGEN_SELDOM INSTGEN_PRINTF(3, 4) INSTGEN_LOCAL
+    void *instgen_misfit(instgen_call *call, size_t position, const char *format, ...) {
     static const char *const kinds[] = {"void",
                                         "a bool",
                                         "a signed integer",

@@ -32,7 +32,7 @@ static const char *const reasons[] = {
 #ifdef __cplusplus
 extern "C" {
 #endif
-#define SLOT(symbol) extern const instgen_function symbol __attribute__((visibility("hidden")))
+#define SLOT(symbol) extern const instgen_function symbol INSTGEN_VISIBILITY_hidden
 SLOT(matvec_host_i_e4df1c76bf6090a8);
 SLOT(matvec_host_i_76accdc748b16571);
 SLOT(matvec_host_i_645e4cb416962980);
@@ -275,7 +275,7 @@ static void describe_instance(size_t instance, matvec_host_key *key) {
     key->Planar = (bool)instgen_key(&axes[2], instgen_index(&axes[2], row), 0);
 }
 
-static __attribute__((noinline)) instgen_status find_slowly(const matvec_host_key *key, instgen_entry *entry) {
+static INSTGEN_NOINLINE instgen_status find_slowly(const matvec_host_key *key, instgen_entry *entry) {
     const int64_t request[] = REQUEST(key);
     return instgen_find(&table, request, entry);
 }
@@ -428,7 +428,7 @@ instgen_status matvec_host_call(const matvec_host_key *key, const void *a1) {
         return missed(key, status);
     size_t shape = 0;
     call.shape = shapes[shape];
-    instgen_scalar scalars[2] __attribute__((unused));
+    instgen_scalar scalars[2] INSTGEN_ATTRIBUTE(unused);
     (void)a1;
     if (call.status != INSTGEN_OK)
         return call.status;

@@ -60,7 +60,7 @@ static const char *const reasons[] = {
 #ifdef __cplusplus
 extern "C" {
 #endif
-#define SLOT(symbol) extern const instgen_function symbol __attribute__((visibility("hidden")))
+#define SLOT(symbol) extern const instgen_function symbol INSTGEN_VISIBILITY_hidden
 SLOT(pairwise_i_a87712e483b98595);
 SLOT(pairwise_i_79117f60d8f2be3c);
 SLOT(pairwise_i_37fdd3e36d0d1b92);
@@ -960,7 +960,7 @@ static void describe_instance(size_t instance, pairwise_key *key) {
     key->Side = variable_Side[instgen_index(&axes[1], row)];
 }
 
-static __attribute__((noinline)) instgen_status find_slowly(const pairwise_key *key, instgen_entry *entry) {
+static INSTGEN_NOINLINE instgen_status find_slowly(const pairwise_key *key, instgen_entry *entry) {
     const int64_t request[] = REQUEST(key);
     return instgen_find(&table, request, entry);
 }
@@ -1126,7 +1126,7 @@ instgen_status pairwise_launch(const pairwise_key *key, instgen_config config, i
         return missed(key, status);
     size_t shape = 0;
     call.shape = shapes[shape];
-    instgen_scalar scalars[4] __attribute__((unused));
+    instgen_scalar scalars[4] INSTGEN_ATTRIBUTE(unused);
     void *arguments[4] = {NULL};
     arguments[1] = instgen_take_bytes(&call, 1, a1, &scalars[1]);
     arguments[2] = (void *)&a2;
