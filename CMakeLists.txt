@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25...4.1)
+cmake_minimum_required(VERSION 3.22...4.1)
 project(instgen VERSION 0.1.0 LANGUAGES NONE
         DESCRIPTION "Pruned, packed template instantiations and their dispatch table")
 

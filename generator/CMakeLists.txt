@@ -1,5 +1,5 @@
 # The generator. It builds on its own too, which is how instgen_add() makes one for the host.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(instgen_generator VERSION 0.1.0 LANGUAGES C)
 
 option(INSTGEN_WERROR "Treat warnings as errors" OFF)

@@ -124,6 +124,7 @@ instgen_same_call(instgen_r (*)(instgen_as...), instgen_s (*)(instgen_bs...));
 struct instgen_some_pointer;
 struct instgen_some_reference;
 template <unsigned> struct instgen_some_value;
+template <unsigned> struct instgen_some_enum;
 template <bool...> struct instgen_answers;
 template <bool instgen_b> struct instgen_answer { static constexpr bool instgen_yes = instgen_b; };
 template <class, class> struct instgen_fits : instgen_answer<false> {};
@@ -133,6 +134,8 @@ template <class instgen_t> struct instgen_fits<instgen_some_reference, instgen_t
 template <class instgen_t> struct instgen_fits<instgen_some_reference, instgen_t &&> : instgen_answer<true> {};
 template <unsigned instgen_n, class instgen_t>
 struct instgen_fits<instgen_some_value<instgen_n>, instgen_t> : instgen_answer<!instgen_n || sizeof(instgen_t) == instgen_n> {};
+template <unsigned instgen_n, class instgen_t>
+struct instgen_fits<instgen_some_enum<instgen_n>, instgen_t> : instgen_answer<__is_enum(instgen_t) && sizeof(instgen_t) == instgen_n> {};
 template <class instgen_result, class... instgen_wanted> struct instgen_signature {
     template <class instgen_r, class... instgen_p>
     static instgen_fits<instgen_answers<instgen_fits<instgen_result, instgen_r>::instgen_yes, instgen_fits<instgen_wanted, instgen_p>::instgen_yes...>,
@@ -152,23 +155,27 @@ static_assert(decltype(instgen_signature<void, instgen_some_value<112>, float *,
     &ann::ivfpq_scan<uint32_t, float, __half, 5, 128, false, false>,
     &ann::ivfpq_scan<uint32_t, float, __half, 6, 128, true, true>,
     &ann::ivfpq_scan<uint32_t, float, __half, 8, 128, true, false>))::instgen_yes,
-              "instgen: a signature has changed since ivfpq_scan was generated. Run CMake's configure step, or instgen generate, again.");
+              "instgen: a signature has changed since ivfpq_scan was generated. "
+              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
 static_assert(decltype(instgen_signature<void, instgen_some_value<112>, instgen_some_pointer, unsigned int *>::instgen_of(&ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 4, 128, true, true>,
     &ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 6, 0, true, true>,
     &ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 7, 32, true, true>,
     &ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 7, 128, true, false>))::instgen_yes,
-              "instgen: a signature has changed since ivfpq_scan was generated. Run CMake's configure step, or instgen generate, again.");
+              "instgen: a signature has changed since ivfpq_scan was generated. "
+              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
 static_assert(decltype(instgen_signature<void, instgen_some_value<112>, float *, long *>::instgen_of(&ann::ivfpq_scan<int64_t, float, float, 4, 32, false, false>,
     &ann::ivfpq_scan<int64_t, float, float, 5, 128, false, false>,
     &ann::ivfpq_scan<int64_t, float, float, 7, 64, true, false>,
     &ann::ivfpq_scan<int64_t, float, __half, 4, 128, true, true>,
     &ann::ivfpq_scan<int64_t, float, __half, 6, 32, false, false>,
     &ann::ivfpq_scan<int64_t, float, __half, 8, 64, true, true>))::instgen_yes,
-              "instgen: a signature has changed since ivfpq_scan was generated. Run CMake's configure step, or instgen generate, again.");
+              "instgen: a signature has changed since ivfpq_scan was generated. "
+              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
 static_assert(decltype(instgen_signature<void, instgen_some_value<112>, instgen_some_pointer, long *>::instgen_of(&ann::ivfpq_scan<int64_t, __half, ann::fp8<5, true>, 4, 128, true, true>,
     &ann::ivfpq_scan<int64_t, __half, ann::fp8<5, true>, 5, 128, false, false>,
     &ann::ivfpq_scan<int64_t, __half, ann::fp8<5, true>, 8, 32, false, false>))::instgen_yes,
-              "instgen: a signature has changed since ivfpq_scan was generated. Run CMake's configure step, or instgen generate, again.");
+              "instgen: a signature has changed since ivfpq_scan was generated. "
+              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
 static_assert(decltype(instgen_same_call<0x4>(&ann::ivfpq_scan<int64_t, float, float, 5, 0, true, true>, &ann::ivfpq_scan<uint32_t, float, float, 5, 0, true, true>)){},
               "instgen: a use rule of ivfpq_scan changes the signature of the row IdxT=int64_t, level=exact, PqBits=5, Capacity=0, Precomp=true, SmemLut=true");
 static_assert(decltype(instgen_same_call<0x4>(&ann::ivfpq_scan<int64_t, float, __half, 5, 0, false, false>, &ann::ivfpq_scan<uint32_t, float, __half, 5, 0, false, false>)){},

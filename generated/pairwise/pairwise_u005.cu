@@ -92,6 +92,7 @@ instgen_same_call(instgen_r (*)(instgen_as...), instgen_s (*)(instgen_bs...));
 struct instgen_some_pointer;
 struct instgen_some_reference;
 template <unsigned> struct instgen_some_value;
+template <unsigned> struct instgen_some_enum;
 template <bool...> struct instgen_answers;
 template <bool instgen_b> struct instgen_answer { static constexpr bool instgen_yes = instgen_b; };
 template <class, class> struct instgen_fits : instgen_answer<false> {};
@@ -101,6 +102,8 @@ template <class instgen_t> struct instgen_fits<instgen_some_reference, instgen_t
 template <class instgen_t> struct instgen_fits<instgen_some_reference, instgen_t &&> : instgen_answer<true> {};
 template <unsigned instgen_n, class instgen_t>
 struct instgen_fits<instgen_some_value<instgen_n>, instgen_t> : instgen_answer<!instgen_n || sizeof(instgen_t) == instgen_n> {};
+template <unsigned instgen_n, class instgen_t>
+struct instgen_fits<instgen_some_enum<instgen_n>, instgen_t> : instgen_answer<__is_enum(instgen_t) && sizeof(instgen_t) == instgen_n> {};
 template <class instgen_result, class... instgen_wanted> struct instgen_signature {
     template <class instgen_r, class... instgen_p>
     static instgen_fits<instgen_answers<instgen_fits<instgen_result, instgen_r>::instgen_yes, instgen_fits<instgen_wanted, instgen_p>::instgen_yes...>,
@@ -115,7 +118,8 @@ template <class instgen_result, class... instgen_wanted> struct instgen_signatur
 static_assert(decltype(instgen_signature<void, instgen_some_value<64>, double *, long>::instgen_of(&ann::pairwise<ann::canberra, double, double, ann::tuned_shape<64>, int64_t, false, 1>,
     &ann::pairwise<ann::cosine, double, double, ann::tuned_shape<64>, int64_t, false, 1>,
     &ann::pairwise<ann::linf, double, double, ann::tuned_shape<64>, int64_t, false, 1>))::instgen_yes,
-              "instgen: a signature has changed since pairwise was generated. Run CMake's configure step, or instgen generate, again.");
+              "instgen: a signature has changed since pairwise was generated. "
+              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
 static_assert(decltype(instgen_signature<void, instgen_some_value<64>, float *, long>::instgen_of(&ann::pairwise<ann::hamming, __half, float, ann::tuned_shape<128>, int32_t, true, 4>,
     &ann::pairwise<ann::hamming, float, float, ann::tuned_shape<128>, int64_t, true, 4>,
     &ann::pairwise<ann::inner_product, __half, float, ann::tuned_shape<128>, int32_t, false, 1>,
@@ -123,11 +127,13 @@ static_assert(decltype(instgen_signature<void, instgen_some_value<64>, float *, 
     &ann::pairwise<ann::l1, float, float, ann::tuned_shape<128>, int32_t, true, 4>,
     &ann::pairwise<ann::l2, float, float, ann::tuned_shape<128>, int32_t, true, 4>,
     &ann::pairwise<ann::minkowski, float, float, ann::tuned_shape<128>, int64_t, true, 1>))::instgen_yes,
-              "instgen: a signature has changed since pairwise was generated. Run CMake's configure step, or instgen generate, again.");
+              "instgen: a signature has changed since pairwise was generated. "
+              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
 static_assert(decltype(instgen_signature<void, instgen_some_value<64>, int *, long>::instgen_of(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 1>,
     &ann::pairwise<ann::l1, int8_t, int32_t, ann::tuned_shape<128>, int64_t, false, 1>,
     &ann::pairwise<ann::l2, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 1>))::instgen_yes,
-              "instgen: a signature has changed since pairwise was generated. Run CMake's configure step, or instgen generate, again.");
+              "instgen: a signature has changed since pairwise was generated. "
+              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::canberra, double, double, ann::tuned_shape<64>, int32_t, false, 1>, &ann::pairwise<ann::canberra, double, double, ann::tuned_shape<64>, int64_t, false, 1>)){},
               "instgen: a use rule of pairwise changes the signature of the row metric=canberra, dtype=f64, IdxT=int32_t, ColMajor=false, Vec=1");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::canberra, double, double, ann::tuned_shape<64>, int32_t, false, 2>, &ann::pairwise<ann::canberra, double, double, ann::tuned_shape<64>, int64_t, false, 1>)){},

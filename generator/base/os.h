@@ -65,6 +65,8 @@ const char *os_read_link(const char *path);
 bool os_name_matches(const char *pattern, const char *name);
 /* Appends the names in a folder, in any order and without "." and "..". */
 int os_list(const char *folder, Strings *names);
+/* Makes a folder the working one. */
+int os_change_folder(const char *folder);
 /* Creates one folder. */
 int os_make_folder(const char *folder);
 /* Creates a private folder among the temporary files. Returns NULL and sets errno if it cannot. */

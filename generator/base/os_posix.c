@@ -182,6 +182,10 @@ int os_remove_folder(const char *folder) {
     return error_of(rmdir(folder));
 }
 
+int os_change_folder(const char *folder) {
+    return error_of(chdir(folder));
+}
+
 int os_touch(const char *path) {
     return error_of(utimensat(AT_FDCWD, path, NULL, 0));
 }

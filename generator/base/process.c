@@ -1,5 +1,6 @@
 #include "base/process.h"
 
+#include "base/map.h"
 #include "base/os.h"
 #include "base/text.h"
 
@@ -34,6 +35,16 @@ const char *process_ask(const char *program, Strings arguments) {
     text_append(&command, arguments);
     Buffer output = {0};
     return process_run(command, &output) == 0 ? buffer_text(&output) : NULL;
+}
+
+const char *process_ask_once(const char *program, Strings arguments) {
+    static Map questions;
+    static Strings answers;
+    size_t index =
+        map_intern(&questions, arena_format("%s\n%s", program, text_join(arguments, "\n")));
+    if (index == answers.count)
+        *LIST_ADD(answers) = process_ask(program, arguments);
+    return answers.items[index];
 }
 
 /* The task that a fork is started for. */

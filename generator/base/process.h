@@ -13,6 +13,8 @@ const char *process_find(const char *program);
 int process_run(Strings command, Buffer *output);
 /* What a program prints; NULL if it fails. */
 const char *process_ask(const char *program, Strings arguments);
+/* As process_ask, but a question that was put before gets the same answer. */
+const char *process_ask_once(const char *program, Strings arguments);
 
 /* Work in numbered, independent tasks. */
 typedef struct {

@@ -176,6 +176,7 @@ Slots slots_read(Region fatbin) {
     FatbinEntries entries = fatbin_entries(fatbin);
     Slots all = {0};
     Buffer scratch = {0};
+    bool only_checks = false; /* see device_unit.cu */
     for (size_t i = 0; i < entries.count; i++) {
         const FatbinEntry *entry = &entries.items[i];
         Reading reading = {.found.variables = all.variables};
@@ -191,8 +192,9 @@ Slots slots_read(Region fatbin) {
         if (i)
             check_agreement(fatbin.name, &all, &reading.found);
         all = reading.found;
+        only_checks = map_find(&reading.kernels, "instgen_only_checks") != NOT_FOUND;
     }
-    if (!all.slots.count)
+    if (!all.slots.count && !only_checks)
         diag_fatal(NOWHERE, "%s holds no rows; its source must be a unit of --mode device",
                    fatbin.name);
     return all;

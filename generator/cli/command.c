@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "base/text.h"
+#include "formats/word_file.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -36,30 +37,44 @@ static const Option *find_option(const Command *command, const char *word, const
                *hint ? hint : arena_format("; see instgen %s --help", command->name));
 }
 
-const Arguments *command_parse(const Command *command, int count, char **words) {
-    Arguments *arguments = NEW(Arguments, 1);
-    arguments->command = command;
+/* Returns false if the words ask for help. */
+static bool add_words(Arguments *arguments, Strings words, bool is_file) {
+    const Command *command = arguments->command;
     bool options_ended = false;
-    for (int i = 0; i < count; i++) {
-        const char *word = words[i], *value;
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i], *value;
         if (options_ended || word[0] != '-' || !word[1]) {
             *LIST_ADD(arguments->operands) = word;
             continue;
         }
         if (text_equal(word, "--help") || text_equal(word, "-h"))
-            return NULL;
+            return false;
         options_ended = text_equal(word, "--");
         if (options_ended)
             continue;
         const Option *option = find_option(command, word, &value);
         if (value && !option->value)
             diag_fatal(NOWHERE, "%s takes no value", option->name);
-        if (!value && option->value && i + 1 == count)
+        if (!value && option->value && i + 1 == words.count)
             diag_fatal(NOWHERE, "%s needs a value: %s %s", word, word, option->value);
         if (!value)
-            value = option->value ? words[++i] : "";
+            value = option->value ? words.items[++i] : "";
         *LIST_ADD(arguments->given) = (GivenOption){option->name, value};
+        if (!text_equal(option->name, "--options-file"))
+            continue;
+        if (is_file)
+            diag_fatal(NOWHERE, "a file of options cannot name another, such as %s", value);
+        if (!add_words(arguments, word_file_read(value), true))
+            return false;
     }
+    return true;
+}
+
+const Arguments *command_parse(const Command *command, int count, char **words) {
+    Arguments *arguments = NEW(Arguments, 1);
+    arguments->command = command;
+    if (!add_words(arguments, (Strings){(const char **)words, (size_t)count, 0}, false))
+        return NULL;
     if (arguments->operands.count > command->most)
         diag_fatal(NOWHERE, "unexpected argument '%s'; usage: instgen %s %s",
                    arguments->operands.items[command->most], command->name, command->usage);

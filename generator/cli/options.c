@@ -44,6 +44,7 @@ const Option compiler_options[] = {
     {"--cuda-path", "DIR", "the CUDA toolkit (default: that of the nvcc on PATH)"},
     {"--compiler", "PROGRAM", "the host compiler whose target and headers count"},
     {"--target-flag", "WORD", "one more word of the units' compile command; repeat it, in order"},
+    {"--options-file", "FILE", "read more options from this file, one word a line"},
     {"--clang-arg", "ARGUMENT", "pass an argument to libclang"},
     {"--cache", "DIR", "where libclang's facts are kept (default: ~/.cache/instgen)"},
     {0}};

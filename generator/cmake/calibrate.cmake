@@ -7,9 +7,7 @@ function(_instgen_calibrate_add options)
   if(NOT possible)
     return()
   endif()
-  if(NOT options MATCHES "(^|;)--target-flag=")
-    list(APPEND options --flag=-O0) # with no flags to go by, calibrate would assume -O3
-  endif()
+  list(APPEND options --target-flag=-w) # if the target had no flag at all, calibrate would assume -O3
   set(costs "${arg_COSTS}")
   if(costs STREQUAL "")
     cmake_path(REPLACE_FILENAME arg_SPEC "${name}.costs.json" OUTPUT_VARIABLE costs)

@@ -77,7 +77,6 @@ endfunction()
 # target has such flags, this puts `instgen narrow` outside the helper's launchers, and gives its mark.
 function(_instgen_cuda_narrow out)
   _instgen_toolchain_flags(flags)
-  set_property(GLOBAL PROPERTY _instgen_doubts "") # reported already
   _instgen_cuda_flag_architectures(from_flags "${flags}")
   set(${out} "" PARENT_SCOPE)
   if(from_flags)

@@ -122,6 +122,13 @@ function(_instgen_defer_finish target)
   _instgen_defer_mark(0 ${defer_EXCLUDE})
 endfunction()
 
+# Puts the runtime's folder on the include path before any spec is generated, so that it is in the estimate.
+function(_instgen_defer_reserve_folder)
+  get_property(binary_dir TARGET ${target} PROPERTY BINARY_DIR)
+  file(MAKE_DIRECTORY "${binary_dir}/${target}.instgen/instgen_defer")
+  target_include_directories(${target} PRIVATE "${binary_dir}/${target}.instgen/instgen_defer")
+endfunction()
+
 # Schedules that, once for a target. Each DEFER moves it behind one more round of deferred calls.
 function(_instgen_defer_schedule)
   get_property(scheduled TARGET ${target} PROPERTY _INSTGEN_DEFER_TITLE SET)
@@ -176,5 +183,6 @@ function(instgen_defer target)
       set_property(TARGET ${target} APPEND PROPERTY _INSTGEN_DEFER_${keyword} "${file}")
     endforeach()
   endforeach()
+  _instgen_defer_reserve_folder()
   _instgen_defer_schedule()
 endfunction()

@@ -93,7 +93,8 @@ function(_instgen_generator out)
 endfunction()
 
 # Runs the generator with a packed list of arguments and gives its standard output, without the white
-# space at its end unless VERBATIM follows. Its errors and warnings become CMake's, under `title`.
+# space at its end unless VERBATIM follows. Its errors and warnings become CMake's, under `title`;
+# but after MAY_FAIL an error only sets `failure`.
 # It runs in the caller's `_instgen_working_folder`, if there is one.
 function(_instgen_generator_run out title arguments)
   _instgen_generator(program)
@@ -110,10 +111,17 @@ function(_instgen_generator_run out title arguments)
   cmake_language(EVAL CODE "execute_process(COMMAND \"\${program}\" ${code}
     RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE problems)")
   _instgen_text_indent(indented "${problems}")
+  set(failure "")
   if(NOT status EQUAL 0)
-    message(FATAL_ERROR "${title}: the generator failed (${status}):\n${indented}")
+    set(failure "the generator failed (${status}):\n${indented}")
+    set(output "")
   elseif(NOT problems STREQUAL "")
     message(WARNING "${title}:\n${indented}")
+  endif()
+  if("MAY_FAIL" IN_LIST ARGN)
+    set(failure "${failure}" PARENT_SCOPE)
+  elseif(NOT status EQUAL 0)
+    message(FATAL_ERROR "${title}: ${failure}")
   endif()
   set(${out} "${output}" PARENT_SCOPE)
 endfunction()

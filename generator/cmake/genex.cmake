@@ -1,4 +1,4 @@
-# Generator expressions, evaluated at configure time. docs/cmake.md lists the ones known here.
+# Generator expressions, evaluated at configure time for the estimate of a unit's command.
 #
 # The functions read their caller's `target`, `language` and `config`. Expressions are replaced from
 # the innermost outwards. One that is not known leaves a mark, which spreads to whatever depends on
@@ -32,7 +32,7 @@ function(_instgen_genex_apply name rest)
   list(GET padded 0 first)
   list(GET padded 1 second)
   list(GET padded 2 third)
-  string(REGEX MATCH "${mark}[^${mark}]*${mark}" unknown "${name}${rest}")
+  string(REGEX MATCH "${mark}" unknown "${name}${rest}")
 
   if(name MATCHES "^(0|INSTALL_INTERFACE|LINK_ONLY)$")
     set(value "")
@@ -90,7 +90,7 @@ function(_instgen_genex_apply name rest)
   elseif(name STREQUAL "SEMICOLON")
     set(value ";")
   else()
-    set(value "${mark}${name}${mark}")
+    set(value "${mark}")
   endif()
   string(REPLACE "${inner_semicolon}" ";" value "${value}")
   set(value "${value}" PARENT_SCOPE)
@@ -104,7 +104,7 @@ function(_instgen_genex_property out owner property)
   endif()
   _instgen_usage_resolve(owner "${owner}")
   if(NOT owner OR "${owner},${property}" IN_LIST open_properties)
-    set(${out} "${mark}TARGET_PROPERTY${mark}" PARENT_SCOPE)
+    set(${out} "${mark}" PARENT_SCOPE)
     return()
   endif()
   list(APPEND open_properties "${owner},${property}")
@@ -116,9 +116,8 @@ function(_instgen_genex_property out owner property)
   set(${out} "${value}" PARENT_SCOPE)
 endfunction()
 
-# Evaluates a packed list. Items that depend on an unknown expression are left out, and are reported
-# as belonging to `origin`.
-function(_instgen_genex_evaluate out text origin)
+# Evaluates a packed list. Items that depend on an unknown expression are left out.
+function(_instgen_genex_evaluate out text)
   string(ASCII 1 open)
   string(ASCII 2 mark)
   string(ASCII 3 comma)
@@ -138,8 +137,8 @@ function(_instgen_genex_evaluate out text origin)
 
   set(items "")
   foreach(item IN LISTS text)
-    if(item MATCHES "${mark}([^${mark}]*)${mark}")
-      _instgen_usage_doubt("$<${CMAKE_MATCH_1}:...> in ${origin}")
+    if(item MATCHES "${mark}")
+      _instgen_usage_note_gap()
     elseif(NOT item STREQUAL "")
       list(APPEND items "${item}")
     endif()

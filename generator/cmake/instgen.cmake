@@ -4,7 +4,8 @@
 #   generator.cmake  finding, building and running the program
 #   genex.cmake      generator expressions, evaluated at configure time
 #   usage.cmake      what a target inherits from the libraries that it links
-#   toolchain.cmake  a target's compile settings, as options of the generator
+#   toolchain.cmake  an estimate of a target's compile settings, as options of the generator
+#   confirm.cmake    the build's first step, which takes the real settings and follows header edits
 #   cuda.cmake       architecture lists
 #   units.cmake      the generator's output, added to a target
 #   helper.cmake     the object library for units with their own architectures or job pool
@@ -12,13 +13,11 @@
 #   defer.cmake      instgen_defer(), and units whose kernels are linked at their first launch
 #   compiler_cache.cmake  compiler caches that would hand out a stale kernel
 #   calibrate.cmake  the target that measures costs
-#   watch.cmake      configuring again when a header edit may change the rows unnoticed
-#   jit.cmake        keeping the header bundle fresh
 #   audit.cmake      the audit target, and timing of units
 #   matrix.cmake     cuVS's matrices
 #   text.cmake       users' text in CMake lists
 include_guard(GLOBAL)
-cmake_policy(VERSION 3.25...4.1)
+cmake_policy(VERSION 3.22...4.1)
 
 set(INSTGEN_EXECUTABLE "" CACHE FILEPATH "An instgen that runs on this machine (default: find or build one)")
 set(INSTGEN_HOST_CMAKE_ARGS "" CACHE STRING "More arguments for configuring the host build of instgen")
@@ -35,8 +34,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/toolchain.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/helper.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/units.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/compiler_cache.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/watch.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/jit.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/confirm.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/audit.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/add.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/defer.cmake")

@@ -1,6 +1,6 @@
-# A target's compile settings, as options of the generator. Flags are passed on in the order of the real
-# command, and only the generator reads them. The functions read their caller's `target`, `language` and
-# `config`; lists are packed.
+# An estimate of a target's compile settings, as options of the generator. No row rests on it, since the
+# build takes the real command (confirm.cmake), but where it is right the headers are not parsed again.
+# The functions read their caller's `target`, `language` and `config`; lists are packed.
 
 # Gives the words of a piece of a shell command, which is not packed.
 function(_instgen_toolchain_split out line)
@@ -34,10 +34,41 @@ function(_instgen_toolchain_folder_flags out)
   set(${out} "${flags}" PARENT_SCOPE)
 endfunction()
 
-# Gives the target's COMPILE_FLAGS and COMPILE_OPTIONS.
+# Keeps the current folder's add_definitions(). Only a CMake before 4.0 shows them, and only from inside.
+function(_instgen_toolchain_remember_definitions)
+  if(CMAKE_VERSION VERSION_LESS 4.0)
+    set(CMAKE_WARN_DEPRECATED OFF)
+    cmake_policy(PUSH)
+    cmake_policy(SET CMP0059 OLD)
+    get_property(line DIRECTORY PROPERTY DEFINITIONS)
+    cmake_policy(POP)
+    _instgen_toolchain_split(flags "${line}")
+    get_property(macros DIRECTORY PROPERTY COMPILE_DEFINITIONS) # CMake moves single macros there
+    _instgen_text_pack_list(macros "${macros}")
+    foreach(macro IN LISTS macros)
+      string(REGEX MATCH "^[A-Za-z0-9_]+" macro "${macro}")
+      list(FILTER flags EXCLUDE REGEX "^-D${macro}(=|$)")
+    endforeach()
+    set_property(GLOBAL PROPERTY "_instgen_definitions/${CMAKE_CURRENT_BINARY_DIR}" "${flags}")
+  endif()
+endfunction()
+
+# Gives the target's flags for position-independent code, and its add_definitions(), COMPILE_FLAGS and
+# COMPILE_OPTIONS.
 function(_instgen_toolchain_own_flags out)
+  set(flags "")
+  get_property(type TARGET ${target} PROPERTY TYPE)
+  get_property(pic TARGET ${target} PROPERTY POSITION_INDEPENDENT_CODE)
+  if(pic AND type STREQUAL "EXECUTABLE")
+    _instgen_variable(flags CMAKE_${language}_COMPILE_OPTIONS_PIE)
+  elseif(pic)
+    _instgen_variable(flags CMAKE_${language}_COMPILE_OPTIONS_PIC)
+  endif()
+  get_property(binary_dir TARGET ${target} PROPERTY BINARY_DIR)
+  get_property(added GLOBAL PROPERTY "_instgen_definitions/${binary_dir}")
   get_property(line TARGET ${target} PROPERTY COMPILE_FLAGS)
-  _instgen_toolchain_split(flags "${line}")
+  _instgen_toolchain_split(words "${line}")
+  list(APPEND flags ${added} ${words})
   _instgen_usage_collect(options ${target} COMPILE_OPTIONS)
   foreach(option IN LISTS options)
     if(option MATCHES "^SHELL:(.*)")
@@ -203,10 +234,9 @@ endfunction()
 # Gives the units' definitions as CMake orders them: the target's, sorted, and then `last`, sorted.
 function(_instgen_toolchain_definitions out last)
   get_property(binary_dir TARGET ${target} PROPERTY BINARY_DIR)
-  get_property(source_dir TARGET ${target} PROPERTY SOURCE_DIR)
   get_directory_property(definitions DIRECTORY "${binary_dir}" COMPILE_DEFINITIONS)
   _instgen_text_pack_list(definitions "${definitions}")
-  _instgen_genex_evaluate(definitions "${definitions}" "COMPILE_DEFINITIONS of ${source_dir}")
+  _instgen_genex_evaluate(definitions "${definitions}")
   _instgen_usage_collect(own ${target} COMPILE_DEFINITIONS)
   _instgen_toolchain_export_macro(export_macro)
   list(APPEND definitions ${own} ${export_macro})
@@ -243,12 +273,13 @@ function(_instgen_toolchain_includes first)
     list(REMOVE_ITEM ${folders} ${implicit} "")
     list(REMOVE_DUPLICATES ${folders})
   endforeach()
-  return(PROPAGATE includes system_includes)
+  set(includes "${includes}" PARENT_SCOPE)
+  set(system_includes "${system_includes}" PARENT_SCOPE)
 endfunction()
 
-# Gives the generator's options for the target. `first_includes` and `last_definitions` are what the
-# units get on top of the target's own.
-function(_instgen_toolchain_options out first_includes last_definitions)
+# Gives the generator's options for the units' flags. `first_includes` and `last_definitions` are what
+# the units get on top of the target's own.
+function(_instgen_toolchain_estimate out first_includes last_definitions)
   _instgen_toolchain_includes("${first_includes}")
   _instgen_toolchain_definitions(definitions "${last_definitions}")
   _instgen_toolchain_flags(flags)
@@ -265,7 +296,12 @@ function(_instgen_toolchain_options out first_includes last_definitions)
   endif()
   list(TRANSFORM words PREPEND "--target-flag=")
   list(APPEND options ${words})
+  set(${out} "${options}" PARENT_SCOPE)
+endfunction()
 
+# Gives the generator's options for the target's compilers and architectures.
+function(_instgen_toolchain_tools out)
+  set(options "")
   _instgen_variable(default CMAKE_${language}_STANDARD_DEFAULT)
   if(default AND NOT default MATCHES "98|03")
     list(APPEND options --std gnu++${default}) # unless a flag chooses another
@@ -277,6 +313,7 @@ function(_instgen_toolchain_options out first_includes last_definitions)
 
   if(language STREQUAL "CUDA")
     _instgen_cuda_toolkit(toolkit)
+    _instgen_toolchain_flags(flags)
     _instgen_cuda_build_architectures(architectures "${flags}")
     if(toolkit)
       list(APPEND options --cuda-path "${toolkit}")

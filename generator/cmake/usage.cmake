@@ -10,9 +10,9 @@ function(_instgen_variable out name)
   set(${out} "${value}" PARENT_SCOPE)
 endfunction()
 
-# Notes something that could not be worked out, for _instgen_usage_report().
-function(_instgen_usage_doubt text)
-  set_property(GLOBAL APPEND PROPERTY _instgen_doubts "${text}")
+# Notes that the estimate for the target lacks something.
+function(_instgen_usage_note_gap)
+  set_property(GLOBAL PROPERTY _instgen_gaps/${target} TRUE)
 endfunction()
 
 # Calls a function with `out` and ARGN. While the caller's `_instgen_moment` stays the same, no target
@@ -61,7 +61,7 @@ endfunction()
 # Reads a property of a target and evaluates it.
 function(_instgen_usage_evaluate out owner property)
   _instgen_usage_property(value "${owner}" ${property})
-  _instgen_genex_evaluate(value "${value}" "${property} of ${owner}")
+  _instgen_genex_evaluate(value "${value}")
   set(${out} "${value}" PARENT_SCOPE)
 endfunction()
 
@@ -77,7 +77,7 @@ function(_instgen_usage_libraries out owner links)
       _instgen_usage_evaluate(next "${library}" INTERFACE_LINK_LIBRARIES)
       list(PREPEND pending ${next})
     elseif(NOT library AND name MATCHES ".::" AND NOT name MATCHES "^(CUDA|OpenMP|Threads)::")
-      _instgen_usage_doubt("${name}, which another folder imported without GLOBAL")
+      _instgen_usage_note_gap() # another folder imported it without GLOBAL
     endif()
   endwhile()
   set(${out} "${found}" PARENT_SCOPE)
@@ -111,6 +111,9 @@ function(_instgen_usage_system_includes out)
   foreach(library IN LISTS libraries)
     _instgen_usage_property(system "${library}" SYSTEM)
     _instgen_usage_property(imported "${library}" IMPORTED)
+    if(CMAKE_VERSION VERSION_LESS 3.25) # which brought that property
+      set(system "${imported}")
+    endif()
     if(system AND NOT (imported AND never_imported))
       _instgen_usage_collect(inherited "${library}" INTERFACE_INCLUDE_DIRECTORIES)
       list(APPEND folders ${inherited})
@@ -118,16 +121,4 @@ function(_instgen_usage_system_includes out)
   endforeach()
   list(REMOVE_DUPLICATES folders)
   set(${out} "${folders}" PARENT_SCOPE)
-endfunction()
-
-# Reports the doubts noted so far as one message of the given mode, and forgets them.
-function(_instgen_usage_report mode title)
-  get_property(doubts GLOBAL PROPERTY _instgen_doubts)
-  set_property(GLOBAL PROPERTY _instgen_doubts "")
-  if(doubts)
-    list(REMOVE_DUPLICATES doubts)
-    list(JOIN doubts "\n " doubts)
-    message(${mode} "${title}: the generator does not see what comes from:\n ${doubts}\n"
-      "If the spec's headers need it, give it to instgen_add() in INCLUDE_DIRS or DEFINITIONS.")
-  endif()
 endfunction()

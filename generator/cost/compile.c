@@ -84,7 +84,7 @@ static void add_nvcc_flags(const Round *round, size_t unit, Strings *command) {
 static Strings command_of(const Round *round, size_t unit) {
     Strings command = {0};
     text_append(&command, round->build->command);
-    text_append(&command, context_of(round, unit)->flags);
+    text_append(&command, round->build->flags_of(context_of(round, unit)));
     if (round->build->plan->spec->is_cuda)
         add_nvcc_flags(round, unit, &command);
     const char *folder = folder_of(round, unit);

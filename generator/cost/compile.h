@@ -12,7 +12,8 @@ typedef struct {
     Strings command; /* any launcher, the compiler, and the flags of every unit */
     /* Gives the text of each of `count` units. */
     Files (*emit)(const void *context, const Observation *units, size_t count);
-    const void *context; /* for `emit` */
+    const void *context;                         /* for `emit` */
+    Strings (*flags_of)(const Context *context); /* what a unit needs beyond `command` */
 } SampleBuild;
 
 /* Compiles `count` units, `width` at once, and fills in their readings and times. The seconds are

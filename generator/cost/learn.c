@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/os.h"
 #include "base/text.h"
+#include "formats/compile_commands.h"
 #include "pack/cost_table.h"
 #include "spec/row.h"
 
@@ -116,10 +117,31 @@ static const char *source_of(const FinishedBuild *build, size_t index) {
     return file_join(file_join(file_folder(build->sources), unit->owner), unit->file);
 }
 
+/* The source of each object. CMake's short names say nothing of it, but its compile_commands.json
+ * does. */
+typedef struct {
+    Map objects;
+    Strings sources;
+} Origins;
+
+static Origins read_origins(const FinishedBuild *build) {
+    CompileCommands all = compile_commands_load(file_join(build->root, "compile_commands.json"));
+    Origins origins = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        const CompileCommand *command = &all.items[i];
+        const char *object =
+            command->object ? file_resolve(file_join(command->folder, command->object)) : NULL;
+        if (object && map_add(&origins.objects, object))
+            *LIST_ADD(origins.sources) = command->source;
+    }
+    return origins;
+}
+
 /* An object is named after its unit. Of several, the one whose path is most like the unit's wins,
  * and then the latest. */
 static Maker *find_makers(const FinishedBuild *build) {
     Map stems = {0};
+    Origins origins = read_origins(build);
     Maker *makers = NEW(Maker, build->manifest->units.count);
     for (size_t u = 0; u < build->manifest->units.count; u++)
         map_add(&stems, stem_of(build->manifest->units.items[u].file));
@@ -127,11 +149,15 @@ static Maker *find_makers(const FinishedBuild *build) {
         Strings outputs = build->log->commands.items[c].outputs;
         for (size_t i = 0; i < outputs.count; i++) {
             const char *output = outputs.items[i];
-            size_t u = map_find(&stems, stem_of(output));
+            const char *path = file_resolve(file_join(build->root, output));
+            size_t known = path ? map_find(&origins.objects, path) : NOT_FOUND;
+            const char *name =
+                known < origins.sources.count ? origins.sources.items[known] : output;
+            size_t u = map_find(&stems, stem_of(name));
             if (u == NOT_FOUND ||
                 !(text_ends_with(output, ".o") || text_ends_with(output, ".fatbin")))
                 continue;
-            size_t likeness = common_ending(file_folder(output), file_folder(source_of(build, u)));
+            size_t likeness = common_ending(file_folder(name), file_folder(source_of(build, u)));
             if (likeness >= makers[u].likeness)
                 makers[u] = (Maker){output, c, likeness};
         }

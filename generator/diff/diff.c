@@ -1,6 +1,7 @@
 #include "diff/diff.h"
 
 #include "base/text.h"
+#include "emit/unit_flags.h"
 #include "spec/row.h"
 
 /* What pairs a row of one version with a row of the other. */
@@ -92,7 +93,8 @@ static const char *compare_contexts(const Diff *diff, size_t before, size_t afte
     const ManifestUnit *b = &diff->after.manifest->units.items[after];
     Buffer note = {0};
     add_difference(&note, "headers", text_join(a->headers, " "), text_join(b->headers, " "));
-    add_difference(&note, "flags", text_join(a->flags, " "), text_join(b->flags, " "));
+    add_difference(&note, "flags", text_join(unit_flags_of_rules(a->flags), " "),
+                   text_join(unit_flags_of_rules(b->flags), " "));
     add_difference(&note, "architectures", text_join(a->architectures, " "),
                    text_join(b->architectures, " "));
     add_difference(&note, "mode", mode_name(diff->before.manifest->mode),

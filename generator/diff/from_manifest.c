@@ -1,6 +1,7 @@
 #include "diff/from_manifest.h"
 
 #include "base/text.h"
+#include "emit/unit_flags.h"
 #include "spec/row.h"
 
 #include <stdlib.h>
@@ -48,7 +49,8 @@ static Spec *spec_of(const Manifest *manifest, Position at) {
 }
 
 static void add_unit(Plan *plan, const ManifestUnit *stored, Position at) {
-    Context context = {stored->headers, stored->flags, .is_cuda = plan->spec->is_cuda};
+    Context context = {stored->headers, unit_flags_of_rules(stored->flags),
+                       .is_cuda = plan->spec->is_cuda};
     const char *mark = strrchr(stored->file, '_');
     unsigned long number = mark && mark[1] == 'u' ? strtoul(mark + 2, NULL, 10) : 0;
     bool sound =

@@ -27,15 +27,11 @@ typedef struct {
 
 typedef struct {
     const Plan *plan;
-    Assertions *units;
-    Host *hosts;  /* per unit */
-    bool *placed; /* per question: whether the best unit for it has been looked for */
+    LIST(Assertions) files; /* the units, and then the files of checks */
+    Host *hosts;            /* per unit */
+    bool *placed;           /* per question: whether the best unit for it has been looked for */
     bool has_gaps;
 } Collector;
-
-static const Context *context_of_unit(const Plan *plan, uint32_t unit) {
-    return plan->contexts.list.items[plan->units.items[unit].context];
-}
 
 static Host *hosts_of(const Plan *plan) {
     uint32_t *rows = NEW(uint32_t, plan->contexts.list.count);
@@ -46,6 +42,14 @@ static Host *hosts_of(const Plan *plan) {
         hosts[u] = (Host){row_at(plan->spec, rows[plan->units.items[u].context]),
                           NEW(bool, plan->facts->shared_count)};
     return hosts;
+}
+
+static void assert_answer(Assertions *assertions, const Question *answer) {
+    if (answer->kind == ASK_INTEGER)
+        map_add(&assertions->facts,
+                arena_format("%s == %s", answer->text, instance_integer(answer->value)));
+    else
+        *LIST_ADD(assertions->macros) = answer;
 }
 
 /* Returns false if this unit cannot assert the answer: it has another, or lacks the headers. */
@@ -59,41 +63,34 @@ static bool add_answer(Collector *collector, uint32_t unit, const Question *shar
     bool *asserted = &host->asserted[shared - facts->questions.items];
     if (*asserted)
         return true;
-    if (!context_covers(context_of_unit(collector->plan, unit), own->context))
+    if (!context_covers(collector->files.items[unit].context, own->context))
         return false;
     *asserted = true;
-    if (own->kind == ASK_INTEGER)
-        map_add(&collector->units[unit].facts,
-                arena_format("%s == %s", own->text, instance_integer(own->value)));
-    else
-        *LIST_ADD(collector->units[unit].macros) = own;
+    assert_answer(&collector->files.items[unit], own);
     return true;
 }
 
-/* A flag that libclang does not get may define a macro with a reserved name. A unit with that flag
- * would notice; if no built row has the flag, nothing does. */
-static void warn_of_unknown_flag(const Plan *plan, const Question *shared, const Question *answer) {
-    if (answer->kind == ASK_INTEGER || answer->text[0] != '_')
+/* Only the real compiler knows all that a flag outside the table does to the reserved macros. */
+static bool needs_own_flags(const Question *answer) {
+    Flags flags = flags_parse(flags_driver(answer->context->is_cuda), answer->context->flags);
+    return answer->kind != ASK_INTEGER && answer->text[0] == '_' &&
+           flags_find(flags, FLAG_IS_UNKNOWN);
+}
+
+/* This costs a compile of the headers, which a fact about built-in types is not worth. */
+static void add_check(Collector *collector, const Question *answer) {
+    if (answer->kind == ASK_INTEGER && row_facts_has_fixed_words(answer->text))
         return;
-    Flags flags = flags_parse(flags_driver(plan->spec->is_cuda), answer->context->flags);
-    const Flag *unknown = flags_find(flags, FLAG_IS_UNKNOWN);
-    for (size_t i = 0; unknown && i < plan->instances.count; i++) {
-        uint32_t number = plan->instances.items[i].row;
-        Row row = row_at(plan->spec, number);
-        if (plan->states[number] == ROW_BUILT &&
-            row_facts_as_compiled(plan->facts, shared, &row) == answer)
-            return;
-    }
-    if (unknown)
-        diag_warn(
-            plan->spec->at,
-            "%s was looked up without the flag %s, which libclang does not get, and no "
-            "unit has that flag to confirm the answer; test a macro that the rule defines with -D",
-            answer->text, text_join(unknown->words, " "));
+    size_t file = collector->plan->units.count;
+    while (file < collector->files.count && collector->files.items[file].context != answer->context)
+        file++;
+    if (file == collector->files.count)
+        LIST_ADD(collector->files)->context = answer->context;
+    assert_answer(&collector->files.items[file], answer);
 }
 
 /* Gives an answer to the first unit with the row context that it came from, since only that sees
- * every edit; or else to the first that can take it. */
+ * every edit; or else to the first that can take it; or else to a file of checks. */
 static void place_answer(Collector *collector, const Question *shared, const Question *answer) {
     const Plan *plan = collector->plan;
     for (uint32_t unit = 0; unit < plan->units.count; unit++)
@@ -101,10 +98,10 @@ static void place_answer(Collector *collector, const Question *shared, const Que
             add_answer(collector, unit, shared, answer))
             return;
     collector->has_gaps = true;
-    warn_of_unknown_flag(plan, shared, answer);
-    for (uint32_t unit = 0; unit < plan->units.count; unit++)
+    for (uint32_t unit = 0; unit < plan->units.count && !needs_own_flags(answer); unit++)
         if (add_answer(collector, unit, shared, answer))
             return;
+    add_check(collector, answer);
 }
 
 /* The facts of a row go to its unit, and to another if it has none or is of another row context. */
@@ -139,9 +136,9 @@ static void add_same(Assertions *assertions, const char *a, const char *b, bool 
                                                    a, b));
 }
 
-static void add_same_holes(Collector *collector, uint32_t unit, uint32_t twin) {
-    const Plan *plan = collector->plan;
-    Assertions *assertions = &collector->units[unit];
+/* Returns whether the twin's own context could part the two rows unseen. */
+static bool add_same_holes(const Plan *plan, Assertions *assertions, uint32_t twin) {
+    bool has_gaps = false;
     const Facts *facts = plan->facts;
     Row row = row_at(plan->spec, twin), first = row_at(plan->spec, plan->next[twin]);
     for (size_t v = 0; v < plan->spec->variables.count; v++) {
@@ -150,12 +147,12 @@ static void add_same_holes(Collector *collector, uint32_t unit, uint32_t twin) {
             row_facts_as_compiled(facts, facts_identity(facts, variable, &row), &first);
         const Question *b =
             row_facts_as_compiled(facts, facts_identity(facts, variable, &first), &first);
-        collector->has_gaps |=
-            a != row_facts_as_compiled(facts, facts_identity(facts, variable, &row), &row);
+        has_gaps |= a != row_facts_as_compiled(facts, facts_identity(facts, variable, &row), &row);
         if (a != b && a->identity && b->identity && text_equal(a->identity, b->identity) &&
-            context_covers(context_of_unit(plan, unit), a->context))
+            context_covers(assertions->context, a->context))
             add_same(assertions, a->text, b->text, variable->kind == VALUE_TYPE);
     }
+    return has_gaps;
 }
 
 static void add_same_entity(const Plan *plan, Assertions *assertions, uint32_t twin) {
@@ -171,6 +168,13 @@ static void add_same_entity(const Plan *plan, Assertions *assertions, uint32_t t
                 arena_format("std::is_same<std::integral_constant<decltype(%s), %s>, "
                              "std::integral_constant<decltype(%s), %s>>{}",
                              a.address, a.address, b.address, b.address));
+}
+
+static bool add_merge(const Plan *plan, Assertions *assertions, uint32_t row) {
+    Cause cause = plan->reason_list.items[plan->reasons[row]].cause;
+    if (cause == CAUSE_SAME_ENTITY)
+        add_same_entity(plan, assertions, row);
+    return cause == CAUSE_SAME_HOLES && add_same_holes(plan, assertions, row);
 }
 
 static uint32_t unit_of(const Plan *plan, uint32_t row) {
@@ -203,32 +207,61 @@ static void add_signatures(const Plan *plan, const Unit *unit, Assertions *asser
 
 Assertions *assertions_collect(const Plan *plan, bool *has_gaps) {
     const Spec *spec = plan->spec;
-    Collector collector = {plan, NEW(Assertions, plan->units.count), hosts_of(plan),
-                           NEW(bool, plan->facts->questions.count), false};
+    Collector collector = {plan, .hosts = hosts_of(plan),
+                           .placed = NEW(bool, plan->facts->questions.count)};
+    for (size_t u = 0; u < plan->units.count; u++)
+        LIST_ADD(collector.files)->context =
+            plan->contexts.list.items[plan->units.items[u].context];
     Row row = {{0}};
     for (uint32_t number = 0; number < spec->row_count; number++, row_step(spec, &row, ~0U)) {
         uint32_t unit = unit_of(plan, number);
-        if (unit != NONE || plan_outcome(plan, number).state == ROW_INVALID)
-            add_row_facts(&collector, &row, unit);
-        Cause cause = plan->reason_list.items[plan->reasons[number]].cause;
-        if (unit != NONE && cause == CAUSE_SAME_HOLES)
-            add_same_holes(&collector, unit, number);
-        if (unit != NONE && cause == CAUSE_SAME_ENTITY)
-            add_same_entity(plan, &collector.units[unit], number);
+        add_row_facts(&collector, &row, unit);
+        if (unit != NONE)
+            collector.has_gaps |= add_merge(plan, &collector.files.items[unit], number);
     }
+    LIST_ADD(collector.files);
+    Assertions *files = collector.files.items;
     for (size_t i = 0; i < plan->same_calls.count; i++) {
         const SameCall *call = &plan->same_calls.items[i];
         uint32_t unit = unit_of(plan, call->row);
         if (unit == NONE)
             continue;
-        *LIST_ADD(collector.units[unit].calls) = call;
+        *LIST_ADD(files[unit].calls) = call;
         Spelling requested = instance_spell(spec, call->row);
-        add_aliases(&collector.units[unit], &requested);
+        add_aliases(&files[unit], &requested);
     }
     for (size_t u = 0; u < plan->units.count; u++)
-        add_signatures(plan, &plan->units.items[u], &collector.units[u]);
+        add_signatures(plan, &plan->units.items[u], &files[u]);
     *has_gaps = collector.has_gaps;
-    return collector.units;
+    return files;
+}
+
+Merges assertions_of_jit_merges(const Plan *plan) {
+    Merges merges = {0};
+    Assertions *of_context = NEW(Assertions, plan->contexts.list.count);
+    for (uint32_t row = 0; plan->facts->have_clang && row < plan->spec->row_count; row++) {
+        Outcome outcome = plan_outcome(plan, row);
+        if (outcome.state != ROW_JIT || outcome.target == row)
+            continue;
+        uint32_t context = plan_instance(plan, outcome.target)->context;
+        Assertions *assertions = &of_context[context];
+        assertions->context = plan->contexts.list.items[context];
+        size_t known = assertions->facts.keys.count;
+        if (assertions->context->architectures.count > 1)
+            add_merge(plan, assertions, row);
+        for (size_t i = known; i < assertions->facts.keys.count; i++) {
+            const char *condition = assertions->facts.keys.items[i];
+            if (row_facts_has_fixed_words(condition))
+                continue;
+            *LIST_ADD(merges.twins) = row;
+            *LIST_ADD(merges.questions) =
+                (Question){.kind = ASK_INTEGER,
+                           .context = assertions->context,
+                           .text = condition,
+                           .prologue = text_join(assertions->aliases.keys, "\n")};
+        }
+    }
+    return merges;
 }
 
 void assertions_fill_scope(const Plan *plan, const Assertions *assertions, Scope *scope) {
@@ -243,6 +276,9 @@ void assertions_fill_scope(const Plan *plan, const Assertions *assertions, Scope
         const Question *question = assertions->macros.items[i];
         Scope *macro = scope_add(scope, "macros");
         scope_set(macro, "macro", question->text);
+        scope_set_flag(macro, "on_device",
+                       plan->spec->is_cuda &&
+                           (!question->context->on_host || question->device_only));
         scope_set_flag(macro, "defined", question->kind == ASK_MACRO || question->value);
         scope_set(macro, "value",
                   question->kind == ASK_MACRO ? instance_integer(question->value) : NULL);

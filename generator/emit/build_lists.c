@@ -2,6 +2,7 @@
 #include "emit/emit.h"
 
 #include "base/text.h"
+#include "emit/unit_flags.h"
 
 #include <string.h>
 
@@ -47,17 +48,18 @@ static Strings make_flags(const Context *context) {
         if (arch.ptx)
             *LIST_ADD(flags) = arena_format("-gencode=arch=compute_%s,code=compute_%s", name, name);
     }
-    for (size_t i = 0; i < context->flags.count; i++)
-        *LIST_ADD(flags) = make_word(context->flags.items[i]);
+    Strings own = unit_flags_of(context);
+    for (size_t i = 0; i < own.count; i++)
+        *LIST_ADD(flags) = make_word(own.items[i]);
     return flags;
 }
 
-static void add_group(const Plan *plan, uint32_t number, Strings units, Scope *scope) {
-    const Context *context = plan->contexts.list.items[number];
-    Strings flags = {0}, own = arch_spellings(context->architectures);
-    for (size_t i = 0; i < context->flags.count; i++)
-        *LIST_ADD(flags) = cmake_item(context->flags.items[i]);
-    scope_set_number(scope, "number", number);
+static void add_group(const Plan *plan, size_t number, const Context *context, Strings units,
+                      Scope *scope) {
+    Strings flags = unit_flags_of(context), own = arch_spellings(context->architectures);
+    for (size_t i = 0; i < flags.count; i++)
+        flags.items[i] = cmake_item(flags.items[i]);
+    scope_set_number(scope, "number", (int64_t)number);
     scope_set_strings(scope, "units", units);
     scope_set_strings(scope, "flags", flags);
     scope_set_strings(scope, "make_flags", make_flags(context));
@@ -70,18 +72,18 @@ static Scope *list_sources(const Output *output) {
     const Plan *plan = output->plan;
     Scope *scope = scope_new(output->scope);
     Strings *units = NEW(Strings, plan->contexts.list.count);
-    scope_set_flag(scope, "in_other_units", false);
     for (size_t u = 0; u < plan->units.count; u++) {
         const Unit *unit = &plan->units.items[u];
         if (plan_unit_owner(plan, unit) == plan)
             *LIST_ADD(units[unit->context]) = plan_unit_file(plan->spec, unit->number);
-        else
-            scope_set_flag(scope, "in_other_units", true);
     }
     scope_set(scope, "groups", NULL);
     for (uint32_t c = 0; c < plan->contexts.list.count; c++)
         if (units[c].count)
-            add_group(plan, c, units[c], scope_add(scope, "groups"));
+            add_group(plan, c, plan->contexts.list.items[c], units[c], scope_add(scope, "groups"));
+    for (size_t i = 0; i < output->checks.count; i++)
+        add_group(plan, plan->contexts.list.count + i, output->checks.items[i].context,
+                  (Strings){&output->checks.items[i].file, 1, 0}, scope_add(scope, "groups"));
     scope_set_strings(scope, "host_sources", output->host_sources);
     return scope;
 }
@@ -94,7 +96,7 @@ static void emit_cmake(Output *output, Scope *scope) {
     scope_set_strings(scope, "outputs", outputs);
     scope_set_flag(scope, "watch_headers",
                    output->has_unasserted_facts || output->plan->spec->prune_static_asserts);
-    scope_set_flag(scope, "forced_include", output->has_forced_include);
+    scope_set_flag(scope, "forced_include", output->has_forced_include || output->checks.count);
     Strings architectures = arch_spellings(output->plan->architectures);
     scope_set(scope, "build_architectures",
               architectures.count ? text_join(architectures, " ") : NULL);
@@ -110,6 +112,9 @@ void emit_build_lists(Output *output) {
         if (plan_unit_owner(plan, &plan->units.items[u]) == plan)
             buffer_format(&sources, "%s\n",
                           plan_unit_file(plan->spec, plan->units.items[u].number));
+    for (size_t i = 0; i < output->checks.count; i++) /* this list cannot give them flags */
+        if (!output->checks.items[i].context->flags.count)
+            buffer_format(&sources, "%s\n", output->checks.items[i].file);
     for (size_t i = 0; i < output->host_sources.count; i++)
         buffer_format(&sources, "%s\n", output->host_sources.items[i]);
     output_add(output, output_name(output, ".sources"), sources);

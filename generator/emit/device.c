@@ -31,6 +31,7 @@ static void check_flags(const Output *output, const Unit *unit) {
 
 void emit_device(Output *output) {
     const Plan *plan = output->plan;
+    scope_set_number(output->scope, "slot_format", INSTGEN_SLOT_FORMAT);
     if (!plan->units.count)
         return;
     for (const Unit *unit = plan->units.items; unit < plan->units.items + plan->units.count;
@@ -40,7 +41,6 @@ void emit_device(Output *output) {
             flags_find(flags_of(output, unit), FLAG_FORCES_INCLUDE | FLAG_READS_FILE) != NULL;
     }
     scope_set(output->scope, "slot_type", "instgen_slot");
-    scope_set_number(output->scope, "slot_format", INSTGEN_SLOT_FORMAT);
     scope_set(output->scope, "loader", "load_from_fatbin");
     map_add(&output->runtime, "runtime/load/module.h");
     map_add(&output->needs, "threads");

@@ -1,6 +1,7 @@
 #include "emit/manifest.h"
 
 #include "emit/emit.h"
+#include "emit/unit_flags.h"
 #include "spec/row.h"
 
 static void add_instances(Manifest *manifest, const Plan *plan) {
@@ -47,7 +48,7 @@ Manifest manifest_of_plan(const Plan *plan, Mode mode) {
         *LIST_ADD(manifest.units) =
             (ManifestUnit){.file = plan_unit_file(owner, unit->number),
                            .headers = context->headers,
-                           .flags = context->flags,
+                           .flags = unit_flags_of(context),
                            .architectures = arch_spellings(context->architectures),
                            .owner = unit->parts.count ? owner->name : NULL,
                            .share = unit->share};

@@ -6,16 +6,24 @@
 #include "base/template.h"
 #include "formats/mode.h"
 #include "plan/plan.h"
+#include "toolchain/flag_architectures.h"
 
 typedef struct {
     Mode mode;
-    bool jit;                 /* rows that are not built are compiled at run time */
-    bool exported;            /* symbols are visible outside a shared library */
-    uint32_t unit_memory_mib; /* what the largest unit needs to compile */
-    Strings definitions;      /* of -D */
-    uint32_t least_units;     /* empty units make up this number */
-    Strings target_flags;     /* of every unit's command */
+    bool jit;                     /* rows that are not built are compiled at run time */
+    bool exported;                /* symbols are visible outside a shared library */
+    uint32_t unit_memory_mib;     /* what the largest unit needs to compile */
+    Strings definitions;          /* of -D */
+    uint32_t least_units;         /* empty units make up this number */
+    Strings target_flags;         /* of every unit's command */
+    FlagArchs flag_architectures; /* that those ask for */
 } EmitOptions;
+
+/* A file that only asserts facts, since no unit has the headers and flags that they came from. */
+typedef struct {
+    const char *file;
+    const Context *context;
+} CheckFile;
 
 typedef struct {
     const Plan *plan;
@@ -23,13 +31,14 @@ typedef struct {
     Scope *scope;         /* names that every template may use */
     Files files;          /* with paths relative to the output folder */
     Strings host_sources; /* those of them that are C */
-    Map needs;            /* libraries: cudart, threads, dl */
-    Map runtime;          /* the files of runtime/ that the table uses */
+    LIST(CheckFile) checks;
+    Map needs;   /* libraries: cudart, threads, dl */
+    Map runtime; /* the files of runtime/ that the table uses */
     /* Text that features add to the core files. */
     Buffer declarations;       /* NAME.h, inside extern "C" */
     Buffer table_data;         /* NAME_table.c, before the table */
     Buffer definitions;        /* NAME_table.c, at the end */
-    bool has_unasserted_facts; /* a header edit could overturn the plan and fail no unit */
+    bool has_unasserted_facts; /* a header edit could overturn the plan and fail no compile */
     bool has_forced_include;   /* in device mode, some unit's flags may include a header */
 } Output;
 

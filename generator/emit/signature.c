@@ -77,6 +77,7 @@ static const char *wanted_type(const Parameter *parameter) {
     case INSTGEN_AS_REFERENCE:
         return signature_c_pointer(parameter) ? parameter->type : "instgen_some_reference";
     case INSTGEN_AS_ENUM:
+        return arena_format("instgen_some_enum<%u>", (unsigned)shape.size);
     case INSTGEN_AS_OBJECT:
         return arena_format("instgen_some_value<%u>", (unsigned)shape.size);
     default:

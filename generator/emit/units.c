@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "emit/assertions.h"
 #include "emit/emit.h"
+#include "emit/unit_flags.h"
 #include "spec/instance.h"
 #include "spec/row.h"
 
@@ -114,16 +115,14 @@ static Sharer sharer_of(const Output *output, const Plan *plan, Sharers *sharers
 }
 
 static void emit_unit(Output *output, const Unit *unit, const Assertions *assertions,
-                      Sharers *sharers) {
-    const Plan *plan = output->plan;
+                      const char *file, Sharers *sharers) {
     Draft draft = {.scope = scope_new(output->scope)};
     Scope *scope = draft.scope;
-    const Context *context = plan->contexts.list.items[unit->context];
+    const Context *context = assertions->context;
+    scope_set(scope, "instances", NULL);
     scope_set_strings(scope, "headers", context->headers);
     scope_set(scope, "shadows", NULL);
-    /* Make does not compare commands: only a change in the text makes it compile a unit again. */
-    scope_set(scope, "unit_architectures", text_join(arch_spellings(context->architectures), ", "));
-    scope_set(scope, "unit_flags", text_join(context->flags, " "));
+    unit_flags_fill_scope(output, context, scope);
     add_part(output, unit, assertions, &draft);
     for (size_t p = 1; p < unit->parts.count; p++) {
         UnitPart part = unit->parts.items[p];
@@ -134,8 +133,22 @@ static void emit_unit(Output *output, const Unit *unit, const Assertions *assert
     scope_set_flag(scope, "explicit", draft.is_explicit);
     scope_set_flag(scope, "needs_traits", draft.needs_traits);
     scope_set_strings(scope, "aliases", draft.aliases.keys);
-    output_render(output, plan_unit_file(plan->spec, unit->number),
-                  unit_template(output->options->mode), scope);
+    output_render(output, file, unit_template(output->options->mode), scope);
+}
+
+/* A build that names its files beforehand has only its spare units for checks. */
+static const char *name_check_file(Output *output, const Context *context, uint32_t *spare) {
+    const Spec *spec = output->plan->spec;
+    if (!output->options->least_units) {
+        const char *file = plan_check_file(spec, (uint32_t)output->checks.count);
+        *LIST_ADD(output->checks) = (CheckFile){file, context};
+        return file;
+    }
+    if (*spare < output->options->least_units && !context->flags.count)
+        return plan_unit_file(spec, (*spare)++);
+    diag_warn(spec->at, "--exact-units leaves no unit to assert the facts from %s",
+              text_list(context->headers));
+    return NULL;
 }
 
 void emit_units(Output *output) {
@@ -144,7 +157,14 @@ void emit_units(Output *output) {
     Sharers sharers = {0};
     for (size_t u = 0; u < plan->units.count; u++)
         if (plan_unit_owner(plan, &plan->units.items[u]) == plan)
-            emit_unit(output, &plan->units.items[u], &assertions[u], &sharers);
-    for (uint32_t u = (uint32_t)plan->units.count; u < output->options->least_units; u++)
-        output_render(output, plan_unit_file(plan->spec, u), "empty_unit.cpp", output->scope);
+            emit_unit(output, &plan->units.items[u], &assertions[u],
+                      plan_unit_file(plan->spec, plan->units.items[u].number), &sharers);
+    uint32_t spare = (uint32_t)plan->units.count;
+    for (const Assertions *check = assertions + plan->units.count; check->context; check++) {
+        const char *file = name_check_file(output, check->context, &spare);
+        if (file)
+            emit_unit(output, &(Unit){0}, check, file, &sharers);
+    }
+    for (; spare < output->options->least_units; spare++)
+        output_render(output, plan_unit_file(plan->spec, spare), "empty_unit.cpp", output->scope);
 }

@@ -1,5 +1,7 @@
 #include "formats/depfile.h"
 
+#include "base/file.h"
+
 #include <string.h>
 
 void depfile_add_path(Buffer *rule, const char *path) {
@@ -8,6 +10,11 @@ void depfile_add_path(Buffer *rule, const char *path) {
             buffer_add_char(rule, *c == '$' ? '$' : '\\');
         buffer_add_char(rule, *c);
     }
+}
+
+const char *depfile_input(const char *path) {
+    const char *resolved = *path == '/' && strstr(path, "/../") ? file_resolve(path) : NULL;
+    return resolved ? resolved : path;
 }
 
 Buffer depfile_with_inputs(const char *text, Strings inputs) {

@@ -119,13 +119,20 @@ static int compare_places(const void *a, const void *b) {
                                        : (first->row > second->row) - (first->row < second->row);
 }
 
-/* Rows that this build leaves out keep their places, for the builds that have them. */
+/* Rows that this build leaves out keep their places, for the builds that have them. Where the
+ * compiler's answers decide rows, another build may have one that is invalid or served here. */
 static void add_absent_rows(const Plan *plan, const Layout *old, Places *places) {
+    const Spec *spec = plan->spec;
+    bool depends_on_settings = spec->facts.count || spec->prune_static_asserts ||
+                               plan_tally(plan).causes[CAUSE_SAME_HOLES] ||
+                               plan_tally(plan).causes[CAUSE_SAME_ENTITY];
     for (size_t u = 0; u < old->units.count; u++) {
         const LayoutUnit *unit = &old->units.items[u];
         for (size_t i = 0; i < unit->rows.count; i++) {
             uint32_t row = row_find(plan->spec, unit->rows.items[i]);
-            if (row != NONE && (plan->states[row] == ROW_OMITTED || plan->states[row] == ROW_JIT))
+            if (row != NONE && plan->states[row] != ROW_BUILT &&
+                (plan->states[row] == ROW_OMITTED || plan->states[row] == ROW_JIT ||
+                 depends_on_settings))
                 *LIST_ADD(*places) = (Place){unit->number, row};
         }
     }

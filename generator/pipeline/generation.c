@@ -43,12 +43,10 @@ static File depfile(const Spec *spec, Strings inputs, const char *folder, const 
     for (size_t i = 0; i < inputs.count; i++) {
         if (!file_exists(inputs.items[i]))
             continue;
-        /* Ninja takes out each ".." by its text, which is wrong after a link such as /lib. */
-        const char *input = inputs.items[i];
-        const char *resolved = *input == '/' && strstr(input, "/../") ? file_resolve(input) : NULL;
+        const char *input = depfile_input(inputs.items[i]);
         buffer_add(&file.content, " \\\n  ");
-        depfile_add_path(&file.content, resolved ? resolved : input);
-        depfile_add_path(&empty_rules, resolved ? resolved : input);
+        depfile_add_path(&file.content, input);
+        depfile_add_path(&empty_rules, input);
         buffer_add(&empty_rules, ":\n");
     }
     buffer_format(&file.content, "\n\n%s", buffer_text(&empty_rules));
@@ -62,7 +60,7 @@ static File line_file(const char *path, Strings lines) {
     return file;
 }
 
-Files generation_files(const Pipeline *pipeline, GenerationPaths paths) {
+Files generation_files(const Pipeline *pipeline, GenerationPaths paths, Map *watched) {
     Strings bundled = {0};
     Files files = emit_files(pipeline, paths.folder, &bundled);
     if (pipeline->packing.layout_path)
@@ -72,5 +70,12 @@ Files generation_files(const Pipeline *pipeline, GenerationPaths paths) {
             depfile(pipeline->plan->spec, inputs_of(pipeline), paths.folder, paths.depfile);
     if (paths.bundle_list)
         *LIST_ADD(files) = line_file(paths.bundle_list, bundled);
+    Strings all = inputs_of(pipeline);
+    text_append(&all, bundled);
+    for (size_t i = 0; i < files.count; i++)
+        *LIST_ADD(all) = files.items[i].path;
+    const char *here = file_resolve(".");
+    for (size_t i = 0; i < all.count; i++)
+        map_add(watched, file_join(here ? here : "", all.items[i]));
     return files;
 }

@@ -11,7 +11,8 @@ typedef struct {
     const char *bundle_list; /* the headers that --jit embeds, one a line; or NULL */
 } GenerationPaths;
 
-/* The generated code and its lists, then the layout, the depfile and the bundle's list. */
-Files generation_files(const Pipeline *pipeline, GenerationPaths paths);
+/* The generated code and its lists, then the layout, the depfile and the bundle's list. `watched`
+ * gets their absolute paths, and those that they depend on, even by their absence. */
+Files generation_files(const Pipeline *pipeline, GenerationPaths paths, Map *watched);
 
 #endif

@@ -24,13 +24,15 @@ static const char *head_of(const char *path) {
     return head;
 }
 
-/* Whether this is a name that only some runs write: a unit in either language, or NAME_extern.hpp.
- */
+/* Whether this is a name that only some runs write: a unit or a file of checks in either
+ * language, or NAME_extern.hpp. */
 static bool may_come_and_go(const Spec *spec, const char *name) {
     const char *last = strrchr(name, '_');
-    if (!last || last[1] != 'u')
+    if (!last || (last[1] != 'u' && last[1] != 'c'))
         return text_equal(name, arena_format("%s_extern.hpp", spec->name));
-    const char *unit = plan_unit_file(spec, (uint32_t)strtoul(last + 2, NULL, 10));
+    uint32_t number = (uint32_t)strtoul(last + 2, NULL, 10);
+    const char *unit =
+        last[1] == 'u' ? plan_unit_file(spec, number) : plan_check_file(spec, number);
     size_t stem = strcspn(unit, ".");
     return strncmp(name, unit, stem) == 0 &&
            (text_equal(name + stem, ".cu") || text_equal(name + stem, ".cpp"));

@@ -2,12 +2,15 @@
 
 #include "base/source.h"
 #include "base/text.h"
+#include "emit/assertions.h"
 #include "pipeline/profiles.h"
 #include "pipeline/prune.h"
 #include "plan/facts/ahead.h"
 #include "plan/rows/decide.h"
 #include "plan/rows/merge.h"
 #include "plan/rows/same_call.h"
+#include "spec/row.h"
+#include "toolchain/toolkit.h"
 
 #include <math.h>
 #include <string.h>
@@ -138,6 +141,25 @@ static void keep_a_context(Plan *plan) {
         select_context(plan, (uint32_t)(omitted - plan->states));
 }
 
+/* Rows merge by what they are on the newest architecture. A unit asserts that on the others, but
+ * rows that are compiled at run time have none. */
+static void confirm_jit_merges(const Pipeline *pipeline) {
+    const Plan *plan = pipeline->plan;
+    Merges merges = assertions_of_jit_merges(plan);
+    probe_ask(&pipeline->options.probe, merges.questions);
+    for (size_t i = 0; i < merges.questions.count; i++) {
+        const Question *question = &merges.questions.items[i];
+        uint32_t twin = merges.twins.items[i];
+        facts_check_headers(plan->spec, question);
+        if (question->error || !question->value)
+            diag_fatal(plan->spec->instance.at,
+                       "the rows %s and %s are one C++ instance on only some architectures, so "
+                       "they can neither merge nor stay apart; leave one out with a rule\n  %s: %s",
+                       row_name(plan->spec, plan->next[twin]), row_name(plan->spec, twin),
+                       question->text, question->error ? question->error : "it is false");
+    }
+}
+
 static Member probe_instances(Pipeline *pipeline, Depth depth) {
     Plan *plan = pipeline->plan;
     if (pipeline->selection.is_idle)
@@ -146,7 +168,10 @@ static Member probe_instances(Pipeline *pipeline, Depth depth) {
     probe_ask(&pipeline->options.probe, entities.questions);
     entities_apply(plan, &entities);
     same_call_check(plan, &entities);
+    if (pipeline->options.jit.on)
+        confirm_jit_merges(pipeline);
     facts_warn_of_unknown_types(plan->facts);
+    facts_warn_of_device_macros(plan->facts);
     for (size_t i = 0; i < entities.questions.count; i++)
         if (plan->header_mib < entities.questions.items[i].header_mib)
             plan->header_mib = entities.questions.items[i].header_mib;
@@ -213,5 +238,9 @@ const EmitOptions *pipeline_emit_options(const Pipeline *pipeline) {
         .least_units = pipeline->options.pack.is_exact ? pipeline->options.pack.units : 0,
         .target_flags = pipeline->options.probe.target_flags,
         .unit_memory_mib = (uint32_t)fmin(fmax(pipeline->packing.forecast.unit_mib, 1), INT32_MAX)};
+    const ProbeOptions *probe = &pipeline->options.probe;
+    if (pipeline->plan->architectures.count)
+        emit->flag_architectures = flag_architectures_ask(
+            toolkit_nvcc(toolkit_find(probe->cuda_path)), probe->target_flags, probe->compiler);
     return emit;
 }

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cost/ptx.h"
 #include "emit/emit.h"
+#include "emit/unit_flags.h"
 #include "probe/build_flags.h"
 #include "toolchain/toolkit.h"
 
@@ -53,7 +54,6 @@ static Files emit_samples(const void *context, const Observation *units, size_t 
     const Pipeline *pipeline = context;
     const Plan *plan = plan_of_samples(pipeline->plan, units, count);
     Output *output = output_new(plan, pipeline_emit_options(pipeline));
-    scope_set(output->scope, "instances", NULL); /* for a unit that has none */
     emit_mode(output);
     output->files = (Files){0};
     emit_units(output);
@@ -105,6 +105,9 @@ SampleBuild sample_build_new(const Pipeline *pipeline, Strings flags) {
         *LIST_ADD(command) = "-O3";
     *LIST_ADD(command) = is_cuda ? "-Xcompiler=-fPIC" : "-fPIC";
     *LIST_ADD(command) = "-w";
+    if (pipeline->plan->architectures.count) /* each sample gets those of its context */
+        words = flags_words(flags_without(given, FLAG_SETS_ARCHITECTURE));
     text_append(&command, words);
-    return (SampleBuild){pipeline->plan, pipeline->options.mode, command, emit_samples, pipeline};
+    return (SampleBuild){pipeline->plan, pipeline->options.mode, command, emit_samples,
+                         pipeline,       unit_flags_of};
 }

@@ -132,6 +132,12 @@ const char *plan_unit_file(const Spec *spec, uint32_t number) {
     return arena_format("%s_u%03u.%s", stem, (unsigned)number, spec->is_cuda ? "cu" : "cpp");
 }
 
+const char *plan_check_file(const Spec *spec, uint32_t number) {
+    char *name = arena_format("%s", plan_unit_file(spec, number));
+    strrchr(name, '_')[1] = 'c';
+    return name;
+}
+
 const Plan *plan_unit_owner(const Plan *plan, const Unit *unit) {
     return unit->parts.count ? unit->parts.items[0].plan : plan;
 }

@@ -133,6 +133,8 @@ Tally plan_tally(const Plan *plan);
 const char *plan_state_name(RowState state);
 /* The name of a unit's file, which has at most 64 bytes. */
 const char *plan_unit_file(const Spec *spec, uint32_t number);
+/* The same for a file that only asserts facts. */
+const char *plan_check_file(const Spec *spec, uint32_t number);
 /* The plan whose output has the file of one of this plan's units. */
 const Plan *plan_unit_owner(const Plan *plan, const Unit *unit);
 

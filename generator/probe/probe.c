@@ -54,9 +54,17 @@ static Archs architectures_of(const Question *question) {
     return archs;
 }
 
-static Lane *lane_of(Probe *probe, const Question *question, Arch arch) {
+/* Whether a number is asked on CUDA's host side too, after the architectures. */
+static bool has_host_pass(const Question *question) {
+    return question->kind < ASK_IDENTITY && question->context->is_cuda &&
+           question->context->on_host;
+}
+
+static Lane *lane_of(Probe *probe, const Question *question, Archs archs, size_t pass) {
     const Context *context = question->context;
-    bool on_host = question->kind >= ASK_IDENTITY && context->is_cuda && context->on_host;
+    Arch arch = archs.items[pass < archs.count ? pass : archs.count - 1];
+    bool on_host = pass == archs.count ||
+                   (question->kind >= ASK_IDENTITY && context->is_cuda && context->on_host);
     size_t index = map_intern(&probe->session_names, arena_format("%p %s %d", (const void *)context,
                                                                   arch_name(arch), on_host));
     if (index == probe->sessions.count)
@@ -91,8 +99,8 @@ static bool is_self_contained(const char *text) {
 static void note_if_missing(Probe *probe, const Question *question) {
     Archs archs = architectures_of(question);
     const char *key = cache_key(question, "");
-    for (size_t a = 0; a < archs.count; a++) {
-        Lane *lane = lane_of(probe, question, archs.items[a]);
+    for (size_t pass = 0; pass < archs.count + has_host_pass(question); pass++) {
+        Lane *lane = lane_of(probe, question, archs, pass);
         const Cache *cache = lane->session->cache;
         bool is_worth = question->need == NEED_CERTAIN || lane->missing.count ||
                         (question->need == NEED_LIKELY && !cache_get(cache, HEADER_MIB));
@@ -202,11 +210,24 @@ static void read_identity(Question *question, const char *identity) {
     }
 }
 
+/* The device's answer stands for a macro that the host lacks, such as __CUDA_ARCH__. */
+static void compare_host(Question *question, const char *on_device, const char *on_host) {
+    if (text_equal(shown(on_device), shown(on_host)))
+        return;
+    question->device_only = question->kind == ASK_DEFINED
+                                ? text_equal(shown(on_host), "0")
+                                : question->kind == ASK_MACRO && *on_host != ANSWER_VALUE;
+    if (!question->device_only)
+        question->error =
+            arena_format("it differs between the sides: %s on the host, %s on the device",
+                         shown(on_host), shown(on_device));
+}
+
 static void read_answer(Probe *probe, Question *question) {
     Archs archs = architectures_of(question);
     const char *first = "", *key = cache_key(question, "");
-    for (size_t a = 0; a < archs.count; a++) {
-        const Lane *lane = lane_of(probe, question, archs.items[a]);
+    for (size_t a = 0; a < archs.count + has_host_pass(question); a++) {
+        const Lane *lane = lane_of(probe, question, archs, a);
         const char *answer = cache_get(lane->session->cache, key);
         if (!answer) {
             question->error = lane->header_errors;
@@ -214,12 +235,14 @@ static void read_answer(Probe *probe, Question *question) {
             return;
         }
         first = a ? first : answer;
-        if (!text_equal(shown(first), shown(answer))) {
+        if (a == archs.count)
+            compare_host(question, first, answer);
+        else if (!text_equal(shown(first), shown(answer)))
             question->error = arena_format(
                 "it differs between the architectures: %s on sm_%s, %s on sm_%s", shown(first),
                 arch_name(archs.items[0]), shown(answer), arch_name(archs.items[a]));
+        if (question->error)
             return;
-        }
         if (question->kind != ASK_FUNCTION || *answer != ANSWER_VALUE)
             continue;
         const Cache *cache = lane->session->cache;

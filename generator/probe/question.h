@@ -44,9 +44,9 @@ typedef struct {
 } Signature;
 
 typedef enum {
-    ASK_INTEGER,  /* a constant expression's value, on every architecture */
-    ASK_DEFINED,  /* whether a macro is defined, on every architecture */
-    ASK_MACRO,    /* a macro's value, on every architecture */
+    ASK_INTEGER,  /* a constant expression's value, on every pass */
+    ASK_DEFINED,  /* whether a macro is defined, on every pass */
+    ASK_MACRO,    /* a macro's value, on every pass */
     ASK_IDENTITY, /* which type, constant or template a text names */
     ASK_FUNCTION  /* which function an address is, and its signature */
 } QuestionKind;
@@ -70,6 +70,7 @@ typedef struct {
     bool headers_failed;        /* the error is in the context, not in the question */
     bool is_mistake;            /* the question's own text does not compile */
     int64_t value;              /* ASK_INTEGER, ASK_DEFINED, ASK_MACRO */
+    bool device_only;           /* a macro that the host side lacks, in a context `on_host` */
     const char *identity;       /* a mangled name, which is equal for equal entities */
     bool is_type;               /* ASK_IDENTITY */
     bool has_declarator;        /* ASK_IDENTITY: a pointer, reference, array or function type */

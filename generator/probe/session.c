@@ -57,7 +57,7 @@ static void add_architecture(Strings *arguments, const Session *session) {
                                arch.number, arch.number));
 }
 
-/* The arguments that are known without opening libclang or starting a program. */
+/* The arguments that are known without opening libclang. */
 static Strings user_arguments(const Session *session) {
     const ProbeOptions *options = session->options;
     Strings arguments = {0};
@@ -65,6 +65,8 @@ static Strings user_arguments(const Session *session) {
     if (session->context->is_cuda)
         add_architecture(&arguments, session);
     *LIST_ADD(arguments) = arena_format("-std=%s", options->standard);
+    text_append(&arguments, host_macros_of_unknown_flags(
+                                options->compiler ? options->compiler : "c++", flags_of(session)));
     Reader reader = session->context->is_cuda ? READER_LIBCLANG_CUDA : READER_LIBCLANG;
     text_append(&arguments, flags_for(reader, flags_of(session)));
     text_append(&arguments, options->clang_arguments);
@@ -138,6 +140,16 @@ static void add_toolkit(Strings *arguments, Session *session) {
     add_stand_in(session, session->toolkit, "curand_mtgp32_kernel.h", (Buffer){0});
 }
 
+/* For an -include, clang's driver would take a precompiled header beside it, which is not its own.
+ */
+static void add_arguments(Strings *arguments, Flags flags) {
+    for (const Flag *flag = flags.items; flag < flags.items + flags.count; flag++) {
+        const char *direct[] = {"-Xclang", "-include", "-Xclang", flag->value};
+        bool is_include = flag->value && text_equal(flag->kind->name, "-include");
+        text_append(arguments, is_include ? (Strings){direct, COUNT_OF(direct), 0} : flag->words);
+    }
+}
+
 void session_prepare(Session *session) {
     if (session->arguments.count)
         return;
@@ -150,13 +162,12 @@ void session_prepare(Session *session) {
                           "-fspell-checking -fclang-abi-compat=17");
     if (session->context->is_cuda)
         add_toolkit(&arguments, session);
-    Strings rest = user_arguments(session);
-    Flags flags = flags_parse(DRIVER_GCC, rest);
+    Flags flags = flags_parse(DRIVER_GCC, user_arguments(session));
     if (options->compiler) {
         text_append(&arguments, host_clang_flags(options->compiler, flags));
         cache_depend(session->cache, or_empty(process_find(options->compiler)));
     }
-    text_append(&arguments, rest);
+    add_arguments(&arguments, flags);
     if (session->context->is_cuda) /* after the user's -isystem folders, as nvcc has it */
         *LIST_ADD(arguments) = arena_format("-isystem%s/include/cccl", session->toolkit);
     session->arguments = library_spell(arguments);

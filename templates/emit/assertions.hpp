@@ -12,7 +12,8 @@
 {{>signature.hpp}}
 {{/first}}
 static_assert({{text}},
-              "instgen: a signature has changed since {{name}} was generated. Run CMake's configure step, or instgen generate, again.");
+              "instgen: a signature has changed since {{name}} was generated. "
+              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
 {{/signatures}}
 {{#asserts}}
 
@@ -24,18 +25,18 @@ static_assert({{text}},
 #undef INSTGEN_FACT
 {{/redefines}}
 #define INSTGEN_FACT(...) static_assert(__VA_ARGS__, "instgen: {{name}} was generated when this held: " #__VA_ARGS__ \
-    ". Run CMake's configure step, or instgen generate, again.")
+    ". Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.")
 {{#facts}}
 INSTGEN_FACT({{text}});
 {{/facts}}
 {{#macros}}
-#if {{#is_cuda}}defined(__CUDA_ARCH__) && {{/is_cuda}}{{#defined}}!{{/defined}}defined({{macro}})
-#error instgen: {{name}} was generated when {{macro}} was {{^defined}}not {{/defined}}defined. Run the configure step of CMake, or instgen generate, again.
+#if {{#on_device}}defined(__CUDA_ARCH__) && {{/on_device}}{{#defined}}!{{/defined}}defined({{macro}})
+#error instgen: {{name}} was generated when {{macro}} was {{^defined}}not {{/defined}}defined. Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.
 {{#value}}
-#else{{#is_cuda}}
-#ifdef __CUDA_ARCH__{{/is_cuda}}
-INSTGEN_FACT(({{macro}}) == {{value}} && (({{macro}}) > 0) == ({{value}} > 0));{{#is_cuda}}
-#endif{{/is_cuda}}
+#else{{#on_device}}
+#ifdef __CUDA_ARCH__{{/on_device}}
+INSTGEN_FACT(({{macro}}) == {{value}} && (({{macro}}) > 0) == ({{value}} > 0));{{#on_device}}
+#endif{{/on_device}}
 {{/value}}
 #endif
 {{/macros}}

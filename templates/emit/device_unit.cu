@@ -23,6 +23,9 @@ typedef void (*instgen_function)(void);
 extern "C" const instgen_function {{slot}} =
     reinterpret_cast<instgen_function>({{address}});
 {{/instances}}
+{{^instances}}
+extern "C" __global__ void instgen_only_checks() {} // tells instgen embed that no row is missing
+{{/instances}}
 {{#parts}}
 {{>assertions.hpp}}
 {{/parts}}

@@ -10,9 +10,6 @@ set(instgen_watch_headers TRUE) # a header edit can change the rows and fail no 
 {{#forced_include}}
 set(instgen_forced_include TRUE) # a flag includes a header before the unit's first line
 {{/forced_include}}
-{{#in_other_units}}
-set(instgen_in_other_units TRUE) # the units of another spec have rows of this one
-{{/in_other_units}}
 {{#build_architectures}}
 set(instgen_architectures {{build_architectures}})
 {{/build_architectures}}

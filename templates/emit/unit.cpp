@@ -3,6 +3,9 @@
 {{#explicit}}
 #ifndef _MSC_VER
 #pragma GCC diagnostic ignored "-Wattributes" // the header may have used an instance already
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Winstantiation-after-specialization"
+#endif
 #endif
 {{/explicit}}
 {{>linkage.h}}

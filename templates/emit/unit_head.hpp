@@ -4,6 +4,28 @@
 {{#unit_flags}}
 /* Flags: {{*unit_flags}} */
 {{/unit_flags}}
+{{#environment}}
+/* Flags from nvcc's environment: {{*environment}} */
+{{/environment}}
+{{#has_flags}}
+#if !({{has_flags}})
+#error instgen: this unit lacks flags that its rules ask for. {{name}}.mk, {{name}}.cmake and the manifest list them. It needs: {{has_flags}}
+#endif
+{{/has_flags}}
+{{#passes}}
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ != {{passes}}
+#error instgen: this unit was generated for the architectures {{unit_architectures}}, and is compiled for another. Give --arch those of the build.
+#endif
+{{#least_passes}}
+#ifdef __CUDA_ARCH_LIST__
+template <int... Passes> struct instgen_passes {
+    static_assert(sizeof...(Passes) >= {{least_passes}}, "instgen: this unit was generated for the architectures "
+                  "{{unit_architectures}}, and is compiled for fewer. Give --arch those of the build.");
+};
+template struct instgen_passes<__CUDA_ARCH_LIST__>;
+#endif
+{{/least_passes}}
+{{/passes}}
 {{>includes.hpp}}
 {{#needs_traits}}
 

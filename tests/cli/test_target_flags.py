@@ -29,6 +29,9 @@ HOST = [
     ("", "-fopenmp", "_OPENMP", True),
     ("-funsigned-char", "-fsigned-char", "__CHAR_UNSIGNED__", False),
     ("-fno-exceptions", "", "__cpp_exceptions", False),
+    ("", "-fsanitize=address", "__SANITIZE_ADDRESS__", True),
+    ("-fstack-protector-all", "", "__SSP_ALL__", True),
+    ("-fstack-protector-all", "-fno-stack-protector", "__SSP_ALL__", False),
 ]
 X86 = [
     ("-march=x86-64", "-march=haswell", "__AVX2__", True),
@@ -73,21 +76,18 @@ def test_a_macro_is_what_the_compiler_makes_of_it(instgen, tmp_path, language, t
     assert manifest["counts"]["served"] == defined
     unit = tmp_path / "out" / manifest["units"][0]["file"]
     assert f"was generated when {macro} was" in unit.read_text()
-    run("nvcc" if language == "cuda" else "g++", "-I.", *target.split(), *rule.split(), "-E", unit, cwd=tmp_path)
+    run("nvcc" if language == "cuda" else "g++", "-I.", *target.split(), *manifest["units"][0]["flags"], "-E", unit,
+        cwd=tmp_path)
 
 
-def test_a_flag_that_libclang_lacks_fails_the_unit_or_gets_a_warning(instgen, tmp_path):
-    flag, macro = "-fsanitize=address", "__SANITIZE_ADDRESS__"
-    assert "without the flag" not in instgen("generate", write_spec(tmp_path, [flag], macro), "-o", "out",
-                                             cwd=tmp_path).stderr
-    errors = run("g++", "-I.", flag, "-E", "out/demo_u000.cpp", cwd=tmp_path, status=1).stderr
-    assert f"demo was generated when {macro} was not defined" in errors
-
+def test_a_flag_outside_the_table_that_no_unit_has_is_left_to_the_real_compiler(instgen, tmp_path):
+    write(tmp_path / "code.hpp", CODE)
     spec = write(tmp_path / "demo.json", host_spec(function="f<@N@>", axes=[{"name": "N", "values": [1, 2]}], rules=[
-        {"name": "flags", "when": "N == 2", "flags": [flag]},
-        {"name": "fold", "when": f"N == 2 && !defined({macro})", "use": {"N": 1}}]))
-    warnings = instgen("generate", spec, "-o", "out", cwd=tmp_path).stderr
-    assert f"{macro} was looked up without the flag {flag}" in warnings
+        {"name": "flags", "when": "N == 2", "flags": ["-fcoroutines"]},
+        {"name": "fold", "when": "N == 2 && !defined(__cpp_impl_coroutine)", "use": {"N": 1}}]))
+    instgen("generate", spec, "-o", "out", cwd=tmp_path)
+    assert "demo was generated when __cpp_impl_coroutine was not defined" in run(
+        "g++", "-I.", "-fcoroutines", "-E", "out/demo_c000.cpp", cwd=tmp_path, status=1).stderr
 
 
 def test_an_edited_file_of_flags_changes_the_answer(instgen, tmp_path):

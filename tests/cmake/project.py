@@ -64,7 +64,7 @@ def detected(languages, generator):
     with tempfile.TemporaryDirectory() as scratch:
         source, binary = Path(scratch), Path(scratch, "build")
         write(source / "CMakeLists.txt",
-              f"cmake_minimum_required(VERSION 3.25)\nproject(user LANGUAGES {languages})")
+              f"cmake_minimum_required(VERSION 3.22)\nproject(user LANGUAGES {languages})")
         run(CMAKE, "-S", source, "-B", binary, "-G", generator)
         files = {path.relative_to(binary): path.read_text()
                  for path in binary.glob("CMakeFiles/[0-9]*/*.cmake")}
@@ -92,15 +92,19 @@ class Project:
         for name, content in files.items():
             write(self.source / name, content)
 
+    def start(self, languages, generator):
+        """Makes a build folder that knows the compilers."""
+        for path, content in detected(languages, generator).items():
+            write(self.binary / path, content)
+
     def configure(self, body, *options, languages="C CXX", generator="Ninja", status=0,
                   load=f'add_subdirectory("{ROOT}" instgen)', env=None):
         """Writes CMakeLists.txt around `body` and configures. Returns what went to stderr."""
-        self.write({"CMakeLists.txt": "cmake_minimum_required(VERSION 3.25)\n"
+        self.write({"CMakeLists.txt": "cmake_minimum_required(VERSION 3.22)\n"
                     f"project(user LANGUAGES {languages})\n{load}\n{body}\n"})
         own_tools = env or re.search("COMPILER=|TOOLCHAIN|SYSTEM_NAME", " ".join(map(str, options)))
         if not own_tools and not self.binary.exists():
-            for path, content in detected(languages, generator).items():
-                write(self.binary / path, content)
+            self.start(languages, generator)
         if self.instgen:
             options += (f"-DINSTGEN_EXECUTABLE={self.instgen}",)
         return self.reconfigure("-G", generator, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *options,

@@ -1,6 +1,7 @@
-"""The generator sees the headers as the target's compiler does."""
+"""At configure time, the generator already sees the headers as the target's compiler will."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -81,26 +82,6 @@ def test_generator_expressions_evaluate_as_cmake_does(project):
     assert project.ask(1) == 401
 
 
-def test_what_cannot_be_evaluated_is_a_warning_that_names_the_remedy(project):
-    project.write({
-        "value.hpp": "#include <extra.hpp>\n" + expect("LOUD"), "extra/extra.hpp": "",
-        "dep/CMakeLists.txt": """
-            add_library(local::only INTERFACE IMPORTED)
-            add_library(dep INTERFACE)
-            target_link_libraries(dep INTERFACE local::only)"""})
-    body = APP + """
-        add_subdirectory(dep)
-        target_link_libraries(app dep)
-        target_compile_definitions(app PRIVATE $<UPPER_CASE:loud>)
-        instgen_add(app SPEC demo.json %s)"""
-    output = project.configure(body % "", status=1)
-    for text in ("$<UPPER_CASE:...> in COMPILE_DEFINITIONS of app", "local::only",
-                 "INCLUDE_DIRS or DEFINITIONS"):
-        assert text in output
-    assert "Warning" not in project.configure(body % "INCLUDE_DIRS extra DEFINITIONS LOUD")
-    assert project.ask(1) == 401
-
-
 def test_type_facts_follow_the_targets_flags(project):
     rule = {"name": "unsigned-char", "when": "N == 1", "require": "is_signed('char')"}
     project.write({"demo.json": spec_with(rules=[rule])})
@@ -156,7 +137,8 @@ def test_the_generator_gets_the_standard_flags_that_cmake_gives_the_compiler(pro
         languages="C CXX" + " CUDA" * (language == "CUDA"))
     commands = project.commands()
     for i, setting in enumerate(settings):
-        given = (project.binary / f"t{i}.instgen/s{i}.calibrate.cmake").read_text()
+        job = (project.binary / f"CMakeFiles/instgen/t{i}.s{i}.confirm").read_text()
+        given = Path(re.search("--options=(.*)", job)[1]).read_text()
         real = commands[project.units(f"t{i}", f"s{i}")[0]]
         assert re.findall(r"-std=[\w+]+", given) == re.findall(r"-std=[\w+]+", real), setting
-        assert "gnu++" in given.split("--std]")[1]
+        assert "--std\ngnu++" in job

@@ -52,13 +52,3 @@ def test_edits_refresh_the_bundle(project, tmp_path, monkeypatch):
 
     project.write({"detail/more.hpp": "#include <unistd.h>\n#define VALUE 5000\n"})
     assert "NVRTC cannot compile demo" in project.build(status=1)
-
-
-@needs_nvcc
-def test_several_configurations_get_a_warning(project):
-    project.write({"demo.json": SPEC, "kernels/fill.cuh": "template <int N> __global__ void fill() {}"})
-    output = project.configure("add_library(app STATIC)\ninstgen_add(app SPEC demo.json JIT NO_CLANG ONLY false)",
-                               "-DCMAKE_CUDA_ARCHITECTURES=80", "-DCMAKE_CONFIGURATION_TYPES=Debug;Release",
-                               languages="C CUDA", generator="Ninja Multi-Config")
-    assert "JIT compiles rows with the flags and definitions of Debug" in output
-    assert "JIT compiles rows" not in project.reconfigure("-DCMAKE_CONFIGURATION_TYPES=Release")

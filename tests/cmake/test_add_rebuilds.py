@@ -50,20 +50,6 @@ def test_a_header_edit_recompiles_without_configuring(project):
     assert project.ask(1) == 421
 
 
-def test_a_fact_that_a_header_edit_made_stale_fails_the_build_until_the_next_configure(project):
-    rule = {"name": "narrow-only", "when": "N == 3", "require": "sizeof('word') <= 4"}
-    project.write({"demo.json": spec_with(rules=[rule]),
-                   "value.hpp": HEADER + "using word = int;\n"})
-    project.configure(APP + "instgen_add(app SPEC demo.json)")
-    assert project.ask(3) == 403
-
-    project.write({"value.hpp": HEADER + "using word = long long;\n"})
-    output = project.build(status=1)
-    assert "static assertion failed" in output and "configure" in output
-    project.reconfigure()
-    assert project.ask(3) < 0
-
-
 def test_rebalancing_happens_once_on_request(project):
     project.configure(APP + "instgen_add(app SPEC demo.json UNITS 2)")
     layout = project.output().with_suffix(".layout.json")

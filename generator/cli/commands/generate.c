@@ -1,6 +1,7 @@
 /* instgen generate */
 #include "base/text.h"
 #include "cli/options.h"
+#include "formats/word_file.h"
 #include "pipeline/generation.h"
 #include "report/generate_report.h"
 #include "report/packing_report.h"
@@ -10,6 +11,7 @@ static const Option options[] = {
     {"--check", NULL, "write nothing, and exit 1 if the folder is out of date"},
     {"--depfile", "FILE", "write a Make rule: NAME.sources depends on the spec and its headers"},
     {"--bundle-list", "FILE", "with --jit, list the headers that are embedded, one a line"},
+    {"--inputs", "FILE", "list every path that the output depends on or consists of, one a line"},
     {"--spec", "SPEC", "one more spec; the options from here to the next --spec are its alone"},
     {0}};
 
@@ -68,14 +70,17 @@ static int run(const Arguments *arguments) {
     }
     Pipeline **pipelines = pipeline_run_together(inputs, count, PROBE_ALL);
     FolderOutput *outputs = NEW(FolderOutput, count);
+    Map watched = {0};
     for (size_t s = 0; s < count; s++) {
         pipeline_name_in_messages(inputs, count, s);
         outputs[s] = (FolderOutput){paths[s].folder, inputs[s].spec,
-                                    generation_files(pipelines[s], paths[s]),
+                                    generation_files(pipelines[s], paths[s], &watched),
                                     pipelines[s]->options.probe.inputs};
         packing_report_slow_layout(&pipelines[s]->packing);
     }
     diag_set_subject(NULL);
+    if (!only_check && option_flag(arguments, "--inputs"))
+        *LIST_ADD(outputs->files) = word_file_of(option_text(arguments, "--inputs"), watched.keys);
     const FolderUpdate *updates = only_check ? NULL : output_folder_write(outputs, count);
     for (size_t s = 0; s < count; s++) {
         if (updates)

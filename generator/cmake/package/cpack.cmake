@@ -26,7 +26,7 @@ string(JOIN " | " instgen_libclangs libclang-22-dev libclang-21-dev libclang-20-
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
   "${instgen_libclangs}"
   "libelf1t64 | libelf1" libzstd1 liblz4-1)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.25), ninja-build")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.22), ninja-build")
 
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_PACKAGE_FILE_NAME "instgen-${PROJECT_VERSION}")

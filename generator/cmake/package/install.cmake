@@ -2,7 +2,7 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-block()
+function(_instgen_install)
   set(package_dir "${CMAKE_INSTALL_DATADIR}/cmake/instgen")
   set(config "${PROJECT_BINARY_DIR}/package/instgen-config.cmake")
   set(version "${PROJECT_BINARY_DIR}/package/instgen-config-version.cmake")
@@ -40,4 +40,5 @@ block()
   install(DIRECTORY specs/examples DESTINATION "${CMAKE_INSTALL_DOCDIR}/specs"
           PATTERN build EXCLUDE PATTERN checked-in EXCLUDE)
   install(FILES specs/spec.schema.json DESTINATION "${CMAKE_INSTALL_DOCDIR}/specs")
-endblock()
+endfunction()
+_instgen_install()

@@ -164,6 +164,19 @@ void facts_warn_of_unknown_types(const Facts *facts) {
     }
 }
 
+void facts_warn_of_device_macros(const Facts *facts) {
+    Map named = {0};
+    for (size_t i = 0; i < facts->questions.count; i++) {
+        const Question *question = &facts->questions.items[i];
+        if (question->device_only && facts->origins.items[i].consulted &&
+            !text_starts_with(question->text, "__CUDA_ARCH") && map_add(&named, question->text))
+            diag_warn(facts->spec->at,
+                      "the rules take %s as the device side defines it, but the rows are host "
+                      "code, where it is not defined",
+                      question->text);
+    }
+}
+
 /* A size or trait that the rules consulted must keep its value once the rules that it chose have
  * added their headers and flags. A macro need not, since a rule may define it where it is
  * undefined. */

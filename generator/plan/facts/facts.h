@@ -59,6 +59,8 @@ const Question *facts_identity(const Facts *facts, const Variable *variable, con
 void facts_blame_value(const Facts *facts, const Row *row, uint32_t axes, const char *error);
 /* Warns of types that the compiler does not know. */
 void facts_warn_of_unknown_types(const Facts *facts);
+/* Warns of macros that decided host code, though only the device side defines them. */
+void facts_warn_of_device_macros(const Facts *facts);
 /* Ends the command if the headers of a question did not parse. */
 void facts_check_headers(const Spec *spec, const Question *question);
 

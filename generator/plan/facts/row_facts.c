@@ -11,18 +11,20 @@
     "short int long signed unsigned float double size_t int8_t int16_t int32_t int64_t uint8_t "   \
     "uint16_t uint32_t uint64_t __half __nv_bfloat16 __nv_fp8_e4m3 __nv_fp8_e5m2 "
 
-/* Whether a question has only such words, so that every row context would answer it alike. */
-static bool is_fixed(const Facts *facts, const Question *question) {
-    if (question->error || question->context != &facts->base || question->kind == ASK_DEFINED ||
-        question->kind == ASK_MACRO)
-        return false;
-    for (const char *c = question->text; *c;) {
+bool row_facts_has_fixed_words(const char *text) {
+    for (const char *c = text; *c;) {
         size_t length = text_word_length(c);
         if (length && !text_is_among(arena_copy(c, length), FIXED_WORDS))
             return false;
         c += length ? length : 1;
     }
     return true;
+}
+
+/* Whether every row context would answer a question alike. */
+static bool is_fixed(const Facts *facts, const Question *question) {
+    return !question->error && question->context == &facts->base && question->kind != ASK_DEFINED &&
+           question->kind != ASK_MACRO && row_facts_has_fixed_words(question->text);
 }
 
 static void mark_repeated(Facts *facts, uint32_t number) {

@@ -6,6 +6,8 @@
 
 #include "plan/facts/facts.h"
 
+/* Whether C++ text has only words whose meaning no header or flag of a rule changes. */
+bool row_facts_has_fixed_words(const char *text);
 /* Once the shared questions are answered, picks those to repeat, and adds them for each early row
  * context. */
 void row_facts_ask_early(Facts *facts);

@@ -1,0 +1,121 @@
+#include "emit/unit_flags.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "toolchain/flags.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define MARK "INSTGEN_FLAGS_"
+/* These change no result, so a unit does not insist on them. */
+#define HARMLESS_FLAGS " -maxrregcount -lineinfo -g -W -w "
+
+static Flags resolve(const Context *context, Strings words) {
+    return flags_resolve(flags_parse(flags_driver(context->is_cuda), words));
+}
+
+/* What holds in an #if after a -D or -U; NULL for another flag, or a value that is no number. */
+static const char *condition_after(Flag flag) {
+    size_t length = flag.kind->traits & FLAG_DEFINES ? text_word_length(flag.value) : 0;
+    const char *name = length ? arena_copy(flag.value, length) : "";
+    if (!text_is_identifier(name))
+        return NULL;
+    const char *rest = flag.value + length;
+    if (text_equal(flag.kind->name, "-U"))
+        return arena_format("!defined(%s)", name);
+    int64_t value = 1;
+    if (*rest && (*rest != '=' || !text_to_integer(rest + 1, &value) || value == INT64_MIN ||
+                  !text_equal(rest + 1, arena_format("%" PRId64, value))))
+        return NULL;
+    return arena_format("defined(%s) && %s + 0 == %s", name, name, *rest ? rest + 1 : "1");
+}
+
+/* The macro that stands for a context's flags, or NULL if they need none. */
+static const char *mark_of(const Context *context) {
+    Flags flags = flags_parse(flags_driver(context->is_cuda), context->flags);
+    bool is_needed = flags_with(flags, FLAG_READS_FILE).count;
+    flags = is_needed ? (Flags){0} : flags_resolve(flags);
+    for (size_t i = 0; i < flags.count; i++)
+        is_needed |= !condition_after(flags.items[i]) &&
+                     !text_is_among(flags.items[i].kind->name, HARMLESS_FLAGS);
+    const char *text = text_join(context->flags, "\n");
+    return is_needed ? arena_format(MARK "%.8s", hash_hex(text, strlen(text))) : NULL;
+}
+
+Strings unit_flags_of(const Context *context) {
+    Strings flags = {0};
+    text_append(&flags, context->flags);
+    const char *mark = mark_of(context);
+    if (mark)
+        *LIST_ADD(flags) = arena_format("-D%s", mark);
+    return flags;
+}
+
+Strings unit_flags_of_rules(Strings flags) {
+    flags.count -= flags.count && text_starts_with(flags.items[flags.count - 1], "-D" MARK);
+    return flags;
+}
+
+static bool sets_same_macro(Flag a, Flag b) {
+    size_t length = text_word_length(a.value);
+    return text_word_length(b.value) == length && strncmp(a.value, b.value, length) == 0;
+}
+
+/* Of the flags that set a macro the last counts, which may be the target's: -Wp comes late. */
+static Strings macro_conditions(const Output *output, const Context *context) {
+    Strings words = {0};
+    text_append(&words, output->options->target_flags);
+    text_append(&words, context->flags);
+    Flags own = flags_with(resolve(context, context->flags), FLAG_DEFINES);
+    Flags all = flags_with(
+        resolve(context, context->is_cuda ? flags_add_environment(words) : words), FLAG_DEFINES);
+    Map conditions = {0};
+    for (size_t i = 0; i < own.count; i++) {
+        const char *condition = NULL;
+        for (size_t later = 0; later < all.count; later++)
+            if (sets_same_macro(own.items[i], all.items[later]))
+                condition = condition_after(all.items[later]);
+        if (condition)
+            map_add(&conditions, condition);
+    }
+    return conditions.keys;
+}
+
+static bool has_number(Archs list, int number) {
+    for (size_t i = 0; i < list.count; i++)
+        if (list.items[i].number == number)
+            return true;
+    return false;
+}
+
+/* The flags of the target, or of a rule, may add passes, and may make an image of an older pass. */
+static void set_passes(const Output *output, const Context *context, Scope *scope) {
+    FlagArchs flags = output->options->flag_architectures;
+    Map passes = {0};
+    for (size_t i = 0; i < context->architectures.count; i++) {
+        int number = context->architectures.items[i].number;
+        if (has_number(flags.passes, number) || !has_number(flags.images, number))
+            map_add(&passes, arena_format("%d0", number));
+    }
+    scope_set(scope, "least_passes", passes.keys.count > 1 ? text_count(passes.keys.count) : NULL);
+    for (size_t i = 0; i < flags.passes.count; i++)
+        map_add(&passes, arena_format("%d0", flags.passes.items[i].number));
+    bool is_known = context->architectures.count &&
+                    !flags_find(flags_parse(DRIVER_NVCC, context->flags), FLAG_SETS_ARCHITECTURE);
+    scope_set(scope, "passes", is_known ? text_join(passes.keys, " && __CUDA_ARCH__ != ") : NULL);
+}
+
+/* Make does not compare commands, and no build compares environments: only a change in a unit's
+ * text compiles it again. So the text names what rows that are compiled at run time get too. */
+void unit_flags_fill_scope(const Output *output, const Context *context, Scope *scope) {
+    scope_set(scope, "unit_architectures", text_join(arch_spellings(context->architectures), ", "));
+    scope_set(scope, "unit_flags", text_join(unit_flags_of(context), " "));
+    scope_set(scope, "environment",
+              output->options->jit ? text_join(flags_add_environment((Strings){0}), " ") : NULL);
+    const char *mark = mark_of(context);
+    scope_set(scope, "has_flags",
+              mark ? arena_format("defined(%s)", mark)
+                   : text_join(macro_conditions(output, context), " && "));
+    set_passes(output, context, scope);
+}
