@@ -83,7 +83,8 @@ static uint64_t add_string(Buffer *out, const char *text) {
     return offset;
 }
 
-static void add_slot(Buffer *contents, const ElfMachine *machine, const Slot *slot) {
+static void add_slot(Buffer *contents, const ElfMachine *machine, const Slot *slot,
+                     bool is_exported) {
     uint64_t start = contents[SLOTS].length;
     ADD_FIELDS(&contents[SLOTS], "88", 0, INSTGEN_SLOT_FORMAT); /* an instgen_slot */
     add_string(&contents[SLOTS], slot->kernel);
@@ -91,8 +92,8 @@ static void add_slot(Buffer *contents, const ElfMachine *machine, const Slot *sl
     ADD_FIELDS(&contents[RELOCATIONS], "888", start, ELF64_R_INFO(FATBIN_SYMBOL, machine->distance),
                0);
     ADD_FIELDS(&contents[SYMBOLS], "411288", add_string(&contents[NAMES], slot->symbol),
-               ELF64_ST_INFO(STB_GLOBAL, STT_OBJECT), STV_HIDDEN, SLOTS, start,
-               contents[SLOTS].length - start);
+               ELF64_ST_INFO(STB_GLOBAL, STT_OBJECT), is_exported ? STV_DEFAULT : STV_HIDDEN, SLOTS,
+               start, contents[SLOTS].length - start);
 }
 
 static void add_property_note(Buffer *note, const ElfMachine *machine) {
@@ -126,7 +127,8 @@ static Buffer join_sections(const ElfMachine *machine, Buffer *contents) {
     return file;
 }
 
-Buffer embed_object(const ElfMachine *machine, Region fatbin, const Slots *slots) {
+Buffer embed_object(const ElfMachine *machine, Region fatbin, const Slots *slots,
+                    bool exports_slots) {
     Buffer contents[SECTIONS] = {{0}};
     buffer_add_bytes(&contents[FATBIN], fatbin.bytes, fatbin.size);
     add_string(&contents[NAMES], "");
@@ -134,7 +136,7 @@ Buffer embed_object(const ElfMachine *machine, Region fatbin, const Slots *slots
     ADD_FIELDS(&contents[SYMBOLS], "411288", 0, ELF64_ST_INFO(STB_LOCAL, STT_SECTION), 0, FATBIN, 0,
                0);
     for (size_t i = 0; i < slots->slots.count; i++)
-        add_slot(contents, machine, &slots->slots.items[i]);
+        add_slot(contents, machine, &slots->slots.items[i], exports_slots);
     add_property_note(&contents[PROPERTY_NOTE], machine);
     return join_sections(machine, contents);
 }

@@ -12,6 +12,7 @@ typedef struct ElfMachine ElfMachine;
 /* The machine of that name, or this program's own for NULL. Any other is fatal. */
 const ElfMachine *embed_machine(const char *name);
 /* A relocatable ELF file. */
-Buffer embed_object(const ElfMachine *machine, Region fatbin, const Slots *slots);
+Buffer embed_object(const ElfMachine *machine, Region fatbin, const Slots *slots,
+                    bool exports_slots);
 
 #endif

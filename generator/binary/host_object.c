@@ -34,6 +34,8 @@ static void read_sections(HostObject *object, Region file) {
         section->name = region_string(object->section_names->content, section->header.sh_name);
         if (section->header.sh_type == SHT_SYMTAB)
             object->symbol_table = section;
+        if (section->header.sh_type == SHT_SYMTAB_SHNDX)
+            object->large_numbers = section;
     }
 }
 
@@ -86,14 +88,18 @@ void host_object_set_content(HostObject *object, HostSection *section, Buffer co
     }
 }
 
-/* Appends to a string table, and returns the offset. */
-static uint32_t add_name(HostSection *table, const char *name) {
+/* Appends to a table, and returns the offset. */
+static uint32_t append(HostSection *table, const void *bytes, size_t size) {
     if (!table->own.length)
         buffer_add_bytes(&table->own, table->content.bytes, table->content.size);
     size_t offset = table->own.length;
-    buffer_add_bytes(&table->own, name, strlen(name) + 1);
+    buffer_add_bytes(&table->own, bytes, size);
     replace_content(table, table->own);
     return (uint32_t)offset;
+}
+
+static uint32_t add_name(HostSection *table, const char *name) {
+    return append(table, name, strlen(name) + 1);
 }
 
 void host_object_rename_section(HostObject *object, HostSection *section, const char *name) {
@@ -104,6 +110,60 @@ void host_object_rename_section(HostObject *object, HostSection *section, const 
 void host_object_rename_symbol(HostObject *object, HostSymbol *symbol, const char *name) {
     symbol->entry.st_name = add_name(object->symbol_names, name);
     symbol->name = name;
+}
+
+uint32_t host_object_section_of(const HostObject *object, size_t symbol) {
+    uint32_t number = object->symbols.items[symbol].entry.st_shndx;
+    if (number == SHN_XINDEX && object->large_numbers)
+        read_into(&number, object->large_numbers->content, symbol * sizeof number, sizeof number,
+                  "a section's number");
+    else if (number >= SHN_LORESERVE)
+        return 0;
+    return number < object->sections.count ? number : 0;
+}
+
+uint32_t host_object_add_section(HostObject *object, const char *name, Elf64_Shdr header,
+                                 Buffer content) {
+    HostSection **known[] = {&object->section_names, &object->symbol_names, &object->symbol_table,
+                             &object->large_numbers};
+    size_t numbers[COUNT_OF(known)];
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        numbers[i] = *known[i] ? (size_t)(*known[i] - object->sections.items) : 0;
+    HostSection *section = LIST_ADD(object->sections);
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        *known[i] = numbers[i] ? &object->sections.items[numbers[i]] : NULL;
+    section->header = header;
+    replace_content(section, content);
+    host_object_rename_section(object, section, name);
+    size_t count = object->sections.count;
+    object->header.e_shnum = count < SHN_LORESERVE ? (Elf64_Half)count : 0;
+    object->sections.items[0].header.sh_size = count < SHN_LORESERVE ? 0 : count;
+    return (uint32_t)count - 1;
+}
+
+static void add_large_numbers(HostObject *object) {
+    Buffer zeros = {0};
+    buffer_add_bytes(&zeros, NEW(uint32_t, object->symbols.count),
+                     object->symbols.count * sizeof(uint32_t));
+    Elf64_Shdr header = {.sh_type = SHT_SYMTAB_SHNDX,
+                         .sh_link = (uint32_t)(object->symbol_table - object->sections.items),
+                         .sh_addralign = sizeof(uint32_t),
+                         .sh_entsize = sizeof(uint32_t)};
+    uint32_t number = host_object_add_section(object, ".symtab_shndx", header, zeros);
+    object->large_numbers = &object->sections.items[number];
+}
+
+void host_object_add_symbol(HostObject *object, const char *name, Elf64_Sym entry,
+                            uint32_t section) {
+    uint32_t large = section < SHN_LORESERVE ? 0 : section;
+    if (large && !object->large_numbers)
+        add_large_numbers(object);
+    if (object->large_numbers)
+        append(object->large_numbers, &large, sizeof large);
+    HostSymbol *symbol = LIST_ADD(object->symbols);
+    symbol->entry = entry;
+    symbol->entry.st_shndx = large ? SHN_XINDEX : (Elf64_Half)section;
+    host_object_rename_symbol(object, symbol, name);
 }
 
 static void align(Buffer *file, uint64_t alignment) {

@@ -25,6 +25,7 @@ typedef struct {
     LIST(HostSection) sections;
     LIST(HostSymbol) symbols;
     HostSection *section_names, *symbol_names, *symbol_table;
+    HostSection *large_numbers; /* of symbols' sections; NULL in all but very large objects */
 } HostObject;
 
 /* Reads a relocatable 64-bit little-endian ELF file; NULL if it is anything else. Damage is fatal.
@@ -38,6 +39,14 @@ void host_object_set_content(HostObject *object, HostSection *section, Buffer co
 void host_object_rename_section(HostObject *object, HostSection *section, const char *name);
 /* Gives a symbol another name. */
 void host_object_rename_symbol(HostObject *object, HostSymbol *symbol, const char *name);
+/* Appends a symbol that is not local, in the section with that number. */
+void host_object_add_symbol(HostObject *object, const char *name, Elf64_Sym entry,
+                            uint32_t section);
+/* Appends a section, and returns its number. Pointers to sections are then no longer valid. */
+uint32_t host_object_add_section(HostObject *object, const char *name, Elf64_Shdr header,
+                                 Buffer content);
+/* The number of a symbol's section, even if that does not fit its entry; 0 if it has none. */
+uint32_t host_object_section_of(const HostObject *object, size_t symbol);
 /* The file, as edited. */
 Buffer host_object_write(HostObject *object);
 

@@ -1,7 +1,9 @@
 #include "cli/command.h"
 
+#include "base/os.h"
 #include "base/text.h"
 #include "formats/word_file.h"
+#include "toolchain/flags.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -135,4 +137,15 @@ uint64_t option_size(const Arguments *arguments, const char *name) {
     if (text && (!text_to_size(text, &bytes) || !bytes))
         diag_fatal(NOWHERE, "%s takes a size such as 16G or 512M, not '%s'", name, text);
     return bytes;
+}
+
+const char *command_output_of(Strings compile) {
+    return flags_value(flags_parse(DRIVER_NVCC, compile), "-o");
+}
+
+int command_run_compiler(Strings compile) {
+    OsExit ended = os_spawn(&(OsCommand){.words = compile});
+    if (ended.error)
+        diag_fatal(NOWHERE, "cannot run %s: %s", compile.items[0], strerror(ended.error));
+    return ended.status;
 }

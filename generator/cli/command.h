@@ -57,4 +57,11 @@ uint32_t option_count(const Arguments *arguments, const char *name, uint32_t lar
 /* An option's value as bytes, such as 16G; 0 if it was not given. */
 uint64_t option_size(const Arguments *arguments, const char *name);
 
+/* For the commands that are compiler launchers. */
+
+/* The file after a compile command's -o, or NULL. */
+const char *command_output_of(Strings compile);
+/* Runs it with this program's own input and outputs, and gives its status as a shell would. */
+int command_run_compiler(Strings compile);
+
 #endif

@@ -21,6 +21,9 @@ const Option pipeline_options[] = {
     {"--mode", "objects|device|deferred",
      "compile units whole (default), only their device code, or for instgen defer"},
     {"--export", NULL, "make the generated symbols visible outside a shared library"},
+    {"--export-slots", "TAG",
+     "let units lie in other shared libraries than the table; TAG sets this build's apart"},
+    {"--isolated", NULL, "the units will be compiled with instgen isolate"},
     {"--no-clang", NULL, "do without libclang: only equal spellings merge"},
     {0}};
 
@@ -152,9 +155,14 @@ static JitOptions read_jit(const Arguments *arguments) {
 /* One statement each, so that the first of several errors is the same with every compiler. */
 PipelineOptions options_read(const Arguments *arguments) {
     PipelineOptions options = {.no_clang = option_flag(arguments, "--no-clang"),
-                               .exported = option_flag(arguments, "--export")};
+                               .exported = option_flag(arguments, "--export"),
+                               .isolated = option_flag(arguments, "--isolated"),
+                               .slot_tag = option_text(arguments, "--export-slots")};
     options.probe = read_probe(arguments);
     options.mode = read_mode(option_text(arguments, "--mode"));
+    if (options.slot_tag && options.mode == MODE_DEFERRED)
+        diag_fatal(NOWHERE, "each library links its own deferred kernels, so a spec in --mode "
+                            "deferred cannot be divided among libraries with --export-slots");
     options.architectures = architectures_parse(text_join(option_list(arguments, "--arch"), ";"));
     options.select = options_read_select(arguments);
     options.pack = read_packing(arguments);

@@ -82,8 +82,11 @@ function(_instgen_helper_consumers out directory)
   set(${out} "${consumers}" PARENT_SCOPE)
 endfunction()
 
-# Puts the helper's objects wherever the target's own go.
+# Puts the helper's objects wherever the target's own go, unless divide.cmake deals them out.
 function(_instgen_helper_link)
+  if(NOT arg_DIVIDE_AMONG STREQUAL "")
+    return()
+  endif()
   set(consumers ${target})
   get_property(type TARGET ${target} PROPERTY TYPE)
   if(type STREQUAL "OBJECT_LIBRARY") # cannot hold the objects of another

@@ -11,6 +11,8 @@
 #   helper.cmake     the object library for units with their own architectures or job pool
 #   device.cmake     units that compile only their device code
 #   defer.cmake      instgen_defer(), and units whose kernels are linked at their first launch
+#   linking.cmake    units that the linker would let share code
+#   divide.cmake     one spec's units in several shared libraries
 #   compiler_cache.cmake  compiler caches that would hand out a stale kernel
 #   calibrate.cmake  the target that measures costs
 #   audit.cmake      the audit target, and timing of units
@@ -38,4 +40,5 @@ include("${CMAKE_CURRENT_LIST_DIR}/confirm.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/audit.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/add.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/defer.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/linking.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/matrix.cmake")

@@ -136,25 +136,6 @@ static void add_same(Assertions *assertions, const char *a, const char *b, bool 
                                                    a, b));
 }
 
-/* Returns whether the twin's own context could part the two rows unseen. */
-static bool add_same_holes(const Plan *plan, Assertions *assertions, uint32_t twin) {
-    bool has_gaps = false;
-    const Facts *facts = plan->facts;
-    Row row = row_at(plan->spec, twin), first = row_at(plan->spec, plan->next[twin]);
-    for (size_t v = 0; v < plan->spec->variables.count; v++) {
-        const Variable *variable = plan->spec->variables.items[v];
-        const Question *a =
-            row_facts_as_compiled(facts, facts_identity(facts, variable, &row), &first);
-        const Question *b =
-            row_facts_as_compiled(facts, facts_identity(facts, variable, &first), &first);
-        has_gaps |= a != row_facts_as_compiled(facts, facts_identity(facts, variable, &row), &row);
-        if (a != b && a->identity && b->identity && text_equal(a->identity, b->identity) &&
-            context_covers(assertions->context, a->context))
-            add_same(assertions, a->text, b->text, variable->kind == VALUE_TYPE);
-    }
-    return has_gaps;
-}
-
 static void add_same_entity(const Plan *plan, Assertions *assertions, uint32_t twin) {
     Spelling a = instance_spell(plan->spec, twin), b = instance_spell(plan->spec, plan->next[twin]);
     if (plan->spec->kind == KIND_TEXT || text_equal(a.text, b.text))
@@ -168,6 +149,28 @@ static void add_same_entity(const Plan *plan, Assertions *assertions, uint32_t t
                 arena_format("std::is_same<std::integral_constant<decltype(%s), %s>, "
                              "std::integral_constant<decltype(%s), %s>>{}",
                              a.address, a.address, b.address, b.address));
+}
+
+/* Returns whether the twin's own context could part the two rows unseen. */
+static bool add_same_holes(const Plan *plan, Assertions *assertions, uint32_t twin) {
+    bool has_gaps = false;
+    const Facts *facts = plan->facts;
+    Row row = row_at(plan->spec, twin), first = row_at(plan->spec, plan->next[twin]);
+    for (size_t v = 0; v < plan->spec->variables.count; v++) {
+        const Variable *variable = plan->spec->variables.items[v];
+        const Question *a =
+            row_facts_as_compiled(facts, facts_identity(facts, variable, &row), &first);
+        const Question *b =
+            row_facts_as_compiled(facts, facts_identity(facts, variable, &first), &first);
+        has_gaps |= a != row_facts_as_compiled(facts, facts_identity(facts, variable, &row), &row);
+        if (a != b && a->identity && b->identity && text_equal(a->identity, b->identity) &&
+            context_covers(assertions->context, a->context)) {
+            add_same(assertions, a->text, b->text, variable->kind == VALUE_TYPE);
+            if (!a->is_type && (a->names_variable || b->names_variable)) /* it is no reference */
+                add_same_entity(plan, assertions, twin);
+        }
+    }
+    return has_gaps;
 }
 
 static bool add_merge(const Plan *plan, Assertions *assertions, uint32_t row) {

@@ -1,8 +1,9 @@
 /* NAME.sources, NAME.mk and NAME.cmake: what a build system has to compile. */
-#include "emit/emit.h"
-
+#include "base/hash.h"
 #include "base/text.h"
 #include "emit/unit_flags.h"
+#include "emit/emit.h"
+#include "plan/linkage.h"
 
 #include <string.h>
 
@@ -88,6 +89,19 @@ static Scope *list_sources(const Output *output) {
     return scope;
 }
 
+/* Equal for two outputs whose flags would give an instance the same code. */
+static const char *code_key(const Output *output) {
+    const Plan *plan = output->plan;
+    Strings words =
+        linkage_words(plan->spec, output->options->definitions, output->options->target_flags);
+    for (size_t c = 0; c < plan->contexts.list.count; c++)
+        text_append(&words, plan->contexts.list.items[c]->flags);
+    Strings settings = linkage_code_flags(plan->spec, words);
+    text_append(&settings, arch_spellings(plan->architectures));
+    const char *text = text_join(settings, "\n");
+    return hash_hex(text, strlen(text));
+}
+
 static void emit_cmake(Output *output, Scope *scope) {
     Strings outputs = {0};
     for (size_t i = 0; i < output->files.count; i++)
@@ -100,6 +114,10 @@ static void emit_cmake(Output *output, Scope *scope) {
     Strings architectures = arch_spellings(output->plan->architectures);
     scope_set(scope, "build_architectures",
               architectures.count ? text_join(architectures, " ") : NULL);
+    scope_set_flag(scope, "isolate",
+                   linkage_needs_isolation(output->plan, output->options->exported));
+    scope_set_flag(scope, "has_host_code", output->plan->spec->kind != KIND_KERNEL);
+    scope_set(scope, "code_key", code_key(output));
     scope_set_strings(scope, "needs", output->needs.keys);
     scope_set_number(scope, "unit_memory_mib", output->options->unit_memory_mib);
     output_render(output, output_name(output, ".cmake"), "sources.cmake", scope);

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t least_units;         /* empty units make up this number */
     Strings target_flags;         /* of every unit's command */
     FlagArchs flag_architectures; /* that those ask for */
+    const char *slot_tag;     /* if slots are visible there, what sets them apart; else NULL */
 } EmitOptions;
 
 /* A file that only asserts facts, since no unit has the headers and flags that they came from. */
@@ -50,10 +51,12 @@ const char *output_name(const Output *output, const char *suffix);
 void output_render(Output *output, const char *name, const char *template, const Scope *scope);
 /* Adds a file as it is. */
 void output_add(Output *output, const char *name, Buffer content);
-/* Sets what includes.hpp needs to include these headers. */
+/* Sets what includes.hpp needs to give callers these headers, or the spec's `declarations`. */
 void output_set_headers(const Output *output, Scope *scope, Strings headers);
 /* Adds the spec to the `shadows` of includes.hpp, if one of its files hides one of its headers. */
 void output_add_shadow(const Output *output, Scope *scope);
+/* Whether a source file that starts with `text` carries the mark of any spec. */
+bool output_is_generated(const char *text);
 /* Whether a file that starts with `text` carries the mark of the spec `name`. */
 bool output_is_marked(const char *text, const char *name);
 /* The symbol by which a unit gives an instance to the table; NULL if it has no entry point. */

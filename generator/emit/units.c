@@ -8,27 +8,61 @@
 
 #include <string.h>
 
+/* The last name outside the template arguments, by which a class knows itself. */
+static const char *own_name(const char *text) {
+    const char *name = "";
+    int depth = 0;
+    for (const char *at = text; *at; at += text_word_length(at) ? text_word_length(at) : 1) {
+        depth += (strchr("<(", *at) != NULL) - (strchr(">)", *at) != NULL);
+        if (!depth && text_word_length(at))
+            name = arena_copy(at, text_word_length(at));
+    }
+    return name;
+}
+
+/* The entry, if it is a member that another library's copy could replace. */
+static const char *exported_member(const Output *output, const Instance *instance) {
+    const Spelling *spelling = instance->spelling;
+    if (output->plan->spec->kind != KIND_CLASS || output->options->exported ||
+        !instance->is_own_member)
+        return NULL;
+    const char *start = arena_format("&%s::", spelling->text);
+    return text_starts_with(spelling->address, start) &&
+                   text_is_identifier(spelling->address + strlen(start))
+               ? spelling->address + (text_starts_with(start, "&::") ? 3 : 1)
+               : NULL;
+}
+
 /* A unit may instantiate a thing only once, though rows that differ only in their `entry` are one
- * class, and two specs may have one function: `declared` holds those that it has. */
-static void add_instance(const Output *output, const Instance *instance, Map *declared,
+ * class, and two specs may have one function: `declared` holds those that it has. Whether an alias
+ * template gives one more depends on the compiler, so such a function is left to its slot, and
+ * such a class to the end of the unit. */
+static void add_instance(const Output *output, const Instance *instance, Map *declared, Scope *unit,
                          Scope *scope) {
     const Spec *spec = output->plan->spec;
     const Spelling *spelling = instance->spelling;
-    bool is_explicit = spec->kind == KIND_FUNCTION || spec->kind == KIND_CLASS;
-    bool is_internal =
-        spec->kind == KIND_FUNCTION && instance->signature && instance->signature->is_internal;
-    const char *spelt = spec->kind == KIND_CLASS ? spelling->text : spelling->address;
-    bool is_repeated =
-        is_explicit && !map_add(declared, instance->identity ? instance->identity : spelt);
+    bool is_class = spec->kind == KIND_CLASS;
+    bool is_internal = !is_class && instance->signature && instance->signature->is_internal;
+    const char *spelt = is_class ? spelling->text : spelling->address;
+    bool is_new = (is_class || spec->kind == KIND_FUNCTION) && !is_internal &&
+                  map_add(declared, instance->identity ? instance->identity : spelt);
+    const char *declarator =
+        is_new ? instance_declarator(spec, spelling, "INSTGEN_INSTANCE ") : NULL;
+    bool is_plain = is_new && !instance->passes_alias;
     scope_set(scope, "row", row_name(spec, instance->row));
     scope_set(scope, "text", spec->kind == KIND_TEXT ? spelling->text : NULL);
     scope_set(scope, "template_id", spelling->text);
     scope_set(scope, "address", spelling->address);
     scope_set(scope, "slot", output_slot(output, instance));
-    scope_set(scope, "declarator",
-              is_explicit && !is_internal && !is_repeated
-                  ? instance_declarator(spec, spelling, "INSTGEN_INSTANCE ")
-                  : NULL);
+    scope_set(scope, "declarator", is_plain ? declarator : NULL);
+    scope_set(scope, "exported_member", is_plain ? exported_member(output, instance) : NULL);
+    if (!is_new || !is_class)
+        return;
+    Scope *item = scope_add(unit, is_plain ? "plain_classes" : "alias_classes");
+    scope_set(item, "template_id", spelling->text);
+    scope_set(item, "declarator", declarator);
+    scope_set(item, "own_name", is_plain ? NULL : own_name(spelling->text));
+    scope_set_number(item, "number", (int64_t)declared->keys.count);
 }
 
 /* A freestanding compiler may have no <type_traits>, so it is included only where it is used. */
@@ -86,7 +120,7 @@ static void add_part(const Output *output, const Unit *unit, const Assertions *a
     for (size_t i = 0; i < unit->instances.count; i++) {
         const Instance *instance = &plan->instances.items[unit->instances.items[i]];
         Scope *scope = scope_add(draft->scope, "instances");
-        add_instance(output, instance, &draft->declared, scope);
+        add_instance(output, instance, &draft->declared, draft->scope, scope);
         scope_set(scope, "of_spec", unit->parts.count ? spec->name : NULL);
         for (size_t a = 0; a < instance->spelling->aliases.count; a++)
             map_add(&draft->aliases, instance->spelling->aliases.items[a]);
@@ -122,6 +156,8 @@ static void emit_unit(Output *output, const Unit *unit, const Assertions *assert
     scope_set(scope, "instances", NULL);
     scope_set_strings(scope, "headers", context->headers);
     scope_set(scope, "shadows", NULL);
+    scope_set(scope, "alias_classes", NULL);
+    scope_set(scope, "plain_classes", NULL);
     unit_flags_fill_scope(output, context, scope);
     add_part(output, unit, assertions, &draft);
     for (size_t p = 1; p < unit->parts.count; p++) {

@@ -32,8 +32,10 @@ typedef struct {
     ProbeOptions probe;
     ArchRequest architectures;
     Mode mode;
-    bool no_clang; /* ask libclang nothing */
-    bool exported; /* generated symbols are visible outside a shared library */
+    bool no_clang;        /* ask libclang nothing */
+    bool exported;        /* generated symbols are visible outside a shared library */
+    bool isolated;        /* the build compiles units with instgen isolate where they need it */
+    const char *slot_tag; /* set if the units may lie in other shared libraries than the table */
     SelectOptions select;
     PackingOptions pack;
     JitOptions jit;

@@ -65,7 +65,7 @@ static const char *command_of(const PipelineOptions *options, const Plan *plan) 
     buffer_format(&text, "%d %d %d %d %d", spec->is_cuda, spec->kind == KIND_CLASS,
                   (int)options->mode, options->exported, options->no_clang);
     const char *words[] = {probe->standard, probe->cuda_path, probe->compiler,
-                           options->pack.share_key};
+                           options->pack.share_key, options->slot_tag};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         buffer_add_json_after(&text, " ", words[i] ? words[i] : "");
     buffer_add_json_list(&text, "includes", probe->include_folders);

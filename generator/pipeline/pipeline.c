@@ -6,6 +6,7 @@
 #include "pipeline/profiles.h"
 #include "pipeline/prune.h"
 #include "plan/facts/ahead.h"
+#include "plan/rows/callers.h"
 #include "plan/rows/decide.h"
 #include "plan/rows/merge.h"
 #include "plan/rows/same_call.h"
@@ -170,6 +171,11 @@ static Member probe_instances(Pipeline *pipeline, Depth depth) {
     same_call_check(plan, &entities);
     if (pipeline->options.jit.on)
         confirm_jit_merges(pipeline);
+    if (depth == PROBE_ALL) {
+        Callers callers = callers_prepare(plan);
+        probe_ask(&pipeline->options.probe, callers.questions);
+        callers_apply(plan, &callers);
+    }
     facts_warn_of_unknown_types(plan->facts);
     facts_warn_of_device_macros(plan->facts);
     for (size_t i = 0; i < entities.questions.count; i++)
@@ -234,6 +240,7 @@ const EmitOptions *pipeline_emit_options(const Pipeline *pipeline) {
         .mode = pipeline->options.mode,
         .jit = pipeline->options.jit.on,
         .exported = pipeline->options.exported,
+        .slot_tag = pipeline->options.slot_tag,
         .definitions = pipeline->options.probe.definitions,
         .least_units = pipeline->options.pack.is_exact ? pipeline->options.pack.units : 0,
         .target_flags = pipeline->options.probe.target_flags,

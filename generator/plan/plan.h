@@ -38,6 +38,9 @@ typedef struct {
     const Spelling *spelling;   /* NULL until the compiler is asked about it */
     const char *identity;       /* clang's mangled name for it, or NULL if clang was not asked */
     const Signature *signature; /* of its entry point, or NULL if that is not known */
+    bool passes_alias;          /* to GCC and nvcc it may be another instance, spelt otherwise */
+    bool is_exported;           /* its entry is a member that its header makes visible */
+    bool is_own_member;         /* and that an explicit instantiation can name */
 } Instance;
 
 typedef struct Plan Plan;
@@ -101,6 +104,9 @@ struct Plan {
     LIST(RowCall) other_calls; /* served rows, and a sample of the omitted ones; in row order */
     bool sampled;              /* only some instances were put to the compiler */
     uint32_t header_mib;       /* the most that an instance's context includes; 0 if unknown */
+    LIST(uint32_t) unbuilt;    /* invalid and omitted rows that NAME_extern.hpp declares */
+    bool has_more_unbuilt;     /* there were too many to declare them all */
+    bool shares_instances;     /* with a spec that compiles them otherwise */
     LIST(Unit) units;
 };
 

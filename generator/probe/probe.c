@@ -201,7 +201,12 @@ static const char *shown(const char *answer) {
  */
 static void read_identity(Question *question, const char *identity) {
     static const char start[] = "_Z16instgen_identityI";
-    question->identity = identity;
+    const char *marks = strrchr(identity, ' ');
+    question->identity = arena_copy(identity, (size_t)(marks - identity));
+    question->names_variable = strchr(marks, MARK_NAMES_VARIABLE) != NULL;
+    question->passes_alias = strchr(marks, MARK_PASSES_ALIAS) != NULL;
+    question->is_exported = strchr(marks, MARK_IS_EXPORTED) != NULL;
+    question->is_own_member = strchr(marks, MARK_IS_OWN_MEMBER) != NULL;
     const char *name = strstr(identity, start);
     question->is_type = name && strstr(identity, "12instgen_typeI");
     if (question->is_type) {

@@ -74,6 +74,10 @@ typedef struct {
     const char *identity;       /* a mangled name, which is equal for equal entities */
     bool is_type;               /* ASK_IDENTITY */
     bool has_declarator;        /* ASK_IDENTITY: a pointer, reference, array or function type */
+    bool names_variable;  /* ASK_IDENTITY: the text does, so a reference may bind to it */
+    bool passes_alias;    /* an alias template is one of the text's template arguments */
+    bool is_exported;     /* ASK_FUNCTION: a member, to which its header gives default visibility */
+    bool is_own_member;   /* ASK_FUNCTION: an explicit instantiation can name it as the text does */
     const Signature *signature; /* ASK_FUNCTION */
     uint32_t header_mib;        /* ASK_FUNCTION: the size of all that its context includes */
 } Question;

@@ -159,7 +159,7 @@ void session_prepare(Session *session) {
     *LIST_ADD(arguments) = arena_format("-resource-dir=%s", resources);
     add_openmp(session, resources);
     add_words(&arguments, "-w -Wno-c++11-narrowing -ferror-limit=0 -ftemplate-backtrace-limit=0 "
-                          "-fspell-checking -fclang-abi-compat=17");
+                          "-fspell-checking -fvisibility=hidden -fclang-abi-compat=17");
     if (session->context->is_cuda)
         add_toolkit(&arguments, session);
     Flags flags = flags_parse(DRIVER_GCC, user_arguments(session));

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "spec/axes.h"
 #include "spec/blocks.h"
+#include "spec/instance.h"
 #include "spec/lets.h"
 #include "spec/names.h"
 #include "spec/pattern.h"
@@ -80,6 +81,10 @@ uint32_t spec_field_count(const Spec *spec) {
     return (uint32_t)count;
 }
 
+bool spec_has_extern_header(const Spec *spec) {
+    return spec->kind == KIND_TEXT ? pattern_exists(&spec->declare) : spec->kind != KIND_KERNEL;
+}
+
 bool spec_falls_back(const Spec *spec) {
     for (uint32_t a = 0; a < spec->axis_count; a++)
         if (spec->axes[a].fallback)
@@ -109,11 +114,25 @@ static void check_axes_are_used(const Spec *spec) {
                        spec->axes[a].name);
 }
 
+/* The units include these too, so the compiler sees whether they agree with the definitions. */
+static void read_declarations(Spec *spec, const Node *member) {
+    Patterns patterns = rules_read_patterns(spec, member);
+    for (const Pattern *pattern = patterns.items; pattern < patterns.items + patterns.count;
+         pattern++) {
+        if (pattern->pieces.count > 1)
+            diag_fatal(pattern->at,
+                       "a header in 'declarations' is for all rows, so it has no hole");
+        *LIST_ADD(spec->declarations) = instance_header(pattern, pattern->pieces.items[0].text);
+        *LIST_ADD(spec->includes) = *pattern;
+    }
+}
+
 Spec *spec_parse(const Source *source) {
     const Node *root = node_expect(node_parse(source), NODE_OBJECT);
     if (node_get(root, "version")) /* before the keys: a later version may have others */
         node_check_version(root, "this spec", SPEC_VERSION);
-    node_check_keys(root, "version name include language " KINDS " signature declare entry axes "
+    node_check_keys(root, "version name include declarations language " KINDS
+                          " signature declare entry axes "
                           "let blocks rules prune_static_asserts $schema description");
     node_require(root, "version", NODE_INTEGER);
 
@@ -147,6 +166,9 @@ Spec *spec_parse(const Source *source) {
     const Node *includes = node_get(root, "include");
     if (includes)
         spec->includes = rules_read_patterns(spec, includes);
+    const Node *declarations = node_get(root, "declarations");
+    if (declarations)
+        read_declarations(spec, declarations);
     const Node *rules = node_optional(root, "rules", NODE_ARRAY);
     if (rules)
         rules_load(spec, rules);

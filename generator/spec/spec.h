@@ -169,6 +169,7 @@ typedef struct {
     Pattern declare;   /* optional, for text */
     Pattern entry;     /* optional, for class and text */
     Patterns includes;
+    Strings declarations; /* the last of those, which callers include in place of all; or none */
     bool prune_static_asserts;
     Axis axes[MAX_AXES];
     uint32_t axis_count;
@@ -191,6 +192,8 @@ Spec *spec_parse(const Source *source);
 const char *spec_kind_name(Kind kind);
 /* How many values a request has: one for each axis, or for each of its keys. */
 uint32_t spec_field_count(const Spec *spec);
+/* Whether it gets a NAME_extern.hpp. */
+bool spec_has_extern_header(const Spec *spec);
 /* Whether some axis has `fallback`. */
 bool spec_falls_back(const Spec *spec);
 /* Whether some hole of the variable has this fit. */

@@ -1,5 +1,4 @@
-/* Declares the built instances, so that a caller links to them and compiles none itself. C++ lets
- * it compile any other instance unnoticed; {{name}}_row in {{name}}.hpp refuses those. */
+/* Declares the built instances, so that a caller links to them and compiles none itself. */
 #ifndef INSTGEN_{{name}}_EXTERN_HPP
 #define INSTGEN_{{name}}_EXTERN_HPP
 
@@ -18,6 +17,23 @@ extern template {{declarator}};
 {{declare}}
 {{/declare}}
 {{/instances}}
+{{#unbuilt}}
+{{#first}}
+
+/* Invalid and omitted rows. Nothing defines them, so a call of one does not link.{{#has_more_unbuilt}}
+ * There are too many to list them all; the spec's "declarations" would keep callers from the rest.{{/has_more_unbuilt}} */
+#ifndef INSTGEN_ALLOW_COPIES
+{{/first}}
+{{#declarator}}
+extern template {{declarator}};
+{{/declarator}}
+{{#declare}}
+{{declare}}
+{{/declare}}
+{{#last}}
+#endif
+{{/last}}
+{{/unbuilt}}
 {{#served}}
 {{#first}}
 
@@ -34,5 +50,18 @@ __asm__({{"redirect}});
 #endif
 {{/last}}
 {{/served}}
+{{#targets}}
+{{#first}}
+
+/* Under -flto the linker does not see those aliases. This names their targets, and leaves no code. */
+#if defined(__OPTIMIZE__) && !defined(__clang__) && !defined(__CUDA_ARCH__)
+__attribute__((__used__)) static void instgen_{{name}}_targets() {
+{{/first}}
+    __asm__("" : : "X"({{address}}));
+{{#last}}
+}
+#endif
+{{/last}}
+{{/targets}}
 
 #endif

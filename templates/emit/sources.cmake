@@ -13,6 +13,9 @@ set(instgen_forced_include TRUE) # a flag includes a header before the unit's fi
 {{#build_architectures}}
 set(instgen_architectures {{build_architectures}})
 {{/build_architectures}}
+set(instgen_isolate {{#isolate}}TRUE{{/isolate}}{{^isolate}}FALSE{{/isolate}}) # whether the units must keep their own inline functions
+set(instgen_host_code {{#has_host_code}}TRUE{{/has_host_code}}{{^has_host_code}}FALSE{{/has_host_code}})
+set(instgen_code_key {{code_key}})
 set(instgen_unit_memory_mib {{unit_memory_mib}})
 set(instgen_groups{{#groups}} {{number}}{{/groups}})
 {{#groups}}

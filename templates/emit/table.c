@@ -63,7 +63,7 @@ static const uint32_t ignored[] = { {{ignored}} };
 #ifdef __cplusplus
 extern "C" {
 #endif
-#define SLOT(symbol) extern const {{slot_type}} symbol INSTGEN_VISIBILITY_hidden
+#define SLOT(symbol) extern const {{slot_type}} symbol INSTGEN_VISIBILITY_{{#exports_slots}}default{{/exports_slots}}{{^exports_slots}}hidden{{/exports_slots}}
 {{#slots}}
 SLOT({{text}});
 {{/slots}}

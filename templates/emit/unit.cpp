@@ -15,6 +15,9 @@ typedef void (*instgen_function)(void);
 {{#instances}}
 
 /* {{#of_spec}}{{of_spec}}: {{/of_spec}}{{*row}} */
+{{#exported_member}}
+extern template __attribute__((__visibility__("protected"))) decltype({{exported_member}}) {{exported_member}};
+{{/exported_member}}
 {{#declarator}}
 template {{declarator}};
 {{/declarator}}
@@ -22,10 +25,11 @@ template {{declarator}};
 {{text}}
 {{/text}}
 {{#address}}
-extern "C" INSTGEN_HIDDEN const instgen_function {{slot}} =
+extern "C" {{#exports_slots}}__attribute__((__visibility__("default"))){{/exports_slots}}{{^exports_slots}}INSTGEN_HIDDEN{{/exports_slots}} const instgen_function {{slot}} =
     reinterpret_cast<instgen_function>({{address}});
 {{/address}}
 {{/instances}}
+{{>alias_classes.hpp}}
 {{#parts}}
 {{>assertions.hpp}}
 {{/parts}}

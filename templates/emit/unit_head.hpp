@@ -18,8 +18,8 @@
 #endif
 {{#least_passes}}
 #ifdef __CUDA_ARCH_LIST__
-template <int... Passes> struct instgen_passes {
-    static_assert(sizeof...(Passes) >= {{least_passes}}, "instgen: this unit was generated for the architectures "
+template <int... instgen_numbers> struct instgen_passes {
+    static_assert(sizeof...(instgen_numbers) >= {{least_passes}}, "instgen: this unit was generated for the architectures "
                   "{{unit_architectures}}, and is compiled for fewer. Give --arch those of the build.");
 };
 template struct instgen_passes<__CUDA_ARCH_LIST__>;

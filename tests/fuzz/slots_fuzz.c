@@ -9,7 +9,7 @@
 static void embed(const uint8_t *data, size_t size) {
     Region fatbin = {.name = "input", .bytes = data, .size = size};
     Slots slots = slots_read(fatbin);
-    Buffer object = embed_object(embed_machine("x86_64"), fatbin, &slots);
+    Buffer object = embed_object(embed_machine("x86_64"), fatbin, &slots, false);
     fuzz_require(memmem(object.text, object.length, data, size), "the object holds the fatbin");
 }
 

@@ -4,22 +4,13 @@
 #include "base/os.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "toolchain/flags.h"
-
-#include <string.h>
 
 static const Option options[] = {
     {"-o", "FILE", "the object to write; without it, the operands are a compile command"},
     {"--machine", "x86_64|aarch64", "the processor that the program is for (default: this one)"},
     {"--private-variables", NULL, "no warning of __device__ variables: the host needs none"},
+    {"--export-slots", NULL, "for a unit that was generated with that option"},
     {0}};
-
-static const char *output_of(Strings command) {
-    const char *path = flags_value(flags_parse(DRIVER_NVCC, command), "-o");
-    if (path)
-        return path;
-    diag_fatal(NOWHERE, "embed needs -o FILE, as its own option or in the command after --");
-}
 
 /* The command to run. Of -fatbin and -c, newer releases of sccache keep only the later one, and
  * CMake puts -c after all flags. So the two change places. */
@@ -37,15 +28,6 @@ static Strings command_words(Strings command) {
     return words;
 }
 
-/* Runs the compiler with this program's own input and outputs, and gives its status as a shell
- * would. */
-static int compile(Strings command) {
-    OsExit ended = os_spawn(&(OsCommand){.words = command_words(command)});
-    if (ended.error)
-        diag_fatal(NOWHERE, "cannot run %s: %s", command.items[0], strerror(ended.error));
-    return ended.status;
-}
-
 static void write_object(const Arguments *arguments, const ElfMachine *machine, Region fatbin,
                          const char *path) {
     Slots slots = slots_read(fatbin);
@@ -57,7 +39,8 @@ static void write_object(const Arguments *arguments, const ElfMachine *machine, 
                   "PRIVATE_VARIABLES "
                   "(--private-variables)",
                   fatbin.name, text_list(slots.variables.keys));
-    File object = {path, embed_object(machine, fatbin, &slots)};
+    File object = {path,
+                   embed_object(machine, fatbin, &slots, option_flag(arguments, "--export-slots"))};
     /* Make goes by the time, so even an unchanged object must be newer than its fatbin. */
     if (!file_write_all(&object, 1))
         os_touch(path);
@@ -72,8 +55,10 @@ static int run(const Arguments *arguments) {
         write_object(arguments, machine, region_map(arguments->operands.items[0]), path);
         return EXIT_DONE;
     }
-    path = output_of(arguments->operands);
-    int status = compile(arguments->operands);
+    path = command_output_of(arguments->operands);
+    if (!path)
+        diag_fatal(NOWHERE, "embed needs -o FILE, as its own option or in the command after --");
+    int status = command_run_compiler(command_words(arguments->operands));
     if (status)
         return status;
     Region fatbin = region_map(path);

@@ -3,6 +3,7 @@
 #include "cli/options.h"
 #include "formats/word_file.h"
 #include "pipeline/generation.h"
+#include "pipeline/sharing.h"
 #include "report/generate_report.h"
 #include "report/packing_report.h"
 
@@ -69,6 +70,7 @@ static int run(const Arguments *arguments) {
         inputs[s].spec = spec_load(path);
     }
     Pipeline **pipelines = pipeline_run_together(inputs, count, PROBE_ALL);
+    sharing_check(pipelines, count);
     FolderOutput *outputs = NEW(FolderOutput, count);
     Map watched = {0};
     for (size_t s = 0; s < count; s++) {

@@ -1,6 +1,7 @@
 #include "plan/facts/ahead.h"
 
 #include "base/text.h"
+#include "plan/rows/callers.h"
 #include "spec/instance.h"
 #include "spec/row.h"
 
@@ -40,6 +41,20 @@ static void add_rows(const Facts *facts, Questions *questions) {
     }
 }
 
+/* NAME_extern.hpp declares the functions that a `require` removes. */
+static void add_removed_rows(const Facts *facts, Questions *questions) {
+    const Spec *spec = facts->spec;
+    Row row = {{0}};
+    for (uint32_t number = 0; number < spec->row_count; number++, row_step(spec, &row, ~0U)) {
+        if (!row_contexts_is_removed(spec, &row))
+            continue;
+        Question question = callers_question(spec, &facts->base, number);
+        question.need = NEED_POSSIBLE;
+        if (question.text)
+            *LIST_ADD(*questions) = question;
+    }
+}
+
 Questions ahead_questions(const Facts *facts) {
     const Spec *spec = facts->spec;
     Questions questions = {0};
@@ -51,5 +66,7 @@ Questions ahead_questions(const Facts *facts) {
     if (spec->kind != KIND_TEXT && spec->row_count <= LARGEST_PRODUCT &&
         !has_rule(spec, RULE_INCLUDE))
         add_rows(facts, &questions);
+    if (spec->kind == KIND_FUNCTION && spec->row_count <= MOST_ROWS && !spec->declarations.count)
+        add_removed_rows(facts, &questions);
     return questions;
 }

@@ -283,6 +283,9 @@ void entities_apply(Plan *plan, const Entities *entities) {
         check_entry(plan, subject->row, entry);
         instance->identity = identity ? identity->identity : NULL;
         instance->signature = entry ? entry->signature : NULL;
+        instance->passes_alias = identity && identity->passes_alias;
+        instance->is_exported = entry && entry->is_exported;
+        instance->is_own_member = entry && entry->is_own_member;
         size_t first = map_intern(&texts, entity_text(plan, instance));
         if (first >= firsts.count)
             *LIST_ADD(firsts) = instance;

@@ -16,18 +16,40 @@ typedef struct {
 
 typedef LIST(Hole) Holes;
 
+static const Question *identity_on(const Facts *facts, const Variable *variable, HoleFit fit,
+                                   const Row *row) {
+    return fit == FIT_TEXT
+               ? NULL
+               : row_facts_as_compiled(facts, facts_identity(facts, variable, row), row);
+}
+
+/* What the values name that no reference could bind to. A hole that takes one takes a copy. */
+static Map copied_values(const Plan *plan, const Variable *variable, HoleFit fit, uint32_t axes) {
+    Map identities = {0};
+    Row row = {{0}};
+    do {
+        const Question *question = identity_on(plan->facts, variable, fit, &row);
+        if (question && question->identity && !question->names_variable)
+            map_add(&identities, question->identity);
+    } while (variable->kind == VALUE_TEXT && row_step(plan->spec, &row, axes));
+    return identities;
+}
+
 /* What a value names on a row, or else how it is spelt. */
 static const char *class_name(const Facts *facts, const Variable *variable, HoleFit fit,
-                              const Row *row) {
+                              const Map *copied, const Row *row) {
     const char *spelling = variable_spelling(variable, variable_cell(variable, row));
-    const Question *question =
-        fit == FIT_TEXT ? NULL
-                        : row_facts_as_compiled(facts, facts_identity(facts, variable, row), row);
+    const Question *question = identity_on(facts, variable, fit, row);
     /* In `const @T@`, `float *` and an alias of it give different types, so they must not merge. */
     bool by_meaning = question && question->identity &&
                       (fit == FIT_WHOLE || (fit == FIT_QUALIFIED && !question->has_declarator &&
                                             !strpbrk(spelling, "*&[(")));
-    return by_meaning ? question->identity : arena_format("'%s", spelling);
+    if (!by_meaning)
+        return arena_format("'%s", spelling);
+    /* Two equal constants are two arguments for a reference, so only their instances can tell. */
+    bool may_be_bound = question->names_variable && !question->is_type &&
+                        map_find(copied, question->identity) == NOT_FOUND;
+    return may_be_bound ? arena_format("%s %s", question->identity, spelling) : question->identity;
 }
 
 /* `fit` is that of the hole which depends most on spelling. */
@@ -39,11 +61,11 @@ static Hole classify(const Plan *plan, const Variable *variable, HoleFit fit) {
     layout->axes = variable->axes | (fit == FIT_TEXT ? 0 : row_facts_axes(plan->facts, variable));
     variable_lay_out(plan->spec, layout);
     uint32_t *classes = NEW(uint32_t, layout->cell_count), cell = 0;
-    Map names = {0};
+    Map names = {0}, copied = copied_values(plan, variable, fit, layout->axes);
     Row row = {{0}};
     do {
         classes[cell++] =
-            (uint32_t)map_intern(&names, class_name(plan->facts, variable, fit, &row));
+            (uint32_t)map_intern(&names, class_name(plan->facts, variable, fit, &copied, &row));
     } while (row_step(plan->spec, &row, layout->axes));
     return (Hole){layout, names.keys.count < layout->cell_count ? classes : NULL};
 }

@@ -173,6 +173,47 @@ static CXCursor find_function(CXCursor cursor) {
     }
 }
 
+/* Whether `name` stands in the text before a template argument list, or else without one. */
+static bool stands_in(const char *text, const char *name, bool with_arguments) {
+    for (const char *at = text; *at; at += text_word_length(at) ? text_word_length(at) : 1) {
+        size_t length = text_word_length(at);
+        if (length == strlen(name) && text_starts_with(at, name) &&
+            (at[length + strspn(at + length, " ")] == '<') == with_arguments)
+            return true;
+    }
+    return false;
+}
+
+/* It is not inherited, and its result is not deduced. */
+static bool is_own_member(CXCursor function, const char *text) {
+    CXCursor pattern = CLANG(getSpecializedCursorTemplate)(function);
+    return pattern.kind == CXCursor_CXXMethod &&
+           stands_in(text, cursor_name(CLANG(getCursorSemanticParent)(function)), true) &&
+           !strstr(unit_string(CLANG(getTypeSpelling)(CLANG(getCursorResultType)(pattern))),
+                   "auto");
+}
+
+/* The letters of answer.h that hold for a question's entity. */
+static const char *entity_marks(CXCursor variable, CXCursor function, const char *text) {
+    Buffer marks = {0};
+    Cursors parts = cursor_children(variable, true);
+    for (size_t i = 0; i < parts.count; i++) {
+        CXCursor target = CLANG(getCursorReferenced)(parts.items[i]);
+        if (target.kind == CXCursor_VarDecl)
+            buffer_add_char(&marks, MARK_NAMES_VARIABLE);
+        if (target.kind == CXCursor_TypeAliasTemplateDecl &&
+            stands_in(text, cursor_name(target), false))
+            buffer_add_char(&marks, MARK_PASSES_ALIAS);
+    }
+    if (function.kind == CXCursor_CXXMethod &&
+        CLANG(getCursorVisibility)(function) == CXVisibility_Default) {
+        buffer_add_char(&marks, MARK_IS_EXPORTED);
+        if (is_own_member(function, text))
+            buffer_add_char(&marks, MARK_IS_OWN_MEMBER);
+    }
+    return buffer_text(&marks);
+}
+
 static void read_entity(CXCursor variable, Item *item) {
     CXCursor function = find_function(variable);
     CXType pointer = CLANG(getCanonicalType)(CLANG(getCursorType)(variable));
@@ -183,7 +224,8 @@ static void read_entity(CXCursor variable, Item *item) {
         return;
     }
     item->answer =
-        arena_format("%c%s", ANSWER_VALUE, unit_string(CLANG(Cursor_getMangling)(function)));
+        arena_format("%c%s %s", ANSWER_VALUE, unit_string(CLANG(Cursor_getMangling)(function)),
+                     entity_marks(variable, function, item->question->text));
     if (item->question->kind == ASK_FUNCTION)
         item->signature = describe_signature(function, type);
 }

@@ -18,4 +18,12 @@
 void answer_questions(const Session *session, const Question *const *questions, size_t count,
                       Buffer *result);
 
+/* A mangled name is followed by a space, and by one of these for each such flag of Question. */
+enum {
+    MARK_NAMES_VARIABLE = 'v',
+    MARK_PASSES_ALIAS = 'a',
+    MARK_IS_EXPORTED = 'e',
+    MARK_IS_OWN_MEMBER = 'm'
+};
+
 #endif
