@@ -13,6 +13,9 @@ set(instgen_outputs
   ivfpq_scale.cmake)
 set(instgen_host_sources ivfpq_scale_table.c)
 set(instgen_needs)
+set(instgen_isolate FALSE) # whether the units must keep their own inline functions
+set(instgen_host_code FALSE)
+set(instgen_code_key 99aa06d3014798d86001c324468d497f)
 set(instgen_unit_memory_mib 2048)
 set(instgen_groups 0)
 set(instgen_group_0_units

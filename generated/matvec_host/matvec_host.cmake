@@ -14,6 +14,9 @@ set(instgen_outputs
   matvec_host.cmake)
 set(instgen_host_sources matvec_host_table.c)
 set(instgen_needs)
+set(instgen_isolate FALSE) # whether the units must keep their own inline functions
+set(instgen_host_code TRUE)
+set(instgen_code_key 99aa06d3014798d86001c324468d497f)
 set(instgen_unit_memory_mib 2048)
 set(instgen_groups 0)
 set(instgen_group_0_units
