@@ -1,6 +1,7 @@
 #include "binary/isolation.h"
 
 #include "base/hash.h"
+#include "base/map.h"
 #include "base/text.h"
 
 /* Sections that the linker keeps or drops together. */
@@ -15,6 +16,7 @@ typedef struct {
     HostObject *object;
     uint32_t *group_of; /* per section, the number of its group's section; or 0 */
     Group *groups;      /* per section */
+    Map guards;         /* of the variables that get their first value at run time */
 } Isolation;
 
 static uint32_t word_at(Region content, size_t index) {
@@ -52,6 +54,8 @@ static void read_symbols(Isolation *isolation, Strings templates) {
     for (size_t i = 0; i < object->symbols.count; i++) {
         const HostSymbol *symbol = &object->symbols.items[i];
         Group *group = &isolation->groups[group_of_symbol(isolation, i)];
+        if (text_starts_with(symbol->name, "_ZGV"))
+            map_add(&isolation->guards, symbol->name + strlen("_ZGV"));
         if (!is_shared(symbol) || group == isolation->groups)
             continue;
         bool is_code = ELF64_ST_TYPE(symbol->entry.st_info) == STT_FUNC ||
@@ -126,13 +130,20 @@ static void add_value_check(HostObject *object, size_t number) {
                            mark, section);
 }
 
+/* Whether it is a variable of the source, whose bytes in the object are all of its first value. */
+static bool has_constant_value(const Isolation *isolation, const Group *group, const char *name) {
+    return !group->has_code && !group->has_relocation && text_starts_with(name, "_Z") &&
+           !text_starts_with_any(name, "_ZT _ZG") &&
+           map_find(&isolation->guards, name + strlen("_Z")) == NOT_FOUND;
+}
+
 static bool is_renamed(const Isolation *isolation, uint32_t group) {
     return group && isolation->groups[group].has_code && !isolation->groups[group].has_variable;
 }
 
 void isolation_apply(HostObject *object, const char *suffix, Strings templates) {
     size_t sections = object->sections.count, symbols = object->symbols.count;
-    Isolation isolation = {object, NEW(uint32_t, sections), NEW(Group, sections)};
+    Isolation isolation = {object, NEW(uint32_t, sections), NEW(Group, sections), {0}};
     read_groups(&isolation);
     read_symbols(&isolation, templates);
     bool *is_signature = NEW(bool, symbols);
@@ -152,9 +163,7 @@ void isolation_apply(HostObject *object, const char *suffix, Strings templates) 
                                    host_object_section_of(object, i));
         if (is_renamed(&isolation, number) || is_signature[i])
             rename_symbol(object, i, suffix);
-        else if (number && !group->has_code && !group->has_relocation &&
-                 text_starts_with(symbol.name, "_Z") &&
-                 !text_starts_with_any(symbol.name, "_ZT _ZG"))
+        else if (number && has_constant_value(&isolation, group, symbol.name))
             add_value_check(object, i);
     }
 }

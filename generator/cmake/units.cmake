@@ -13,6 +13,9 @@ endfunction()
 # Sets a list property of sources from a packed list.
 function(_instgen_units_set_list owner files property list)
   _instgen_text_breaks_list(breaks "${list}")
+  if(property STREQUAL "COMPILE_DEFINITIONS" AND list MATCHES "#|(^|;)[A-Za-z0-9_]+\\(")
+    set(breaks TRUE) # CMake would drop it
+  endif()
   if(breaks AND property MATCHES "^COMPILE_") # then the items go before those that are in the command
     if(property STREQUAL "COMPILE_DEFINITIONS")
       list(TRANSFORM list PREPEND -D)

@@ -64,10 +64,10 @@ def test_flags_and_definitions_reach_the_compiler_as_written(project, generator)
               "flags": ["-Inowhere\\"] * (n - 1) + [f"-DTEXT{i}={json.dumps(text)}" for i, text in enumerate(own)]}
              for n, own in texts.items()]
     header = "#include <stdio.h>\ntemplate <class T, int N> int value() {\n" \
-             '    return printf("%s|%s|%s|%s|%d|", TEXT0, TEXT1, TEXT2, OPEN, OTHER) * 0;\n}\n'
+             '    return printf("%s|%s|%s|%s|%d|", TEXT0, TEXT1, TEXT2, OPEN, OTHER(7)) * 0;\n}\n'
     project.write({"value.hpp": header, "demo.json": spec_with(
         rules=rules, axes=[{"name": "T", "types": ["int"]}, {"name": "N", "values": [1, 2]}])})
-    project.configure(APP + 'instgen_add(app SPEC demo.json DEFINITIONS OTHER=7 [=[OPEN="[$"]=])',
+    project.configure(APP + 'instgen_add(app SPEC demo.json DEFINITIONS "OTHER(x)=x" [=[OPEN="[$"]=])',
                       generator=generator)
     project.build()
     for n, own in texts.items():
