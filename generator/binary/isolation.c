@@ -143,7 +143,8 @@ static bool is_renamed(const Isolation *isolation, uint32_t group) {
 
 void isolation_apply(HostObject *object, const char *suffix, Strings templates) {
     size_t sections = object->sections.count, symbols = object->symbols.count;
-    Isolation isolation = {object, NEW(uint32_t, sections), NEW(Group, sections), {0}};
+    Isolation isolation = {
+        .object = object, .group_of = NEW(uint32_t, sections), .groups = NEW(Group, sections)};
     read_groups(&isolation);
     read_symbols(&isolation, templates);
     bool *is_signature = NEW(bool, symbols);

@@ -122,12 +122,14 @@ def test_two_libraries_run_their_own_members_of_an_exported_class(instgen, instg
     spec = write(tmp_path / "demo.json", host_spec(**{"class": "box<@N@>"}, entry=f"&box<@N@>::{entry}", axes=[N]))
     warnings = instgen("generate", spec, "-o", tmp_path, "--units", "1", "-DVERSION=1", *options).stderr
     assert ("the header exports members of box<1>" in warnings) == (not options)
-    write(tmp_path / "ask.c", '#include "demo.h"\nint ASK(void) { demo_key key = {1}; int r; demo_call(&key, &r); return r; }')
+    write(tmp_path / "ask.c",
+          '#include "demo.h"\nint ASK(void) { demo_key key = {1}; int r; demo_call(&key, &r); return r; }')
     run("gcc", "-fPIC", "-c", "demo_table.c", cwd=tmp_path)
     for n in 1, 2:
         run(*[instgen_path, "isolate", "--"] * len(options), "g++", "-fPIC", "-fvisibility=hidden", "-DVERSION=%d" % n,
             "-c", "demo_u000.cpp", "-o", "unit.o", cwd=tmp_path)
-        run("gcc", "-shared", "-fPIC", f"-DASK=ask{n}", "ask.c", "demo_table.o", "unit.o", "-o", f"lib{n}.so", cwd=tmp_path)
+        run("gcc", "-shared", "-fPIC", f"-DASK=ask{n}", "ask.c", "demo_table.o", "unit.o", "-o", f"lib{n}.so",
+            cwd=tmp_path)
     write(tmp_path / "main.cpp", '#include "demo_extern.hpp"\nextern "C" int ask1(), ask2();\n'
           "int main() { return ask1() != 1 || ask2() != 2 || box<2>::get() != 1; }")
     run("g++", "-DVERSION=0", "main.cpp", tmp_path / "lib1.so", tmp_path / "lib2.so", "-o", "main", cwd=tmp_path)
@@ -157,7 +159,8 @@ def isolate_units(instgen, folder, code, compiler, *flags):
     assert instgen("generate", spec, "-o", folder, "--isolated", "--no-clang").stderr == ""
     units = json.loads((folder / "demo.manifest.json").read_text())["units"]
     for unit in units:
-        instgen("isolate", "--", compiler, *flags, *unit["flags"], "-c", unit["file"], "-o", unit["file"] + ".o", cwd=folder)
+        instgen("isolate", "--", compiler, *flags, *unit["flags"], "-c", unit["file"], "-o", unit["file"] + ".o",
+                cwd=folder)
     return [unit["file"] + ".o" for unit in units]
 
 
@@ -214,8 +217,9 @@ def test_a_flag_that_can_leak_into_other_rows_is_reported(instgen, tmp_path, kin
     ("kernel", ["--isolated", "--target-flag=-rdc=true"], ["-DSTEPS=9"], "the linker keeps one copy for both"),
     ("kernel", ["--mode", "device"], ["-DSTEPS=9"], None),
 ])
-def test_two_specs_that_compile_one_instance_differently_are_reported(instgen, tmp_path, kind, options, second, message):
-    a, b = (write(tmp_path / f"{name}.json", {"version": 1, "name": name, kind: "k<@N@>", "axes": [N]}) for name in "ab")
+def test_two_specs_with_one_instance_are_reported(instgen, tmp_path, kind, options, second, message):
+    a, b = (write(tmp_path / f"{name}.json", {"version": 1, "name": name, kind: "k<@N@>", "axes": [N]})
+            for name in "ab")
     warnings = instgen("generate", "-o", tmp_path, "--no-clang", *options, "--spec", a, "--spec", b, *second).stderr
     assert (message in warnings and warnings.count("warning:") == 1) if message else warnings == ""
 

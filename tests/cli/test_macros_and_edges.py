@@ -95,4 +95,5 @@ def test_the_ends_of_int64_are_values_and_facts(instgen, tmp_path):
         CHECK(demo_row<INT64_MIN>::call(&got) == INSTGEN_OK && got == INT64_MIN);
         CHECK(demo_row<INT64_MAX>::call(&got) == INSTGEN_OK && got == INT64_MAX);""")
     write(project.header, project.header.read_text().replace("NONE -1", "NONE SIZE_MAX"))
-    assert "was generated when this held: (NONE) == -1" in project.compile(project.out / "demo_u000.cpp", status=1).stderr
+    errors = project.compile(project.out / "demo_u000.cpp", status=1).stderr
+    assert "was generated when this held: (NONE) == -1" in errors

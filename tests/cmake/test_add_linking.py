@@ -89,7 +89,8 @@ def test_one_table_finds_its_rows_in_several_libraries(project):
 
 
 def test_only_shared_libraries_can_take_units(project):
-    said = project.configure(APP + "add_library(lo STATIC ask.c)\ninstgen_add(app SPEC demo.json DIVIDE_AMONG lo)", status=1)
+    said = project.configure(APP + "add_library(lo STATIC ask.c)\ninstgen_add(app SPEC demo.json DIVIDE_AMONG lo)",
+                             status=1)
     assert "DIVIDE_AMONG takes other shared libraries that this project builds, and 'lo' is none" in said
 
 
