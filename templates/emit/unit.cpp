@@ -16,7 +16,9 @@ typedef void (*instgen_function)(void);
 
 /* {{#of_spec}}{{of_spec}}: {{/of_spec}}{{*row}} */
 {{#exported_member}}
+#ifdef __ELF__
 extern template __attribute__((__visibility__("protected"))) decltype({{exported_member}}) {{exported_member}};
+#endif
 {{/exported_member}}
 {{#declarator}}
 template {{declarator}};
@@ -25,7 +27,7 @@ template {{declarator}};
 {{text}}
 {{/text}}
 {{#address}}
-extern "C" {{#exports_slots}}__attribute__((__visibility__("default"))){{/exports_slots}}{{^exports_slots}}INSTGEN_HIDDEN{{/exports_slots}} const instgen_function {{slot}} =
+extern "C" {{#exports_slots}}INSTGEN_VISIBILITY_default{{/exports_slots}}{{^exports_slots}}INSTGEN_HIDDEN{{/exports_slots}} const instgen_function {{slot}} =
     reinterpret_cast<instgen_function>({{address}});
 {{/address}}
 {{/instances}}
