@@ -33,8 +33,9 @@ typedef struct {
     Files files;          /* with paths relative to the output folder */
     Strings host_sources; /* those of them that are C */
     LIST(CheckFile) checks;
-    Map needs;   /* libraries: cudart, threads, dl */
-    Map runtime; /* the files of runtime/ that the table uses */
+    Strings twin_macros; /* -D and -U for the macros that units must share with NVRTC */
+    Map needs;           /* libraries: cudart, threads, dl */
+    Map runtime;         /* the files of runtime/ that the table uses */
     /* Text that features add to the core files. */
     Buffer declarations;       /* NAME.h, inside extern "C" */
     Buffer table_data;         /* NAME_table.c, before the table */

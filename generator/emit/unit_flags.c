@@ -82,6 +82,26 @@ static Strings macro_conditions(const Output *output, const Context *context) {
     return conditions.keys;
 }
 
+/* A rule's own flags reach NVRTC too, so what they may have set is left out. */
+static void set_twin_macros(const Output *output, const Context *context, Scope *scope) {
+    scope_set(scope, "twin_macros", NULL);
+    Flags own = resolve(context, context->flags), wanted = resolve(context, output->twin_macros);
+    if (flags_with(own, FLAG_FORCES_INCLUDE | FLAG_READS_FILE | FLAG_SETS_MACROS).count)
+        return;
+    own = flags_with(own, FLAG_DEFINES);
+    for (const Flag *flag = wanted.items; flag && flag < wanted.items + wanted.count; flag++) {
+        const char *name = arena_copy(flag->value, text_word_length(flag->value));
+        bool is_set_by_rule = false;
+        for (size_t i = 0; i < own.count; i++)
+            is_set_by_rule |= sets_same_macro(*flag, own.items[i]);
+        if (is_set_by_rule || !text_is_identifier(name))
+            continue;
+        const char *condition = condition_after(*flag);
+        scope_set(scope_add(scope, "twin_macros"), "condition",
+                  condition ? condition : arena_format("defined(%s)", name));
+    }
+}
+
 static bool has_number(Archs list, int number) {
     for (size_t i = 0; i < list.count; i++)
         if (list.items[i].number == number)
@@ -117,5 +137,6 @@ void unit_flags_fill_scope(const Output *output, const Context *context, Scope *
     scope_set(scope, "has_flags",
               mark ? arena_format("defined(%s)", mark)
                    : text_join(macro_conditions(output, context), " && "));
+    set_twin_macros(output, context, scope);
     set_passes(output, context, scope);
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "bundle/bundling.h"
+#include "bundle/twin_macros.h"
 #include "emit/emit.h"
 #include "emit/jit.h"
 #include "formats/depfile.h"
@@ -15,6 +16,9 @@ static Files emit_files(const Pipeline *pipeline, const char *folder, Strings *b
         Bundle bundle =
             bundling_run(pipeline->plan, &pipeline->options.probe, &pipeline->options.jit, bundled);
         emit_jit(output, &bundle);
+        if (pipeline->plan->units.count)
+            output->twin_macros =
+                twin_macros_find(&pipeline->options.probe, pipeline->options.jit.flags, *bundled);
     }
     emit_core(output);
     for (size_t i = 0; i < output->files.count; i++)

@@ -12,6 +12,11 @@
 #error instgen: this unit lacks flags that its rules ask for. {{name}}.mk, {{name}}.cmake and the manifest list them. It needs: {{has_flags}}
 #endif
 {{/has_flags}}
+{{#twin_macros}}
+#if defined(__CUDA_ARCH__) && !({{condition}})
+#error instgen: rows that are compiled at run time have {{condition}}, and this compile does not. Give generate its flags.
+#endif
+{{/twin_macros}}
 {{#passes}}
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ != {{passes}}
 #error instgen: this unit was generated for the architectures {{unit_architectures}}, and is compiled for another. Give --arch those of the build.

@@ -96,6 +96,18 @@ def test_rows_that_are_all_left_to_jit_have_their_facts_asserted(generate, error
     assert "when this held: sizeof(word) == 4" in errors("demo_c000.cu", "-arch=sm_80", "-DWIDE")
 
 
+@needs_nvcc
+def test_a_built_row_has_the_macros_of_its_jit_twins(generate, errors):
+    code = ("#ifndef GUARD\n#define GUARD\n#if defined(FAST) and \\\n  CUDART_VERSION > 1 || OWN // not UNUSED\n#endif\n"
+            "template <int N> __global__ void k(int *out) { *out = SCALE; }\n#endif\n")
+    generate(code, "--jit", "--only", "N == 1", "--no-clang", "-DSCALE=2", "-DIDLE", **CUDA,
+             rules=[{"name": "own", "flags": ["-DOWN"]}])
+    assert not errors("demo_u000.cu", "-DOWN", "-DSCALE=2", "-DUNUSED")
+    refusal = errors("demo_u000.cu", "-DOWN", "-DSCALE=3", "-DFAST")
+    for condition in "!defined(FAST)", "defined(SCALE) && SCALE + 0 == 2":
+        assert f"rows that are compiled at run time have {condition}, and this compile does not" in refusal
+
+
 @pytest.mark.parametrize("after", ["typedef float level;", "typedef int level;", "enum level : long { low };"])
 def test_an_enum_parameter_must_stay_one(generate, errors, tmp_path, after):
     code = "template <int N> int f(level) { return N; }"

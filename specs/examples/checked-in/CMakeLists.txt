@@ -1,5 +1,5 @@
 # Builds from output that is checked in, so it needs neither instgen nor its CMake package.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(checked_in_example LANGUAGES C CXX)
 
 set(root "${PROJECT_SOURCE_DIR}/../../..")

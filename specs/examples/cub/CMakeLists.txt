@@ -1,5 +1,5 @@
 # Two specs over CUB's templates, from the CUDA toolkit. The program that calls them is plain C++.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(cub_example LANGUAGES CXX CUDA)
 
 if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/../../../generator")

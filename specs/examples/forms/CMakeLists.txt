@@ -1,5 +1,5 @@
 # One small spec for each way to list rows. by_gpu.json is only there to be planned, so no CUDA is needed.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(forms_example LANGUAGES C CXX)
 
 if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/../../../generator")

@@ -1,5 +1,5 @@
 # A C program that calls C++ template instances through the generated table. It needs no CUDA.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(host_example LANGUAGES C CXX)
 
 if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/../../../generator")
