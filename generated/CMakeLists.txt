@@ -1,6 +1,6 @@
 # Builds the whole kernel library and its tests from the folders here, with no generator.
 # This is the one file here that scripts/regenerate.sh does not write.
-cmake_minimum_required(VERSION 3.25...4.1)
+cmake_minimum_required(VERSION 3.22...4.1)
 set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type")
 if(NOT DEFINED ENV{CUDAARCHS})
   set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "GPU architectures")

@@ -1,6 +1,6 @@
 # Writes OUTPUT, the page instgen(1), from SOURCE and the --help of PROGRAM, so that the two agree.
 # With no PROGRAM, the page only points to the help.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 
 # Gives the program's help, as roff text.
 function(read_help out)
