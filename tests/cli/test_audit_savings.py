@@ -85,6 +85,25 @@ def test_ptx_is_unneeded_if_no_gpu_would_take_it(instgen, tmp_path, real, virtua
             f"compute_{arch}": len(ptx[arch]) for arch in unneeded.split()}
 
 
+@pytest.mark.parametrize("sources, advice", [
+    (["80 86 90 v86 v90"], "remove 86-virtual from CMAKE_CUDA_ARCHITECTURES (86 means 86-real;86-virtual), or "
+                           "code=compute_86 from -gencode"),
+    (["80 90 v86 v90"], "remove 86-virtual from CMAKE_CUDA_ARCHITECTURES, or code=compute_86 from -gencode"),
+    (["86 90 v86 v90", "v86"], "compile only these without code=compute_86")])
+def test_advice_on_ptx_adds_no_code_and_spares_what_is_needed(instgen, tmp_path, sources, advice):
+    found = stored(instgen, tmp_path / "a.so", *(fatbin(*(
+        image(arch[1:], b"ptx" * 99, PTX) if arch[0] == "v" else image(arch, {f"k{n}": code((n, arch))})
+        for arch in source.split())) for n, source in enumerate(sources)))
+    assert [finding["message"].partition("; ")[2] for finding in findings(found, "unneeded_ptx")] == [advice]
+
+
+def test_advice_on_curand_needs_no_edit_of_the_toolkit(instgen, tmp_path):
+    files = [write(tmp_path / f"{n}.cubin", cubin({f"k{n}": code(n)}, tables={"precalc_xorwow_matrix": TABLE}))
+             for n in (1, 2)]
+    finding, = report(instgen, *files)["findings"]
+    assert "curand_kernel.h" in finding["message"] and "keep that header out" in finding["message"]
+
+
 def test_stubs_of_one_architecture_and_none_of_the_toolkit(instgen, tmp_path):
     stub, empty = assemble(ADD, EXIT), "_ZN3cub6detail11EmptyKernelIvEEvv"
     found = stored(instgen, tmp_path / "a.so", fatbin_of({empty: stub}, (75, 90)), fatbin(
@@ -173,3 +192,26 @@ def test_a_profile_shows_what_never_ran_and_the_first_spec_has_the_instances(ins
     assert "names no kernel" in instgen("audit", tmp_path / "build", "--profile", write(profile, ""), status=2).stderr
     assert "--first-spec: no kernel template" in instgen("audit", tmp_path / "build/tiny.cu.o", "--first-spec=-",
                                                          status=2).stderr
+
+
+def test_stripping_is_estimated_with_the_compression_of_the_build(instgen, tmp_path):
+    kernels = {top("f", n): work(n, 8192) + bytes(32768) for n in range(4)}
+    profile = write(tmp_path / "run", profile_of(top("f", 0)))
+    plain, packed = (report(instgen, write(tmp_path / "a.fatbin", fatbin_of(kernels, codec=codec)), "--profile",
+                            profile)["profile"]["stripped_bytes"] for codec in (0, ZSTD))
+    assert 40_960 < plain < 48_000 and 8192 < packed < 11_000
+
+
+@pytest.mark.parametrize("parameter, arguments", [
+    ("M", {"Ly3E": "3ull", "Ly18446744073709551615E": "18446744073709551615ull"}),
+    ("X", {"Li1E": "(1)", "Lj1E": "1u", "Ll2E": "2l", "Lb1E": "(true)"}),
+    ("T", {"Pf": "float*", "PPf": "float**", "f": "float", "Rf": "float&"}),
+    ("arch", {"Li1E": "1", "Lin1E": "-1"}), ("restrict", {"f": "float", "d": "double"})])
+def test_a_first_spec_is_one_that_instgen_takes(instgen, tmp_path, parameter, arguments):
+    rows = [(argument, n) for argument in arguments for n in (1, 2)] + [(next(iter(arguments)), 3)]
+    file = write(tmp_path / "a.cubin", cubin({top(*row): code(row) for row in rows}))
+    header = write(tmp_path / "top.cuh", f"template <auto {parameter}, int N> __global__ void top();")
+    instgen("audit", file, "--header", header, "--first-spec", tmp_path / "top.json")
+    instgen("generate", tmp_path / "top.json", "--no-clang", "--arch=90", "-o", tmp_path / "out")
+    built = json.loads((tmp_path / "out/top_table.manifest.json").read_text())["instances"]
+    assert {row["name"] for row in built} == {f"top<{arguments[argument]}, {n}>" for argument, n in rows}

@@ -128,6 +128,24 @@ static const char *where(size_t count, size_t all) {
                         : arena_format("%s of %s sources", text_count(count), text_count(all));
 }
 
+/* The edit that drops a group's images and nothing else. The other sources need theirs. */
+static const char *advise(const Inventory *inventory, const Needless *group, size_t all) {
+    const Image *image = group->images.items[0];
+    const char *name = group->architecture;
+    bool is_ptx = image->entry->kind == FATBIN_PTX, has_both = false;
+    const char *code = arena_format("code=%s_%s", is_ptx ? "compute" : "sm", name);
+    if (group->images.count < all)
+        return arena_format("compile only these without %s", code);
+    Pieces pieces = siblings_of(inventory, image);
+    for (size_t i = 0; i < pieces.count; i++)
+        has_both |= pieces.items[i].entry.kind == (is_ptx ? FATBIN_CUBIN : FATBIN_PTX) &&
+                    text_equal(inventory_architecture(&pieces.items[i].entry), name);
+    return arena_format(
+        "remove %s-%s from CMAKE_CUDA_ARCHITECTURES%s, or %s from -gencode", name,
+        is_ptx ? "virtual" : "real",
+        has_both ? arena_format(" (%s means %s-real;%s-virtual)", name, name, name) : "", code);
+}
+
 /* Few builds choose architectures by source, so most of an architecture must be a repeat. */
 static void report_twin(Findings *findings, const Needless *group) {
     uint64_t bytes = 0;
@@ -145,12 +163,7 @@ static void report_twin(Findings *findings, const Needless *group) {
     }
     finding_say(
         finding, "in %s it has the very code of sm_%s, which its GPUs run too; %s%s",
-        where(group->images.count, all), group->twin,
-        group->images.count == all
-            ? arena_format(
-                  "remove %s-real from CMAKE_CUDA_ARCHITECTURES, or code=sm_%s from -gencode", name,
-                  name)
-            : arena_format("compile these without code=sm_%s", name),
+        where(group->images.count, all), group->twin, advise(findings->inventory, group, all),
         is_concatenated ? ". That saves compiling; --concat has saved most of the bytes" : "");
 }
 
@@ -161,11 +174,9 @@ static void report_ptx(Findings *findings, const Needless *group) {
     Finding *finding = findings_add(findings, "unneeded_ptx", arena_format("compute_%s", name));
     for (size_t i = 0; i < group->images.count; i++)
         finding_claim_image(finding, group->images.items[i], 1);
-    finding_say(
-        finding,
-        "in %s, each GPU that could use this PTX has machine code or newer PTX; write %s-real "
-        "for %s in CMAKE_CUDA_ARCHITECTURES, or remove code=compute_%s from -gencode",
-        where(group->images.count, all), name, name, name);
+    finding_say(finding,
+                "in %s, each GPU that could use this PTX has machine code or newer PTX; %s",
+                where(group->images.count, all), advise(findings->inventory, group, all));
 }
 
 void architectures_find(Findings *findings) {

@@ -75,20 +75,23 @@ static uint64_t claim(Finding *finding, const Repeats *repeats, const bool *read
     return unread;
 }
 
-/* `sources` has those whose kernels never read the tables, and then the others. */
-static const char *advise(Strings sources, size_t idle, uint64_t idle_bytes) {
-    const char *share =
-        "define them in one source, and declare them `extern` with -rdc=true or pass their address";
+/* `sources` has those whose kernels never read the tables, and then the others. A user can move
+ * cuRAND's header, but not the definitions in it. */
+static const char *advise(Strings sources, size_t idle, uint64_t idle_bytes, bool is_curand) {
+    const char *cause = is_curand ? "that header" : "their definitions";
+    const char *share = is_curand ? "move the kernels that use that header into one source"
+                                  : "if nothing writes to them, define them in one source, and "
+                                    "declare them `extern` with -rdc=true or pass their address";
     if (idle >= sources.count)
-        return "no kernel reads them, so keep their definitions out of these sources";
+        return arena_format("no kernel reads them, so keep %s out of these sources", cause);
     if (!idle)
         return share;
     if (idle + 1 == sources.count)
-        return arena_format("only %s reads them, so keep their definitions out of the others",
-                            sources.items[idle]);
-    return arena_format("keep their definitions out of the first %s listed, which never read them "
+        return arena_format("only %s reads them, so keep %s out of the others", sources.items[idle],
+                            cause);
+    return arena_format("keep %s out of the first %s listed, which never read them "
                         "(%s); for the others, %s",
-                        text_count(idle), document_bytes((double)idle_bytes), share);
+                        cause, text_count(idle), document_bytes((double)idle_bytes), share);
 }
 
 static void report_cause(Findings *findings, Cause cause) {
@@ -117,11 +120,11 @@ static void report_cause(Findings *findings, Cause cause) {
             if (reads[largest->copies.items[c].image->unit] == is_reader)
                 finding_add_unit(finding, largest->copies.items[c].image->unit);
     }
+    bool is_curand = text_starts_with_any(name, "precalc_xorwow mrg32k3a");
     finding_say(finding, "%s of tables%s, stored in each of %s; %s", document_bytes((double)size),
-                text_starts_with_any(name, "precalc_xorwow mrg32k3a") ? " from curand_kernel.h"
-                                                                      : "",
+                is_curand ? " from curand_kernel.h" : "",
                 text_plural(finding->sources.keys.count, "source"),
-                advise(finding->sources.keys, idle, idle_bytes));
+                advise(finding->sources.keys, idle, idle_bytes, is_curand));
 }
 
 void repeated_tables_find(Findings *findings) {

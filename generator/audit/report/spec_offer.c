@@ -2,11 +2,12 @@
 
 #include "audit/report/breakdown.h"
 #include "base/text.h"
+#include "spec/validity.h"
 
 #include <stdlib.h>
 
-/* A spec's limits: on the operators of one chain, the axes and the rows. */
-enum { MOST_INSTANCES = 4096, MOST_AXES = 32, MOST_ROWS = 1 << 24 };
+/* A spec's limit on the operators of one chain. */
+enum { MOST_INSTANCES = 4096 };
 
 #define BUILT_IN_TYPES "float double int unsigned signed long short char bool void __half __nv_"
 
@@ -14,6 +15,8 @@ typedef struct {
     Points points;     /* each instance's arguments */
     Strings names;     /* of the positions */
     json_t *positions; /* their breakdown */
+    bool *is_text;     /* for each position */
+    bool has_labels;   /* numbered ones, for values whose spellings give one identifier */
 } Grid;
 
 static bool can_be_spelled(const char *name) {
@@ -37,16 +40,35 @@ static bool suits(const SpecOffer *offer, const Family *family) {
     return true;
 }
 
-/* An integer, a boolean, or else text. */
-static json_t *value_of(const char *argument) {
+/* The suffix of an integer that a spec can hold, "bool", or NULL for any other argument. */
+static const char *kind_of(const char *argument, int64_t *number) {
+    const char *suffix = argument + strspn(argument, "-0123456789");
+    if (!suffix[strspn(suffix, "ul")] &&
+        text_to_integer(arena_copy(argument, (size_t)(suffix - argument)), number))
+        return suffix;
+    return text_is_among(argument, " true false ") ? "bool" : NULL;
+}
+
+/* Whether a position has anything but booleans, or integers of one type. */
+static bool needs_text(Points points, size_t p) {
     int64_t number;
-    size_t digits = strspn(argument, "-0123456789");
-    if (!argument[digits + strspn(argument + digits, "ul")] &&
-        text_to_integer(arena_copy(argument, digits), &number))
-        return json_integer(number);
-    if (text_is_among(argument, " true false "))
-        return json_boolean(*argument == 't');
-    return json_string(argument);
+    const char *first = kind_of(points.items[0].values.items[p], &number);
+    for (size_t i = 0; first && i < points.count; i++) {
+        const char *kind = kind_of(points.items[i].values.items[p], &number);
+        if (!kind || !text_equal(kind, first))
+            return true;
+    }
+    return !first;
+}
+
+static json_t *value_of(const Grid *grid, size_t p, const char *argument) {
+    int64_t number = 0;
+    const char *kind = kind_of(argument, &number);
+    if (grid->is_text[p]) /* without parentheses, a spec would read a number or a boolean */
+        return json_string(kind && (!*kind || text_equal(kind, "bool"))
+                               ? arena_format("(%s)", argument)
+                               : argument);
+    return kind && text_equal(kind, "bool") ? json_boolean(*argument == 't') : json_integer(number);
 }
 
 /* A name alone may be a class or a template, and text serves for both. */
@@ -75,7 +97,7 @@ static bool is_axis(const Grid *grid, size_t p) {
 static size_t add_axis(json_t *axes, const Grid *grid, size_t p) {
     const char *name = grid->names.items[p];
     Map seen = {0};
-    json_t *values = json_array();
+    json_t *values = grid->has_labels ? json_object() : json_array();
     bool has_cases = false, has_types = false;
     for (size_t q = 0; q < grid->names.count; q++)
         has_cases |= text_equal(leader_of(grid, q), name);
@@ -91,11 +113,15 @@ static size_t add_axis(json_t *axes, const Grid *grid, size_t p) {
         const Point *point = grid->points.items;
         while (!text_equal(point->values.items[p], keys.items[k]))
             point++;
-        json_t *value = has_cases ? json_object() : value_of(keys.items[k]);
+        json_t *value = has_cases ? json_object() : value_of(grid, p, keys.items[k]);
         for (size_t q = 0; has_cases && q < grid->names.count; q++)
             if (q == p || text_equal(leader_of(grid, q), name))
-                json_object_set_new(value, grid->names.items[q], value_of(point->values.items[q]));
-        json_array_append_new(values, value);
+                json_object_set_new(value, grid->names.items[q],
+                                    value_of(grid, q, point->values.items[q]));
+        if (grid->has_labels)
+            json_object_set_new(values, arena_format("v%zu", k + 1), value);
+        else
+            json_array_append_new(values, value);
     }
     json_t *axis = document_add_named(axes, has_cases ? arena_format("%s_case", name) : name);
     json_object_set_new(axis, has_cases ? "cases" : (has_types ? "types" : "values"), values);
@@ -113,12 +139,12 @@ static Strings terms_of(const Grid *grid, const Family *family, const bool *is_c
         for (size_t p = 0; p < grid->names.count; p++) {
             if (!is_used[p])
                 continue;
-            const char *argument = grid->points.items[i].values.items[p];
-            json_t *value = value_of(argument);
+            json_t *value = value_of(grid, p, grid->points.items[i].values.items[p]);
             buffer_add_item(&all, " && ",
                             arena_format("%s == %s", grid->names.items[p],
-                                         json_is_string(value) ? arena_format("'%s'", argument)
-                                                               : document_dump(value, 0)));
+                                         json_is_string(value)
+                                             ? arena_format("'%s'", json_string_value(value))
+                                             : document_dump(value, 0)));
         }
         map_add(&terms, all.length ? arena_format("(%s)", all.text) : "true");
     }
@@ -148,7 +174,10 @@ static Grid fill_grid(const Inventory *inventory, const Family *family, Declarat
     for (size_t i = 0; i < family->instances.count; i++)
         LIST_ADD(grid.points)->values =
             inventory->instances.items[family->instances.items[i]].name.arguments;
-    for (size_t p = 0; grid.points.count && p < grid.points.items[0].values.count; p++) {
+    size_t count = grid.points.count ? grid.points.items[0].values.count : 0;
+    grid.is_text = NEW(bool, count);
+    for (size_t p = 0; p < count; p++) {
+        grid.is_text[p] = needs_text(grid.points, p);
         const char *name = parameters_name(declaration, p);
         *LIST_ADD(grid.names) = text_is_identifier(name) ? name : arena_format("A%zu", p + 1);
     }
@@ -156,11 +185,13 @@ static Grid fill_grid(const Inventory *inventory, const Family *family, Declarat
     return grid;
 }
 
-/* NULL if the instances are too scattered for a spec. */
-static json_t *make_offer(const SpecOffer *offer, const Family *family) {
+/* NULL if instgen would refuse the spec, as when the instances are too scattered. */
+static json_t *make_offer(const SpecOffer *offer, const Family *family, bool has_names,
+                          bool has_labels) {
     Strings first = offer->inventory->instances.items[family->instances.items[0]].name.arguments;
     Declaration declaration = parameters_find(offer->parameters, family->name, first.count);
-    Grid grid = fill_grid(offer->inventory, family, declaration);
+    Grid grid = fill_grid(offer->inventory, family, has_names ? declaration : (Declaration){0});
+    grid.has_labels = has_labels;
     json_t *axes = json_array();
     Buffer arguments = {0};
     double product = 1;
@@ -170,8 +201,6 @@ static json_t *make_offer(const SpecOffer *offer, const Family *family) {
                                          : first.items[p]);
         product *= is_axis(&grid, p) ? (double)add_axis(axes, &grid, p) : 1;
     }
-    if (json_array_size(axes) > MOST_AXES || product > MOST_ROWS)
-        return NULL;
     const char *colon = strrchr(family->name, ':');
     json_t *spec = json_pack("{si}", "version", 1);
     document_set_text(spec, "name",
@@ -187,12 +216,23 @@ static json_t *make_offer(const SpecOffer *offer, const Family *family) {
     if (product > (double)grid.points.count)
         document_set_text(document_add_named(document_list(spec, "rules"), "in-the-binary"),
                           "require", condition(&grid, family, NULL));
+    if (!validity_holds(document_dump(spec, JSON_COMPACT)))
+        return NULL;
     json_t *entry = json_object();
     document_set_text(entry, "name", family->name);
     document_set_count(entry, "instances", family->instances.count);
     json_object_set_new(entry, "spec", spec);
     if (offer->has_run)
         document_set_text(entry, "only", condition(&grid, family, offer->has_run));
+    return entry;
+}
+
+/* The most readable spec that is valid: a parameter's name or a value may not serve as it is. */
+static json_t *find_offer(const SpecOffer *offer, const Family *family) {
+    json_t *entry = NULL;
+    for (int has_names = 1; has_names >= 0; has_names--)
+        for (int has_labels = 0; has_labels <= 1 && !entry; has_labels++)
+            entry = make_offer(offer, family, has_names, has_labels);
     return entry;
 }
 
@@ -208,7 +248,7 @@ void spec_offer_report(json_t *report, const SpecOffer *offer) {
     foreach (template, json_object_get(ranking, "templates")) {
         size_t place = map_find(&names, document_text(template, "name"));
         json_t *entry = place < families.count && suits(offer, families.items[place])
-                            ? make_offer(offer, families.items[place])
+                            ? find_offer(offer, families.items[place])
                             : NULL;
         if (entry) {
             json_object_set_new(report, "first_spec", entry);

@@ -142,12 +142,18 @@ static void set_unused(json_t *object, Unused unused, bool is_timed) {
 }
 
 /* The size of a kernel's own cubin, as measured with nvJitLink 13. From sm_100 on, a cubin has its
- * code in a second form too. Where there is no code yet, the IR stands in. */
-static uint64_t prelinked_size(const Copy *copy, size_t name_length) {
+ * code in a second form too. Where there is no code yet, the IR stands in. A build that
+ * compresses its cubins compresses this one too, though without its neighbours' help. */
+static uint64_t prelinked_size(const Inventory *inventory, const Copy *copy, size_t name_length) {
     enum { OVERHEAD = 4200, NEWER_OVERHEAD = 6000, NEWER = 100, NAME_COPIES = 10 };
+    enum { PACKED_OVERHEAD = 1600, BEST_RATIO = 10 };
     if (copy->cost.prelinked)
         return copy->cost.prelinked_bytes;
     uint64_t code = cost_size(copy->cost);
+    if (copy->image->entry->codec != CODEC_NONE) {
+        uint64_t share = inventory->shares.items[copy->share].bytes;
+        return PACKED_OVERHEAD + (share > code / BEST_RATIO ? share : code / BEST_RATIO);
+    }
     return code + (NAME_COPIES * name_length) +
            (copy->image->entry->architecture < NEWER ? OVERHEAD : NEWER_OVERHEAD + (code * 2 / 5));
 }
@@ -162,7 +168,7 @@ static uint64_t stripped_bytes(const Inventory *inventory, const bool *has_run) 
             const Copy *copy = instances_copy(inventory, instance, i);
             bytes += copy->image->unit != unit ? length : 0;
             unit = copy->image->unit;
-            bytes += has_run[n] ? prelinked_size(copy, length) : 0;
+            bytes += has_run[n] ? prelinked_size(inventory, copy, length) : 0;
         }
     }
     return bytes;

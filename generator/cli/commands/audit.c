@@ -275,7 +275,7 @@ const Command command_audit = {
     .summary = "Show what costs the bytes and the build time, and what to change",
     .examples = "instgen audit libann.so --arch 90\n"
                 "instgen audit build --html audit.html\n"
-                "instgen audit build --profile run.jsonl --header src --first-spec scan.json\n"
+                "instgen audit build --profile run.profile --header src --first-spec scan.json\n"
                 "instgen audit libann.so --baseline sizes.json --max-growth 5%\n",
     .least = 1,
     .most = SIZE_MAX,
