@@ -106,20 +106,42 @@ uint64_t arch_allowed(Archs list, Strings patterns) {
     return set;
 }
 
-/* What the first pattern with a target makes of one of the build's architectures. Where the
- * target's machine code would not run on that GPU, its PTX does. */
+static bool others_allow(ArchRules rules, size_t own, Arch arch) {
+    for (size_t r = 0; r < rules.count; r++)
+        if (r != own && !allows(rules.items[r], arch))
+            return false;
+    return true;
+}
+
+/* Where the target's machine code would not run on the GPU of `arch`, its PTX does. */
+static Arch in_place_of(Arch target, Arch arch) {
+    target.real = arch.real && runs_on(target, false, arch.number);
+    target.ptx = arch.ptx || !target.real;
+    return target;
+}
+
+/* What the patterns with a target make of one of the build's architectures. A target with a suffix
+ * has features that the row needs, so it comes first, and if another rule forbids it the build's
+ * architecture takes that suffix. Any other is only a saving, which another rule may forbid. */
 static Arch substitute(ArchRules rules, Arch arch) {
+    Arch result = arch;
+    bool is_replaced = false;
     for (size_t r = 0; r < rules.count; r++) {
         for (size_t p = 0; p < rules.items[r].count; p++) {
             ArchPattern pattern = pattern_of(rules.items[r].items[p]);
             if (!pattern.target.number || !has(&pattern, arch))
                 continue;
-            pattern.target.real = arch.real && runs_on(pattern.target, false, arch.number);
-            pattern.target.ptx = arch.ptx || !pattern.target.real;
-            return pattern.target;
+            bool is_allowed = others_allow(rules, r, pattern.target);
+            if (pattern.target.suffix && !is_allowed && !arch.suffix)
+                arch.suffix = pattern.target.suffix;
+            if (pattern.target.suffix)
+                return is_allowed ? in_place_of(pattern.target, arch) : arch;
+            if (is_allowed && !is_replaced)
+                result = in_place_of(pattern.target, arch);
+            is_replaced |= is_allowed;
         }
     }
-    return arch;
+    return result;
 }
 
 static uint64_t allowed_by_all(Archs list, ArchRules rules) {

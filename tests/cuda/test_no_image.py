@@ -139,7 +139,8 @@ def test_a_bounded_rule_keeps_a_row_off_gpus_that_could_run_its_code(instgen, tm
 def test_a_substitute_reaches_cmake_and_leaves_no_row_out(instgen, tmp_path):
     rules = [["80 for 8x"], ["90a for 90"], ["80 for 86", "90"]]
     result = generate(instgen, tmp_path, spec_for(rules), ["86-real", "90-real"])
-    groups = [line for line in (tmp_path / "demo.cmake").read_text().splitlines() if "_architectures" in line]
+    groups = [line for line in (tmp_path / "demo.cmake").read_text().splitlines()
+              if "_group_" in line and "_architectures" in line]
     assert result.stderr == ""
     assert [line.split(" ", 1)[1] for line in groups] == ["80-real)", "90a-real)", "80-real 90-real)"]
 

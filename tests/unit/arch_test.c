@@ -53,6 +53,17 @@ Test(arch, rules_bound_exclude_and_substitute) {
     }
 }
 
+Test(arch, a_substitute_never_takes_away_what_another_rule_asks_for) {
+    static const char *const cases[][3] = {
+        {"80 89 90", "80 for 80+;89+", "89 90"},   {"80 90", "80 for 80+;90a for 90", "90a"},
+        {"90", "90 for 90+;90a for 90", "90a"},    {"86 90", "80 for 80+;80+,90a for 90", "80 90a"},
+        {"80 89", "80 for 8x;86 for 86-89", "86"}, {"103-real", "100f for 10x;103+", "103f-real"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Archs built = arch_under_rules(list_of(cases[i][0]), rules_of(cases[i][1]));
+        cr_expect_str_eq(text_join(arch_spellings(built), " "), cases[i][2], "%s", cases[i][1]);
+    }
+}
+
 Test(arch, run_time_targets_put_a_substitute_first) {
     static const char *const cases[][2] = {{"90a,80+", "80+ 90a"},
                                            {"90a for 90,80+", "90a 80+ 90"},
