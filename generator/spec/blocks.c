@@ -14,8 +14,16 @@ static void admit(const Spec *spec, const Variable *variable, const Node *item, 
     text->text = scalar_spelling(item);
     Expr *name = bind_variable(bind_node(OP_TEXT, item->at), variable);
     const bool *truth = bind_equal(spec, name, text, item->at)->truth;
-    for (uint32_t cell = 0; cell < variable->cell_count; cell++)
-        admits[cell % axis->count] |= truth[cell];
+    for (uint32_t cell = 0; cell < variable->cell_count; cell++) {
+        uint32_t value = cell % axis->count;
+        if (truth[cell] != truth[value])
+            diag_fatal(
+                item->at,
+                "with %s=%s, other axes decide whether %s is '%s', and a block is a product; "
+                "list the labels of %s, or use a rule",
+                axis->name, axis_label(axis, value), variable->name, text->text, axis->name);
+        admits[value] |= truth[cell];
+    }
 }
 
 static void read_member(const Spec *spec, Block *block, const Node *member) {
