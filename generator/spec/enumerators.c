@@ -12,12 +12,15 @@ static const char *read_line(const char *text, Position at, const char *what) {
     return text_trim(text);
 }
 
-/* A bare name is looked up in the enum. Anything else must convert to it without a cast. */
+/* A bare name is looked up in the enum. Anything else must convert to it as a template argument
+ * does, which a constant of another enum does not. */
 static uint32_t add_fact(Spec *spec, const char *type, const Enumerator *enumerator) {
     const char **text = NEW(const char *, 1);
     *text = text_is_identifier(enumerator->text)
                 ? arena_format("static_cast<long long>(%s::%s)", type, enumerator->text)
-                : arena_format("static_cast<long long>(%s{%s})", type, enumerator->text);
+                : arena_format(
+                      "static_cast<long long>(static_cast<%s>(std::integral_constant<%s, (%s)>{}))",
+                      type, type, enumerator->text);
     Variable *question = NEW(Variable, 1);
     *question = (Variable){
         .name = type, .kind = VALUE_TEXT, .axis = NONE, .cell_count = 1, .spellings = text};

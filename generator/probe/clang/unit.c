@@ -104,7 +104,8 @@ bool unit_index(const Session *session, const char *text, IndexerCallbacks *call
 }
 
 bool unit_needs_traits(const char *text) {
-    return strstr(text, "std::is_") || strstr(text, "<__typeof__(");
+    return strstr(text, "std::is_") || strstr(text, "std::integral_constant<") ||
+           strstr(text, "<__typeof__(");
 }
 
 const char *unit_place(CXSourceLocation location) {

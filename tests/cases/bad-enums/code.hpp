@@ -1,4 +1,4 @@
-enum kind { A, B, C = A };
+enum kind : int { A, B, C = A };
 enum other { D };
 #ifdef WIDE
 enum moved { E = 8 };
