@@ -74,6 +74,15 @@ platform_pytorch() {
     "$work/venv/bin/python" -m pytest -q tests/cuda/test_torch.py
 }
 
+# Compiles with Debian's ROCm, whose layout needs these flags and a CMake from 3.28 on.
+platform_hip() {
+    has hipcc || fail "HIP's check needs hipcc (Debian: hipcc)"
+    make_venv cmake==3.31.6
+    HIPCXX=${HIPCXX:-clang++-15} INSTGEN_TEST_CMAKE=$work/venv/bin/cmake \
+        HIPFLAGS=${HIPFLAGS:---rocm-path=/usr --rocm-device-lib-path=/usr/lib/x86_64-linux-gnu/amdgcn/bitcode} \
+        $python -m pytest -q tests/hip
+}
+
 mapfile -t known < <(compgen -A function platform_ | sed 's/^platform_//')
 (($#)) || set -- "${known[@]}"
 for platform in "$@"; do

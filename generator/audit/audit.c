@@ -41,9 +41,9 @@ static void add_notes(json_t *report, const Audit *audit, const Inventory *inven
             is_present = text_equal(inventory_architecture(inventory->images.items[e].entry),
                                     inventory->wanted.items[i]);
         if (!is_present)
-            document_append(
-                report, "notes",
-                arena_format("There is no code for sm_%s.", inventory->wanted.items[i]));
+            document_append(report, "notes",
+                            arena_format("There is no code for %s.",
+                                         inventory_full_name(inventory->wanted.items[i])));
     }
 }
 

@@ -13,10 +13,14 @@
 #define FIELD(region, type, member)                                                                \
     region_number(region, offsetof(type, member), sizeof(((type *)0)->member))
 
-bool cubin_is(Region region) {
+static bool is_for(Region region, uint64_t machine) {
     return region.size >= sizeof(Elf64_Ehdr) && region_starts_with(region, ELFMAG) &&
            region.bytes[EI_CLASS] == ELFCLASS64 && region.bytes[EI_DATA] == ELFDATA2LSB &&
-           FIELD(region, Elf64_Ehdr, e_machine) == EM_CUDA;
+           FIELD(region, Elf64_Ehdr, e_machine) == machine;
+}
+
+bool cubin_is(Region region) {
+    return is_for(region, EM_CUDA);
 }
 
 static Region element(Region table, size_t index, size_t size, const char *what) {
@@ -56,8 +60,10 @@ static void find_sections(Cubin *cubin) {
 
 static void find_symbols(Cubin *cubin) {
     size_t table = 0;
-    for (size_t i = 1; i < cubin->section_count && !table; i++)
-        table = FIELD(header_at(cubin, i), Elf64_Shdr, sh_type) == SHT_SYMTAB ? i : 0;
+    for (size_t i = 1, type = 0; i < cubin->section_count && type != SHT_SYMTAB; i++) {
+        type = FIELD(header_at(cubin, i), Elf64_Shdr, sh_type);
+        table = type == SHT_SYMTAB || type == SHT_DYNSYM ? i : table;
+    }
     if (!table)
         region_fail(cubin->file, 0, "damaged: the cubin has no symbol table");
     cubin->symbols = table_at(cubin, table);
@@ -81,6 +87,16 @@ Cubin cubin_open(Region region) {
     find_sections(&cubin);
     find_symbols(&cubin);
     return cubin;
+}
+
+Cubin cubin_open_code_object(Region region) {
+    enum { AMDGPU = 224 };
+    if (!is_for(region, AMDGPU))
+        region_fail(region, 0, "damaged: a code object for an AMD GPU should start here");
+    Cubin object = {.file = region};
+    find_sections(&object);
+    find_symbols(&object);
+    return object;
 }
 
 uint64_t cubin_size(const Cubin *cubin) {
@@ -117,7 +133,9 @@ CubinSection cubin_section(const Cubin *cubin, size_t index) {
     return (CubinSection){region_string(cubin->section_names, FIELD(header, Elf64_Shdr, sh_name)),
                           (uint32_t)FIELD(header, Elf64_Shdr, sh_type),
                           (uint32_t)FIELD(header, Elf64_Shdr, sh_info),
-                          FIELD(header, Elf64_Shdr, sh_size), FIELD(header, Elf64_Shdr, sh_offset)};
+                          FIELD(header, Elf64_Shdr, sh_size),
+                          FIELD(header, Elf64_Shdr, sh_offset),
+                          FIELD(header, Elf64_Shdr, sh_addr)};
 }
 
 Region cubin_content(const Cubin *cubin, CubinSection section) {

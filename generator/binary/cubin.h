@@ -19,7 +19,8 @@ typedef struct {
     uint32_t type; /* SHT_RELA... */
     uint32_t info; /* of relocations: the section that they change */
     uint64_t size;
-    uint64_t offset; /* in the cubin */
+    uint64_t offset;  /* in the cubin */
+    uint64_t address; /* from which the values of a code object's symbols count */
 } CubinSection;
 
 typedef struct {
@@ -41,6 +42,8 @@ typedef struct {
 bool cubin_is(Region region);
 /* Checks the header and finds the tables. */
 Cubin cubin_open(Region region);
+/* The same for one of AMD's code objects, which has no `architecture`. */
+Cubin cubin_open_code_object(Region region);
 /* How far the tables of its header reach, which is a cubin's size among other data. */
 uint64_t cubin_size(const Cubin *cubin);
 /* 'a' or 'f' if the cubin was built for such a target, or else 0. */

@@ -21,14 +21,15 @@ typedef struct {
     Codec codec;
     uint32_t architecture; /* 90 for sm_90a */
     char suffix;           /* 'a', 'f' or 0 */
-    uint64_t flags;        /* as stored */
-    uint64_t size;         /* of the content, once decompressed */
-    uint64_t start;        /* of the content, in the decompressed payload */
-    uint64_t whole_size;   /* of the decompressed payload */
-    const char *source;    /* the name that nvcc records with debug information; or NULL */
-    size_t container;      /* which of the region's containers holds it, from 0 */
-    Region stored;         /* the whole entry: header, payload and padding */
-    Region payload;        /* the content as stored */
+    const char *gfx;     /* in an offload bundle: AMD's name, for which `architecture` is a hash */
+    uint64_t flags;      /* as stored */
+    uint64_t size;       /* of the content, once decompressed */
+    uint64_t start;      /* of the content, in the decompressed payload */
+    uint64_t whole_size; /* of the decompressed payload */
+    const char *source;  /* the name that nvcc records with debug information; or NULL */
+    size_t container;    /* which of the region's containers holds it, from 0 */
+    Region stored;       /* the whole entry: header, payload and padding */
+    Region payload;      /* the content as stored */
 } FatbinEntry;
 
 typedef LIST(FatbinEntry) FatbinEntries;

@@ -16,6 +16,7 @@ typedef struct {
     HostObject *object;
     uint32_t *group_of; /* per section, the number of its group's section; or 0 */
     Group *groups;      /* per section */
+    bool *is_handle;    /* per symbol: it is the variable whose address stands for a HIP kernel */
     Map guards;         /* of the variables that get their first value at run time */
 } Isolation;
 
@@ -48,6 +49,34 @@ static bool is_shared(const HostSymbol *symbol) {
     return ELF64_ST_BIND(symbol->entry.st_info) != STB_LOCAL;
 }
 
+/* A handle holds the address of its kernel's stub. */
+static void find_handles(Isolation *isolation) {
+    const HostObject *object = isolation->object;
+    Map places = {0};
+    for (size_t s = 1; s < object->sections.count; s++) {
+        const HostSection *table = &object->sections.items[s];
+        for (size_t at = 0;
+             table->header.sh_type == SHT_RELA && at + sizeof(Elf64_Rela) <= table->content.size;
+             at += sizeof(Elf64_Rela)) {
+            Elf64_Rela relocation;
+            memcpy(&relocation, table->content.bytes + at, sizeof relocation);
+            size_t symbol = ELF64_R_SYM(relocation.r_info);
+            if (symbol < object->symbols.count &&
+                strstr(object->symbols.items[symbol].name, "__device_stub__"))
+                map_add(&places, arena_format("%zu %zu", (size_t)table->header.sh_info,
+                                              (size_t)relocation.r_offset));
+        }
+    }
+    for (size_t i = 1; places.keys.count && i < object->symbols.count; i++) {
+        Elf64_Sym entry = object->symbols.items[i].entry;
+        isolation->is_handle[i] =
+            ELF64_ST_TYPE(entry.st_info) == STT_OBJECT &&
+            ELF64_ST_BIND(entry.st_info) == STB_WEAK &&
+            map_find(&places, arena_format("%zu %zu", (size_t)host_object_section_of(object, i),
+                                           (size_t)entry.st_value)) != NOT_FOUND;
+    }
+}
+
 /* The compiler's own helpers, whose names are reserved, are alike everywhere. */
 static void read_symbols(Isolation *isolation, Strings templates) {
     const HostObject *object = isolation->object;
@@ -59,6 +88,7 @@ static void read_symbols(Isolation *isolation, Strings templates) {
         if (!is_shared(symbol) || group == isolation->groups)
             continue;
         bool is_code = ELF64_ST_TYPE(symbol->entry.st_info) == STT_FUNC ||
+                       isolation->is_handle[i] ||
                        text_starts_with_any(symbol->name, "_ZTV _ZTT _ZTC");
         group->has_code |= is_code && !text_starts_with(symbol->name, "__");
         group->has_variable |= !is_code;
@@ -143,9 +173,12 @@ static bool is_renamed(const Isolation *isolation, uint32_t group) {
 
 void isolation_apply(HostObject *object, const char *suffix, Strings templates) {
     size_t sections = object->sections.count, symbols = object->symbols.count;
-    Isolation isolation = {
-        .object = object, .group_of = NEW(uint32_t, sections), .groups = NEW(Group, sections)};
+    Isolation isolation = {.object = object,
+                           .group_of = NEW(uint32_t, sections),
+                           .groups = NEW(Group, sections),
+                           .is_handle = NEW(bool, symbols)};
     read_groups(&isolation);
+    find_handles(&isolation);
     read_symbols(&isolation, templates);
     bool *is_signature = NEW(bool, symbols);
     for (uint32_t s = 1; s < sections; s++) {
@@ -159,10 +192,12 @@ void isolation_apply(HostObject *object, const char *suffix, Strings templates) 
         HostSymbol symbol = object->symbols.items[i];
         uint32_t number = is_shared(&symbol) ? group_of_symbol(&isolation, i) : 0;
         const Group *group = &isolation.groups[number];
-        if (is_renamed(&isolation, number) && (group->has_template || !group->is_used))
+        bool is_handle = isolation.is_handle[i]; /* which Clang may leave outside any group */
+        if (is_handle ||
+            (is_renamed(&isolation, number) && (group->has_template || !group->is_used)))
             host_object_add_symbol(object, symbol.name, symbol.entry,
                                    host_object_section_of(object, i));
-        if (is_renamed(&isolation, number) || is_signature[i])
+        if (is_handle || is_renamed(&isolation, number) || is_signature[i])
             rename_symbol(object, i, suffix);
         else if (number && has_constant_value(&isolation, group, symbol.name))
             add_value_check(object, i);

@@ -12,6 +12,7 @@
 #define MAX_EXACT_UNITS 1000
 
 const Option pipeline_options[] = {
+    {"--language", "cuda|hip|c++", "compile in this language, whatever the spec says"},
     {"--only", "EXPR", "build just the rows where this is true, and their targets"},
     {"--profile", "FILE", "build just the rows that were recorded here; may be repeated"},
     {"--coverage", "SHARE", "of those, just the fewest that take this share of the calls: 99%"},
@@ -45,6 +46,7 @@ const Option compiler_options[] = {
     {"--std", "STANDARD", "17, c++20, gnu++17... (default: c++17)"},
     {"--arch", "LIST", "GPU architectures, as in CMAKE_CUDA_ARCHITECTURES or TORCH_CUDA_ARCH_LIST"},
     {"--cuda-path", "DIR", "the CUDA toolkit (default: that of the nvcc on PATH)"},
+    {"--rocm-path", "DIR", "ROCm, for HIP (default: ROCM_PATH, or that of the hipcc on PATH)"},
     {"--compiler", "PROGRAM", "the host compiler whose target and headers count"},
     {"--target-flag", "WORD", "one more word of the units' compile command; repeat it, in order"},
     {"--options-file", "FILE", "read more options from this file, one word a line"},
@@ -77,6 +79,7 @@ static ProbeOptions read_probe(const Arguments *arguments) {
                             .standard = read_standard(option_text(arguments, "--std")),
                             .target_flags = option_list(arguments, "--target-flag"),
                             .cuda_path = option_text(arguments, "--cuda-path"),
+                            .rocm_path = option_text(arguments, "--rocm-path"),
                             .compiler = option_text(arguments, "--compiler"),
                             .clang_arguments = option_list(arguments, "--clang-arg"),
                             .cache = cache ? cache : default_cache(),
@@ -86,6 +89,13 @@ static ProbeOptions read_probe(const Arguments *arguments) {
             diag_fatal(NOWHERE, "-D takes NAME or NAME=VALUE, not '%s'",
                        options.definitions.items[i]);
     return options;
+}
+
+static const char *read_language(const Arguments *arguments) {
+    const char *language = option_text(arguments, "--language");
+    if (language && text_index(text_split(SPEC_LANGUAGES, " "), language) == NOT_FOUND)
+        diag_fatal(NOWHERE, "--language takes cuda, hip or c++, not '%s'", language);
+    return language;
 }
 
 static Mode read_mode(const char *name) {
@@ -158,6 +168,7 @@ PipelineOptions options_read(const Arguments *arguments) {
                                .exported = option_flag(arguments, "--export"),
                                .isolated = option_flag(arguments, "--isolated"),
                                .slot_tag = option_text(arguments, "--export-slots")};
+    options.language = read_language(arguments);
     options.probe = read_probe(arguments);
     options.mode = read_mode(option_text(arguments, "--mode"));
     if (options.slot_tag && options.mode == MODE_DEFERRED)

@@ -4,7 +4,7 @@
 # A stored call is a set of variables, which the other files read:
 #   call         its number                 title       how messages name it
 #   target       the user's target          helper      its object library, if it may need one
-#   name         the spec's name            language    CXX or CUDA
+#   name         the spec's name            language    CXX, CUDA or HIP
 #   output_dir   where the output goes      memory_mib  MEMORY as a number
 #   folder       the calling folder's build folder
 #   arg_KEYWORD  the arguments, packed, with absolute paths
@@ -16,7 +16,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/calibrate.cmake")
 macro(_instgen_add_keywords)
   set(flags JIT BUNDLE_TOOLKIT NO_CLANG EXPORT)
   set(switches TIME PRIVATE PRIVATE_VARIABLES STRIP)
-  set(values UNITS JOBS ONLY MODE COSTS LAYOUT PROFILE COVERAGE MEMORY SPLIT)
+  set(values UNITS JOBS ONLY MODE COSTS LAYOUT PROFILE COVERAGE MEMORY SPLIT LANGUAGE)
   set(lists INCLUDE_DIRS DEFINITIONS CLANG_ARGS JIT_FLAGS ARCHITECTURES DIVIDE_AMONG)
 endmacro()
 
@@ -62,6 +62,9 @@ function(_instgen_add_check)
   if("${arg_SPEC}" STREQUAL "")
     message(FATAL_ERROR "${title}: SPEC is required.")
   endif()
+  if(DEFINED arg_LANGUAGE AND NOT arg_LANGUAGE MATCHES "^(CUDA|HIP|CXX|cuda|hip)$")
+    message(FATAL_ERROR "${title}: LANGUAGE takes CUDA, HIP or CXX, not '${arg_LANGUAGE}'.")
+  endif()
   if(arg_STRIP AND NOT arg_MODE STREQUAL "deferred")
     message(FATAL_ERROR "${title}: STRIP needs MODE deferred.")
   endif()
@@ -85,8 +88,11 @@ function(_instgen_add_read_spec)
   endforeach()
 
   set(language CXX)
-  if(spelling STREQUAL "cuda")
-    set(language CUDA)
+  if(NOT "${arg_LANGUAGE}" STREQUAL "")
+    set(spelling "${arg_LANGUAGE}")
+  endif()
+  if(spelling MATCHES "^(cuda|hip)$")
+    string(TOUPPER "${spelling}" language)
   endif()
   _instgen_variable(enabled CMAKE_${language}_COMPILER_LOADED)
   if(NOT enabled)
@@ -103,6 +109,10 @@ function(instgen_add target)
   _instgen_add_keywords()
   cmake_parse_arguments(PARSE_ARGV 1 arg "${flags};${switches}" "SPEC;${values}" "${lists}")
   _instgen_add_check()
+  if(DEFINED arg_LANGUAGE) # as the generator spells it
+    string(REPLACE CXX c++ arg_LANGUAGE "${arg_LANGUAGE}")
+    string(TOLOWER "${arg_LANGUAGE}" arg_LANGUAGE)
+  endif()
   set(memory_mib "")
   if(NOT "${arg_MEMORY}" STREQUAL "")
     _instgen_add_mebibytes(memory_mib "${arg_MEMORY}")

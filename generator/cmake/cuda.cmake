@@ -54,8 +54,8 @@ endfunction()
 
 # Stops at a call whose ARCHITECTURES cannot be meant.
 function(_instgen_cuda_check_own_architectures)
-  if(NOT language STREQUAL "CUDA")
-    message(FATAL_ERROR "${title}: ARCHITECTURES needs a CUDA spec.")
+  if(language STREQUAL "CXX")
+    message(FATAL_ERROR "${title}: ARCHITECTURES needs a CUDA spec, or a HIP one.")
   elseif("${arg_ARCHITECTURES}" STREQUAL "")
     message(FATAL_ERROR "${title}: ARCHITECTURES needs a value.")
   endif()

@@ -7,6 +7,7 @@
 #   toolchain.cmake  an estimate of a target's compile settings, as options of the generator
 #   confirm.cmake    the build's first step, which takes the real settings and follows header edits
 #   cuda.cmake       architecture lists
+#   hip.cmake        the same for HIP
 #   units.cmake      the generator's output, added to a target
 #   helper.cmake     the object library for units with their own architectures or job pool
 #   device.cmake     units that compile only their device code
@@ -32,6 +33,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/generator.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/genex.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/usage.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/cuda.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/hip.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/toolchain.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/helper.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/units.cmake")

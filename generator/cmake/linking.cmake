@@ -296,7 +296,7 @@ function(_instgen_linking_isolate)
     endif()
   endforeach()
   if(any)
-    _instgen_launcher_wrap(${target} "C;CXX;CUDA" isolate --)
+    _instgen_launcher_wrap(${target} "C;CXX;CUDA;HIP" isolate --)
   endif()
 endfunction()
 

@@ -64,6 +64,9 @@ endfunction()
 
 # Adds the units: to the target itself where that will do, since they then compile exactly as it does.
 function(_instgen_units_add_groups)
+  if(language STREQUAL "HIP")
+    _instgen_hip_spell_architectures()
+  endif()
   set(spell_architectures FALSE)
   set(target_architectures "")
   foreach(group IN LISTS instgen_groups)

@@ -38,7 +38,8 @@ static const char *folder_of(const Round *round, size_t unit) {
 }
 
 static const char *source_of(const Round *round, size_t unit) {
-    return file_join(folder_of(round, unit), round->build->plan->spec->is_cuda ? "u.cu" : "u.cpp");
+    return file_join(folder_of(round, unit),
+                     arena_format("u.%s", spec_extension(round->build->plan->spec)));
 }
 
 static const Context *context_of(const Round *round, size_t unit) {
@@ -87,6 +88,7 @@ static Strings command_of(const Round *round, size_t unit) {
     text_append(&command, round->build->flags_of(context_of(round, unit)));
     if (round->build->plan->spec->is_cuda)
         add_nvcc_flags(round, unit, &command);
+    text_append(&command, arch_offload_flags(context_of(round, unit)->architectures));
     const char *folder = folder_of(round, unit);
     const char *words[] = {"-MD",
                            "-MF",

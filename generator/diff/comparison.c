@@ -24,7 +24,8 @@ static const Manifest *manifest_of(const Pipeline *pipeline) {
 
 static void plan_older(void *context) {
     Older *older = context;
-    older->pipeline = pipeline_run(older->options, spec_parse(&older->source), PROBE_A_SAMPLE);
+    older->pipeline = pipeline_run(
+        older->options, spec_parse_as(&older->source, older->options->language), PROBE_A_SAMPLE);
 }
 
 /* A copy from version control lies anywhere, so it inherits the new spec's include path, which has

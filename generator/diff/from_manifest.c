@@ -40,6 +40,7 @@ static Spec *spec_of(const Manifest *manifest, Position at) {
     Spec *spec = NEW(Spec, 1);
     spec->name = manifest->name;
     spec->is_cuda = text_equal(manifest->language, "cuda");
+    spec->is_hip = text_equal(manifest->language, "hip");
     spec->row_count = 1;
     for (size_t a = 0; a < manifest->axes.count; a++)
         add_axis(spec, &manifest->axes.items[a], at);
@@ -50,7 +51,7 @@ static Spec *spec_of(const Manifest *manifest, Position at) {
 
 static void add_unit(Plan *plan, const ManifestUnit *stored, Position at) {
     Context context = {stored->headers, unit_flags_of_rules(stored->flags),
-                       .is_cuda = plan->spec->is_cuda};
+                       .is_cuda = plan->spec->is_cuda, .is_hip = plan->spec->is_hip};
     const char *mark = strrchr(stored->file, '_');
     unsigned long number = mark && mark[1] == 'u' ? strtoul(mark + 2, NULL, 10) : 0;
     bool sound =

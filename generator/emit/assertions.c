@@ -280,7 +280,7 @@ void assertions_fill_scope(const Plan *plan, const Assertions *assertions, Scope
         Scope *macro = scope_add(scope, "macros");
         scope_set(macro, "macro", question->text);
         scope_set_flag(macro, "on_device",
-                       plan->spec->is_cuda &&
+                       (plan->spec->is_cuda || plan->spec->is_hip) &&
                            (!question->context->on_host || question->device_only));
         scope_set_flag(macro, "defined", question->kind == ASK_MACRO || question->value);
         scope_set(macro, "value",

@@ -40,8 +40,8 @@ static const char *make_word(const char *text) {
 }
 
 static Strings make_flags(const Context *context) {
-    Strings flags = {0};
-    for (size_t i = 0; i < context->architectures.count; i++) {
+    Strings flags = arch_offload_flags(context->architectures);
+    for (size_t i = 0; context->is_cuda && i < context->architectures.count; i++) {
         Arch arch = context->architectures.items[i];
         const char *name = arch_name(arch);
         if (arch.real)

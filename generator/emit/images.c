@@ -22,6 +22,11 @@ static bool set_group(const Plan *plan, const Instance *instance, ArchRules rule
     bool is_built = plan->states[instance->row] == ROW_BUILT;
     Archs archs =
         is_built ? plan->contexts.list.items[instance->context]->architectures : (Archs){0};
+    scope_set(group, "architectures", text_join(arch_spellings(archs), ", "));
+    scope_set(group, "images", NULL);
+    scope_set(group, "barred", NULL);
+    if (plan->spec->is_hip) /* a code object runs on one architecture, so the list says all */
+        return archs.count;
     Buffer images = {0};
     for (const Arch *arch = archs.items; archs.count && arch < archs.items + archs.count; arch++)
         buffer_add_item(&images, ", ",
@@ -32,7 +37,6 @@ static bool set_group(const Plan *plan, const Instance *instance, ArchRules rule
         rules.count = 0;
     const char *barred = list_barred(
         rules, !is_built && spec_falls_back(plan->spec) ? arch_bars_at_run_time : arch_bars);
-    scope_set(group, "architectures", text_join(arch_spellings(archs), ", "));
     scope_set(group, "images", images.text);
     scope_set(group, "barred", barred);
     return images.text || barred;
@@ -62,6 +66,7 @@ const uint32_t *images_fill_scope(Output *output, const Instance **instances, Sc
     }
     scope_set_flag(scope, "checks_images", checks);
     if (checks)
-        map_add(&output->runtime, "runtime/load/image.h");
+        map_add(&output->runtime,
+                plan->spec->is_hip ? "runtime/load/gfx_image.h" : "runtime/load/image.h");
     return groups;
 }

@@ -26,7 +26,7 @@ static void add_instances(Manifest *manifest, const Plan *plan) {
 Manifest manifest_of_plan(const Plan *plan, Mode mode) {
     const Spec *spec = plan->spec;
     Manifest manifest = {.name = spec->name,
-                         .language = spec->is_cuda ? "cuda" : "c++",
+                         .language = spec_language(spec),
                          .kind = spec_kind_name(spec->kind),
                          .mode = mode};
     for (const Axis *axis = spec->axes; axis < spec->axes + spec->axis_count; axis++) {

@@ -18,6 +18,9 @@ Output *output_new(const Plan *plan, const EmitOptions *options) {
     scope_set(output->scope, "visibility", options->exported ? "default" : "hidden");
     scope_set_flag(output->scope, "exports_slots", options->slot_tag != NULL);
     scope_set_flag(output->scope, "is_cuda", plan->spec->is_cuda);
+    scope_set_flag(output->scope, "is_hip", plan->spec->is_hip);
+    scope_set(output->scope, "device_macro",
+              plan->spec->is_hip ? "__HIP_DEVICE_COMPILE__" : "__CUDA_ARCH__");
     scope_set(output->scope, "slot_type", "instgen_function");
     scope_set(output->scope, "loader", "instgen_load_linked");
     scope_set(output->scope, "compiler", "NULL");

@@ -12,5 +12,7 @@ typedef struct {
 
 /* Adds a file, such as "runtime/load/cache.h", with all that it includes. */
 void runtime_parts_add(RuntimeParts *parts, const char *file);
+/* Makes the parts call the HIP runtime, whose launch takes the arguments of CUDA's. */
+void runtime_parts_spell_for_hip(RuntimeParts *parts);
 
 #endif

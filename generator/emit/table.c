@@ -180,6 +180,8 @@ static void emit_runtime(Output *output) {
     if (map_find(&parts.files, "runtime/load/device.h") != NOT_FOUND)
         map_add(&output->needs, "cudart");
     Scope *scope = scope_new(output->scope);
+    if (output->plan->spec->is_hip)
+        runtime_parts_spell_for_hip(&parts);
     scope_set_strings(scope, "parts", parts.texts);
     output_render(output, output_name(output, "_runtime.h"), "runtime.h", scope);
 }
@@ -195,7 +197,9 @@ void emit_table(Output *output) {
     set_cells(scope, plan, ordered);
     scope_set(scope, "gives_function", spec->kind == KIND_FUNCTION || has_entry ? "true" : "false");
     scope_set(scope, "gives_kernel",
-              spec->kind == KIND_KERNEL || (has_entry && spec->is_cuda) ? "true" : "false");
+              spec->kind == KIND_KERNEL || (has_entry && (spec->is_cuda || spec->is_hip))
+                  ? "true"
+                  : "false");
     scope_set(scope, "declarations", output->declarations.text);
     scope_set(scope, "table_data", output->table_data.text);
     scope_set(scope, "definitions", output->definitions.text);

@@ -14,7 +14,7 @@ static Ways ways_of(const Plan *plan) {
     for (size_t i = 0; i < plan->instances.count; i++) {
         const Signature *signature =
             spec->kind == KIND_CLASS ? plan->instances.items[i].signature : NULL;
-        ways.launches |= signature ? signature->is_kernel : spec->is_cuda;
+        ways.launches |= signature ? signature->is_kernel : spec->is_cuda || spec->is_hip;
         ways.calls |= !signature || !signature->is_kernel;
     }
     return ways;

@@ -126,6 +126,21 @@ static void set_passes(const Output *output, const Context *context, Scope *scop
     scope_set(scope, "passes", is_known ? text_join(passes.keys, " && __CUDA_ARCH__ != ") : NULL);
 }
 
+static void set_gfx_passes(const Output *output, const Context *context, Scope *scope) {
+    Strings words = arch_offload_flags(context->architectures);
+    if (words.count && arch_equal(context->architectures, output->plan->architectures))
+        text_append(&words, output->options->target_flags);
+    if (words.count)
+        text_append(&words, context->flags);
+    Strings targets = flags_values(flags_parse(DRIVER_GCC, words), "--offload-arch=");
+    Map others = {0};
+    for (size_t i = 0; i < targets.count; i++)
+        map_add(&others, arena_format("!defined(__%.*s__)", (int)text_word_length(targets.items[i]),
+                                      targets.items[i]));
+    scope_set(scope, "least_passes", NULL);
+    scope_set(scope, "passes", targets.count ? text_join(others.keys, " && ") : NULL);
+}
+
 /* Make does not compare commands, and no build compares environments: only a change in a unit's
  * text compiles it again. So the text names what rows that are compiled at run time get too. */
 void unit_flags_fill_scope(const Output *output, const Context *context, Scope *scope) {
@@ -138,5 +153,5 @@ void unit_flags_fill_scope(const Output *output, const Context *context, Scope *
               mark ? arena_format("defined(%s)", mark)
                    : text_join(macro_conditions(output, context), " && "));
     set_twin_macros(output, context, scope);
-    set_passes(output, context, scope);
+    (context->is_hip ? set_gfx_passes : set_passes)(output, context, scope);
 }

@@ -40,7 +40,7 @@ typedef LIST(ManifestCount) ManifestCounts;
 
 typedef struct {
     const char *name;
-    const char *language; /* "cuda" or "c++" */
+    const char *language; /* "cuda", "hip" or "c++" */
     const char *kind;     /* "kernel", "function", "class" or "text" */
     Mode mode;
     LIST(ManifestAxis) axes;

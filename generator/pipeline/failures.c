@@ -99,7 +99,7 @@ const char *failures_where(const Context *context, const Fault *fault) {
     Buffer where = {0};
     for (size_t a = 0; a < archs.count; a++)
         if (fault->architectures >> a & 1)
-            buffer_add_item(&where, ", ", arena_format("sm_%s", arch_name(archs.items[a])));
+            buffer_add_item(&where, ", ", arch_full_name(archs.items[a]));
     if (fault->on_host)
         buffer_add_item(&where, ", ", "the host side");
     return arena_format("on %s", buffer_text(&where));

@@ -30,6 +30,7 @@ typedef struct {
 
 typedef struct {
     ProbeOptions probe;
+    const char *language; /* that replaces the spec's, or NULL */
     ArchRequest architectures;
     Mode mode;
     bool no_clang;        /* ask libclang nothing */

@@ -62,7 +62,7 @@ static const char *command_of(const PipelineOptions *options, const Plan *plan) 
     if (spec->kind == KIND_TEXT || options->pack.is_exact)
         return NULL;
     Buffer text = {0};
-    buffer_format(&text, "%d %d %d %d %d", spec->is_cuda, spec->kind == KIND_CLASS,
+    buffer_format(&text, "%s %d %d %d %d", spec_language(spec), spec->kind == KIND_CLASS,
                   (int)options->mode, options->exported, options->no_clang);
     const char *words[] = {probe->standard, probe->cuda_path, probe->compiler,
                            options->pack.share_key, options->slot_tag};

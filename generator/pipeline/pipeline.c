@@ -35,6 +35,10 @@ void pipeline_search_first(ProbeOptions *probe, const char *folder) {
 }
 
 static void check_kind(const PipelineOptions *options, const Spec *spec) {
+    if (spec->is_hip && (options->jit.on || options->mode != MODE_OBJECTS))
+        diag_fatal(NOWHERE, "%s needs NVIDIA's tools, and the language of %s is HIP; leave it out",
+                   options->jit.on ? "--jit" : arena_format("--mode %s", mode_name(options->mode)),
+                   spec->name);
     if (options->mode == MODE_DEFERRED && !spec->is_cuda)
         diag_fatal(spec->at, "--mode deferred puts off the compiling of CUDA kernels, and this "
                              "spec's language is C++");
@@ -53,7 +57,10 @@ static void check_kind(const PipelineOptions *options, const Spec *spec) {
 }
 
 /* `native` starts the driver, so the answer replaces the request for whoever copies the options. */
-static Archs resolve_architectures(PipelineOptions *options) {
+static Archs resolve_architectures(PipelineOptions *options, const Spec *spec) {
+    if (!spec->is_cuda && !spec->is_hip)
+        return (Archs){0};
+    architectures_check_vendor(options->architectures, spec->is_hip);
     Archs archs = architectures_resolve(options->architectures, options->probe.cuda_path);
     options->architectures = (ArchRequest){.named = archs};
     return archs;
@@ -104,7 +111,7 @@ static Pipeline *prepare(const PipelineOptions *given, Spec *spec, Strings compa
     *options = *given;
     check_kind(options, spec);
     pipeline_search_first(&options->probe, file_folder(spec->path));
-    Archs architectures = spec->is_cuda ? resolve_architectures(options) : (Archs){0};
+    Archs architectures = resolve_architectures(options, spec);
     pipeline->selection = parse_selection(options, spec);
     pipeline->packing = packing_new(options, spec);
     if (options->mode != MODE_DEFERRED)
@@ -246,7 +253,7 @@ const EmitOptions *pipeline_emit_options(const Pipeline *pipeline) {
         .target_flags = pipeline->options.probe.target_flags,
         .unit_memory_mib = (uint32_t)fmin(fmax(pipeline->packing.forecast.unit_mib, 1), INT32_MAX)};
     const ProbeOptions *probe = &pipeline->options.probe;
-    if (pipeline->plan->architectures.count)
+    if (pipeline->plan->architectures.count && pipeline->plan->spec->is_cuda)
         emit->flag_architectures = flag_architectures_ask(
             toolkit_nvcc(toolkit_find(probe->cuda_path)), probe->target_flags, probe->compiler);
     return emit;

@@ -102,6 +102,13 @@ static void add_nvcc_options(Strings *options, Strings words, Flags flags, Strin
         *LIST_ADD(*options) = arena_format("--arch=%s", text_join(arch_spellings(images), ","));
 }
 
+/* A unit with architectures of its own first takes the target's away. */
+static void add_hip_options(Strings *options, Flags flags, Strings own) {
+    Strings architectures = flags_values(flags, "--offload-arch=");
+    if (architectures.count && text_index(own, "--no-offload-arch=all") == NOT_FOUND)
+        *LIST_ADD(*options) = arena_format("--arch=%s", text_join(architectures, ","));
+}
+
 Strings real_options_read(const CompileCommand *command, Strings own) {
     bool is_cuda = text_ends_with(command->source, ".cu");
     Strings words = split_command(command), options = {0};
@@ -121,5 +128,7 @@ Strings real_options_read(const CompileCommand *command, Strings own) {
     }
     if (is_cuda)
         add_nvcc_options(&options, words, flags, own);
+    else if (text_ends_with(command->source, ".hip"))
+        add_hip_options(&options, flags, own);
     return options;
 }

@@ -57,7 +57,8 @@ static Files emit_samples(const void *context, const Observation *units, size_t 
     emit_mode(output);
     output->files = (Files){0};
     emit_units(output);
-    bool has_ptx = plan->spec->kind == KIND_KERNEL && pipeline->options.mode != MODE_DEFERRED;
+    bool has_ptx = plan->spec->kind == KIND_KERNEL && plan->spec->is_cuda &&
+                   pipeline->options.mode != MODE_DEFERRED;
     for (size_t u = 0; has_ptx && u < count; u++)
         if (units[u].rows.count)
             name_kernels(plan, &plan->units.items[u], &output->files.items[u].content);
@@ -74,7 +75,8 @@ static const char *find_compiler(const Pipeline *pipeline) {
                 "calibrate needs nvcc; put it on PATH, or name the toolkit with --cuda-path");
         return nvcc;
     }
-    const char *name = probe->compiler ? probe->compiler : "c++", *path = process_find(name);
+    const char *usual = pipeline->plan->spec->is_hip ? "hipcc" : "c++";
+    const char *name = probe->compiler ? probe->compiler : usual, *path = process_find(name);
     if (!path)
         diag_fatal(NOWHERE, "cannot find the compiler %s; name one with --compiler", name);
     return path;

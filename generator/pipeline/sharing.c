@@ -17,8 +17,9 @@ static Strings words_of(const Pipeline *pipeline, const Context *context) {
 
 /* A device link keeps one copy of device code too, and no launcher can prevent that. */
 static bool has_device_link(const Pipeline *pipeline, const Context *context) {
-    return pipeline->plan->spec->is_cuda &&
-           flags_find(flags_parse(DRIVER_NVCC, words_of(pipeline, context)),
+    const Spec *spec = pipeline->plan->spec;
+    return (spec->is_cuda || spec->is_hip) &&
+           flags_find(flags_parse(flags_driver(spec->is_cuda), words_of(pipeline, context)),
                       FLAG_NEEDS_DEVICE_LINK);
 }
 

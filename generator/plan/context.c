@@ -20,7 +20,10 @@ static void add_headers(const Spec *spec, Patterns patterns, const Row *row, Str
 Context context_of_row(const Spec *spec, const Row *row, const bool *applies, Archs architectures) {
     Context context = {.architectures = architectures,
                        .is_cuda = spec->is_cuda,
+                       .is_hip = spec->is_hip,
                        .on_host = spec->kind != KIND_KERNEL};
+    if (spec->is_hip)
+        *LIST_ADD(context.headers) = HIP_HEADER;
     add_headers(spec, spec->includes, row, &context.headers);
     for (size_t r = 0; applies && r < spec->rules.count; r++) {
         const Rule *rule = &spec->rules.items[r];

@@ -129,7 +129,7 @@ const char *plan_unit_file(const Spec *spec, uint32_t number) {
     const char *stem = spec->name;
     if (strlen(stem) > LONGEST_STEM)
         stem = arena_format("%.*s_%.8s", LONGEST_STEM - 9, stem, hash_hex(stem, strlen(stem)));
-    return arena_format("%s_u%03u.%s", stem, (unsigned)number, spec->is_cuda ? "cu" : "cpp");
+    return arena_format("%s_u%03u.%s", stem, (unsigned)number, spec_extension(spec));
 }
 
 const char *plan_check_file(const Spec *spec, uint32_t number) {

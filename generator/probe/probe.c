@@ -54,17 +54,20 @@ static Archs architectures_of(const Question *question) {
     return archs;
 }
 
-/* Whether a number is asked on CUDA's host side too, after the architectures. */
+static bool is_for_host_side(const Context *context) {
+    return (context->is_cuda || context->is_hip) && context->on_host;
+}
+
+/* Whether a number is asked on the host side too, after the architectures. */
 static bool has_host_pass(const Question *question) {
-    return question->kind < ASK_IDENTITY && question->context->is_cuda &&
-           question->context->on_host;
+    return question->kind < ASK_IDENTITY && is_for_host_side(question->context);
 }
 
 static Lane *lane_of(Probe *probe, const Question *question, Archs archs, size_t pass) {
     const Context *context = question->context;
     Arch arch = archs.items[pass < archs.count ? pass : archs.count - 1];
-    bool on_host = pass == archs.count ||
-                   (question->kind >= ASK_IDENTITY && context->is_cuda && context->on_host);
+    bool on_host =
+        pass == archs.count || (question->kind >= ASK_IDENTITY && is_for_host_side(context));
     size_t index = map_intern(&probe->session_names, arena_format("%p %s %d", (const void *)context,
                                                                   arch_name(arch), on_host));
     if (index == probe->sessions.count)
@@ -244,8 +247,8 @@ static void read_answer(Probe *probe, Question *question) {
             compare_host(question, first, answer);
         else if (!text_equal(shown(first), shown(answer)))
             question->error = arena_format(
-                "it differs between the architectures: %s on sm_%s, %s on sm_%s", shown(first),
-                arch_name(archs.items[0]), shown(answer), arch_name(archs.items[a]));
+                "it differs between the architectures: %s on %s, %s on %s", shown(first),
+                arch_full_name(archs.items[0]), shown(answer), arch_full_name(archs.items[a]));
         if (question->error)
             return;
         if (question->kind != ASK_FUNCTION || *answer != ANSWER_VALUE)

@@ -12,6 +12,7 @@ typedef struct {
     const char *standard;    /* such as "c++17"; a -std among the flags replaces it */
     Strings target_flags;    /* the build's other arguments for every unit, in its order */
     const char *cuda_path;   /* the toolkit, or NULL to look for it */
+    const char *rocm_path;   /* ROCm's folder, or NULL to look for it */
     const char *compiler;    /* the host compiler whose target and headers count, or NULL */
     Strings clang_arguments; /* for libclang alone, after all others */
     const char *cache;       /* a folder, or NULL for none */

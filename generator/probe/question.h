@@ -6,11 +6,11 @@
 
 /* What a translation unit starts with, and how it is compiled. */
 typedef struct {
-    Strings headers;     /* as they follow #include */
-    Strings flags;       /* from rules */
-    Archs architectures; /* none if nothing is known of them */
-    bool is_cuda;        /* or plain C++ */
-    bool on_host;        /* names are looked up on CUDA's host side, not the device's */
+    Strings headers;      /* as they follow #include */
+    Strings flags;        /* from rules */
+    Archs architectures;  /* none if nothing is known of them */
+    bool is_cuda, is_hip; /* neither for plain C++ */
+    bool on_host;         /* names are looked up on the host side, not the device's */
 } Context;
 
 typedef enum {

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "probe/build_flags.h"
 #include "probe/clang/library.h"
+#include "probe/hip.h"
 #include "toolchain/host.h"
 #include "toolchain/toolkit.h"
 
@@ -13,10 +14,11 @@
 #include <string.h>
 
 #define DEFAULT_ARCHITECTURE "75"
+#define DEFAULT_GFX "gfx906"
 
 Archs session_architectures(const Context *context) {
     Archs fallback = {0};
-    arch_add(&fallback, DEFAULT_ARCHITECTURE);
+    arch_add(&fallback, context->is_hip ? DEFAULT_GFX : DEFAULT_ARCHITECTURE);
     return context->architectures.count ? context->architectures : fallback;
 }
 
@@ -61,13 +63,20 @@ static void add_architecture(Strings *arguments, const Session *session) {
 static Strings user_arguments(const Session *session) {
     const ProbeOptions *options = session->options;
     Strings arguments = {0};
-    add_words(&arguments, session->context->is_cuda ? "-x cuda -nocudalib" : "-x c++");
-    if (session->context->is_cuda)
+    Reader reader = READER_LIBCLANG;
+    if (session->context->is_cuda) {
+        reader = READER_LIBCLANG_CUDA;
+        add_words(&arguments, "-x cuda -nocudalib");
         add_architecture(&arguments, session);
+    } else if (session->context->is_hip) {
+        reader = READER_LIBCLANG_HIP;
+        arguments = hip_arguments(session, flags_of(session));
+    } else {
+        add_words(&arguments, "-x c++");
+    }
     *LIST_ADD(arguments) = arena_format("-std=%s", options->standard);
     text_append(&arguments, host_macros_of_unknown_flags(
                                 options->compiler ? options->compiler : "c++", flags_of(session)));
-    Reader reader = session->context->is_cuda ? READER_LIBCLANG_CUDA : READER_LIBCLANG;
     text_append(&arguments, flags_for(reader, flags_of(session)));
     text_append(&arguments, options->clang_arguments);
     return arguments;
@@ -202,10 +211,10 @@ void session_depend_on_text(Session *session, const char *text) {
 }
 
 const char *session_where(const Session *session) {
-    if (!session->context->is_cuda)
+    if (!session->context->is_cuda && !session->context->is_hip)
         return "";
     return session->on_host ? "\n  (on the host side)"
-                            : arena_format("\n  (on sm_%s)", arch_name(session->arch));
+                            : arena_format("\n  (on %s)", arch_full_name(session->arch));
 }
 
 void session_close(const Session *session) {

@@ -9,7 +9,7 @@
 typedef struct {
     const ProbeOptions *options;
     const Context *context;
-    Arch arch;           /* for CUDA */
+    Arch arch;           /* for CUDA and HIP */
     bool on_host;        /* for CUDA: which side is parsed */
     const char *toolkit; /* for CUDA; NULL if there is none */
     Cache *cache;

@@ -66,7 +66,7 @@ static Lanes lanes_of(Run *run, const Context *context) {
         Archs archs = session_architectures(context);
         for (size_t a = 0; a < archs.count; a++)
             *LIST_ADD(*lanes) = open_lane(run, context, archs.items[a], UINT64_C(1) << a);
-        if (context->is_cuda && !run->trials->device_only)
+        if ((context->is_cuda || context->is_hip) && !run->trials->device_only)
             *LIST_ADD(*lanes) = open_lane(run, context, archs.items[archs.count - 1], 0);
     }
     return run->of_context.items[index];

@@ -6,6 +6,7 @@
 #include "report/suggest.h"
 #include "spec/row.h"
 #include "toolchain/arch_patterns.h"
+#include "toolchain/gfx.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -50,6 +51,11 @@ static Terms ask_sizes(const Pipeline *pipeline) {
     return sizes;
 }
 
+/* Without a suffix or features. */
+static const char *plain_name(Arch arch) {
+    return arch.gfx ? gfx_name(arch.number) : arena_format("%d", arch.number);
+}
+
 /* The architectures on which every row of the failure compiles, as a rule's list.
  * NULL unless that would mend them all. */
 static json_t *good_architectures(const Failure *failure) {
@@ -64,11 +70,12 @@ static json_t *good_architectures(const Failure *failure) {
     Strings list = {0};
     for (size_t a = 0; a < archs.count; a++) {
         Strings from = {0};
-        *LIST_ADD(from) = arena_format("%d+", archs.items[a].number);
+        *LIST_ADD(from) = arena_format("%s+", plain_name(archs.items[a]));
         if (arch_allowed(archs, from) == good)
             return json_output_texts(from);
         if (good >> a & 1)
-            *LIST_ADD(list) = arch_name(archs.items[a]);
+            *LIST_ADD(list) =
+                archs.items[a].gfx ? plain_name(archs.items[a]) : arch_name(archs.items[a]);
     }
     return list.count ? json_output_texts(list) : NULL;
 }

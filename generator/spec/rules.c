@@ -56,18 +56,26 @@ static const char *read_use(Spec *spec, Rule *rule, const Node *node, const Node
     return all.text;
 }
 
-static void read_architectures(const Spec *spec, Rule *rule, const Node *member) {
-    if (!spec->is_cuda)
-        diag_fatal(member->key_at, "'architectures' needs the language \"cuda\"");
+/* Returns the patterns that decide, in words. */
+static const char *read_architectures(const Spec *spec, Rule *rule, const Node *member) {
+    if (!spec->is_cuda && !spec->is_hip)
+        diag_fatal(member->key_at, "'architectures' needs the language \"cuda\" or \"hip\"");
     Node list = as_list(member);
     if (!list.count)
         diag_fatal(member->at, "'architectures' is empty; to remove rows, use 'require'");
+    Strings foreign = {0};
+    bool lists_foreign = false;
     for (const Node *item = list.items; item < list.items + list.count; item++) {
         const char *text = scalar_spelling(item), *fault = arch_pattern_fault(text);
         if (fault)
             diag_fatal(item->at, "%s", fault);
-        *LIST_ADD(rule->architectures) = text;
+        bool is_own = arch_pattern_is_gfx(text) == spec->is_hip;
+        Strings *patterns = is_own ? &rule->architectures : &foreign;
+        *LIST_ADD(*patterns) = text;
+        lists_foreign |= !is_own && *text != '!';
     }
+    rule->is_foreign = lists_foreign && !rule->architectures.count;
+    return text_list(rule->architectures.count ? rule->architectures : foreign);
 }
 
 /* A rule that tests a macro guards a build setting, and an imported one serves other specs too. */
@@ -102,8 +110,7 @@ static Rule read_rule(Spec *spec, const Node *written) {
         rule.condition = when ? arena_format("when %s, uses %s", when->string, uses)
                               : arena_format("uses %s", uses);
     } else if (rule.kind == RULE_ARCHITECTURES) {
-        read_architectures(spec, &rule, effect);
-        rule.condition = arena_format("only for %s", text_list(rule.architectures));
+        rule.condition = arena_format("only for %s", read_architectures(spec, &rule, effect));
     } else {
         rule.texts = rules_read_patterns(spec, effect);
     }

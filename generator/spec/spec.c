@@ -52,12 +52,22 @@ static Pattern read_extra(Spec *spec, const Node *root, const char *key, const c
     return read_pattern(spec, member, text_equal(key, "declare"));
 }
 
-static bool read_is_cuda(const Node *root) {
+static void read_language(Spec *spec, const Node *root, const char *instead) {
     const Node *language = node_optional(root, "language", NODE_STRING);
-    if (language && !text_equal(language->string, "cuda") && !text_equal(language->string, "c++"))
-        diag_fatal(language->at, "expected the language \"cuda\" or \"c++\", saw '%s'",
+    if (language && text_index(text_split(SPEC_LANGUAGES, " "), language->string) == NOT_FOUND)
+        diag_fatal(language->at, "expected the language \"cuda\", \"hip\" or \"c++\", saw '%s'",
                    language->string);
-    return !language || text_equal(language->string, "cuda");
+    const char *name = instead ? instead : language ? language->string : "cuda";
+    spec->is_cuda = text_equal(name, "cuda");
+    spec->is_hip = text_equal(name, "hip");
+}
+
+const char *spec_language(const Spec *spec) {
+    return spec->is_cuda ? "cuda" : spec->is_hip ? "hip" : "c++";
+}
+
+const char *spec_extension(const Spec *spec) {
+    return spec->is_cuda ? "cu" : spec->is_hip ? "hip" : "cpp";
 }
 
 Patterns spec_patterns(const Spec *spec) {
@@ -117,6 +127,8 @@ static void check_axes_are_used(const Spec *spec) {
 /* The units include these too, so the compiler sees whether they agree with the definitions. */
 static void read_declarations(Spec *spec, const Node *member) {
     Patterns patterns = rules_read_patterns(spec, member);
+    if (spec->is_hip && patterns.count)
+        *LIST_ADD(spec->declarations) = HIP_HEADER;
     for (const Pattern *pattern = patterns.items; pattern < patterns.items + patterns.count;
          pattern++) {
         if (pattern->pieces.count > 1)
@@ -127,7 +139,7 @@ static void read_declarations(Spec *spec, const Node *member) {
     }
 }
 
-Spec *spec_parse(const Source *source) {
+Spec *spec_parse_as(const Source *source, const char *language) {
     const Node *root = node_expect(node_parse(source), NODE_OBJECT);
     if (node_get(root, "version")) /* before the keys: a later version may have others */
         node_check_version(root, "this spec", SPEC_VERSION);
@@ -143,13 +155,13 @@ Spec *spec_parse(const Source *source) {
     spec->path = source->name;
     spec->at = root->at;
     *LIST_ADD(spec->files) = source->name;
-    spec->is_cuda = read_is_cuda(root);
+    read_language(spec, root, language);
     spec->prune_static_asserts = node_flag(root, "prune_static_asserts");
     const Node *instance = node_one_of(root, "a spec", KINDS);
     spec->kind = (Kind)text_index(text_split(KINDS, " "), instance->key);
-    if (spec->kind == KIND_KERNEL && !spec->is_cuda)
+    if (spec->kind == KIND_KERNEL && !spec->is_cuda && !spec->is_hip)
         diag_fatal(instance->key_at,
-                   "a kernel needs the language \"cuda\"; for C++ use 'function'");
+                   "a kernel needs the language \"cuda\" or \"hip\"; for C++ use 'function'");
 
     axes_load(spec, node_require(root, "axes", NODE_ARRAY));
     names_check_constants(spec);
@@ -176,6 +188,14 @@ Spec *spec_parse(const Source *source) {
     return spec;
 }
 
+Spec *spec_parse(const Source *source) {
+    return spec_parse_as(source, NULL);
+}
+
+Spec *spec_load_as(const char *path, const char *language) {
+    return spec_parse_as(source_read(path, MAX_SPEC_BYTES, NOWHERE), language);
+}
+
 Spec *spec_load(const char *path) {
-    return spec_parse(source_read(path, MAX_SPEC_BYTES, NOWHERE));
+    return spec_load_as(path, NULL);
 }

@@ -8,6 +8,10 @@
 #include <stdint.h>
 
 #define MAX_SPEC_BYTES ((size_t)16 << 20)
+#define SPEC_LANGUAGES "cuda hip c++"
+/* Comes before a HIP spec's own headers. nvcc includes its runtime's by itself, and hipcc does not.
+ */
+#define HIP_HEADER "<hip/hip_runtime.h>"
 #define MAX_AXES 32
 #define MAX_ROWS (UINT32_C(1) << 24)
 #define MAX_BUILT_ROWS (UINT32_C(1) << 17)
@@ -151,7 +155,8 @@ typedef struct {
     Strings unused;         /* parameters whose pointee type may change */
     Position unused_at;     /* of that list */
     bool force;             /* whether the target need not suit the request */
-    Strings architectures;  /* RULE_ARCHITECTURES: as written */
+    Strings architectures;  /* RULE_ARCHITECTURES: those of the spec's vendor, as written */
+    bool is_foreign;        /* it lists only the other vendor's, so it allows none */
     Patterns texts;         /* RULE_INCLUDE, RULE_FLAGS */
 } Rule;
 
@@ -159,10 +164,10 @@ typedef enum { KIND_KERNEL, KIND_FUNCTION, KIND_CLASS, KIND_TEXT } Kind;
 
 typedef struct {
     const char *name;
-    const char *path; /* as given */
-    Position at;      /* of the document */
-    Strings files;    /* every file that was read, the spec first */
-    bool is_cuda;     /* or plain C++ */
+    const char *path;     /* as given */
+    Position at;          /* of the document */
+    Strings files;        /* every file that was read, the spec first */
+    bool is_cuda, is_hip; /* neither for plain C++ */
     Kind kind;
     Pattern instance;  /* the kernel, function, class or text */
     Pattern signature; /* optional: the function type that picks an overload */
@@ -188,6 +193,13 @@ typedef struct {
 Spec *spec_load(const char *path);
 /* As spec_load, for text in memory. Other files are looked for beside `source->name`. */
 Spec *spec_parse(const Source *source);
+/* As those two, with one of SPEC_LANGUAGES in place of the spec's own; NULL keeps that. */
+Spec *spec_load_as(const char *path, const char *language);
+Spec *spec_parse_as(const Source *source, const char *language);
+/* One of SPEC_LANGUAGES. */
+const char *spec_language(const Spec *spec);
+/* The extension of a source in that language, without the dot. */
+const char *spec_extension(const Spec *spec);
 /* The key that gives the spec its kind: "kernel", "function", "class" or "text". */
 const char *spec_kind_name(Kind kind);
 /* How many values a request has: one for each axis, or for each of its keys. */

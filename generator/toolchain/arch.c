@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "runtime/load/image_runs.h"
+#include "toolchain/gfx.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,23 +17,32 @@ const char *arch_read(const char *text, Arch *arch) {
     return text;
 }
 
-static int rank(Arch arch) {
-    return arch.number * 256 + arch.suffix;
+static int compare(Arch a, Arch b) {
+    return a.number != b.number ? a.number - b.number : strcmp(arch_name(a), arch_name(b));
+}
+
+static bool read_item(const char *item, Arch *arch) {
+    *arch = (Arch){.number = gfx_number(item), .real = true};
+    if (arch->number) {
+        arch->gfx = item;
+        return true;
+    }
+    const char *rest = arch_read(item + (text_starts_with(item, "sm_") ? 3 : 0), arch);
+    if (!rest)
+        return false;
+    arch->real = !*rest || text_equal(rest, "-real");
+    arch->ptx = !*rest || text_equal(rest, "-virtual");
+    return arch->real || arch->ptx;
 }
 
 bool arch_add(Archs *list, const char *item) {
     Arch arch;
-    const char *rest = arch_read(item + (text_starts_with(item, "sm_") ? 3 : 0), &arch);
-    if (!rest)
-        return false;
-    arch.real = !*rest || text_equal(rest, "-real");
-    arch.ptx = !*rest || text_equal(rest, "-virtual");
-    if (!arch.real && !arch.ptx)
+    if (!read_item(item, &arch))
         return false;
     size_t place = 0;
-    while (place < list->count && rank(list->items[place]) < rank(arch))
+    while (place < list->count && compare(list->items[place], arch) < 0)
         place++;
-    if (place < list->count && rank(list->items[place]) == rank(arch)) {
+    if (place < list->count && compare(list->items[place], arch) == 0) {
         list->items[place].real |= arch.real;
         list->items[place].ptx |= arch.ptx;
         return true;
@@ -60,8 +70,8 @@ Archs arch_subset(Archs list, uint64_t set) {
 bool arch_runs_on(Archs list, int capability) {
     for (size_t i = 0; i < list.count; i++) {
         Arch arch = list.items[i];
-        if (instgen_image_runs(&(instgen_image){arch.number, arch.suffix, arch.real, arch.ptx},
-                               capability))
+        instgen_image image = {arch.number, arch.suffix, arch.real, arch.ptx};
+        if (arch.gfx ? arch.number == capability : instgen_image_runs(&image, capability))
             return true;
     }
     return false;
@@ -72,14 +82,26 @@ bool arch_equal(Archs a, Archs b) {
 }
 
 const char *arch_name(Arch arch) {
-    return arena_format("%d%.1s", arch.number, &arch.suffix);
+    return arch.gfx ? arch.gfx : arena_format("%d%.1s", arch.number, &arch.suffix);
+}
+
+const char *arch_full_name(Arch arch) {
+    return arch.gfx ? arch.gfx : arena_format("sm_%s", arch_name(arch));
+}
+
+Strings arch_offload_flags(Archs list) {
+    Strings flags = {0};
+    for (size_t i = 0; i < list.count; i++)
+        if (list.items[i].gfx)
+            *LIST_ADD(flags) = arena_format("--offload-arch=%s", list.items[i].gfx);
+    return flags;
 }
 
 Strings arch_spellings(Archs list) {
     Strings spellings = {0};
     for (size_t i = 0; i < list.count; i++) {
         Arch arch = list.items[i];
-        const char *form = !arch.ptx ? "-real" : !arch.real ? "-virtual" : "";
+        const char *form = arch.gfx ? "" : !arch.ptx ? "-real" : !arch.real ? "-virtual" : "";
         *LIST_ADD(spellings) = arena_format("%s%s", arch_name(arch), form);
     }
     return spellings;

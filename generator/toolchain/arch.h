@@ -1,4 +1,4 @@
-/* GPU architectures: lists as in CMAKE_CUDA_ARCHITECTURES. */
+/* GPU architectures: lists as in CMAKE_CUDA_ARCHITECTURES or CMAKE_HIP_ARCHITECTURES. */
 #ifndef INSTGEN_TOOLCHAIN_ARCH_H
 #define INSTGEN_TOOLCHAIN_ARCH_H
 
@@ -10,16 +10,17 @@
 #define MAX_ARCHITECTURES 64
 
 typedef struct {
-    int number;  /* 90 for sm_90a */
-    char suffix; /* 'a', 'f' or 0 */
-    bool real;   /* machine code is embedded */
-    bool ptx;    /* PTX is embedded */
+    int number;      /* 90 for sm_90a */
+    char suffix;     /* 'a', 'f' or 0 */
+    bool real;       /* machine code is embedded */
+    bool ptx;        /* PTX is embedded */
+    const char *gfx; /* AMD's name with its features, whose number gfx.h gives; NULL for NVIDIA */
 } Arch;
 
 /* In ascending order, each once. */
 typedef LIST(Arch) Archs;
 
-/* Adds one item, such as 80, 90a or 100f-real, to the list. False if it is none. */
+/* Adds one item, such as 80, 90a, 100f-real or gfx90a, to the list. False if it is none. */
 bool arch_add(Archs *list, const char *item);
 /* Reads a number and its suffix. Returns the rest of the text, or NULL. */
 const char *arch_read(const char *text, Arch *arch);
@@ -33,6 +34,10 @@ bool arch_runs_on(Archs list, int capability);
 bool arch_equal(Archs a, Archs b);
 /* "90a", without -real or -virtual. */
 const char *arch_name(Arch arch);
+/* "sm_90a" or "gfx90a". */
+const char *arch_full_name(Arch arch);
+/* The flags by which Clang compiles for the members that are AMD's. */
+Strings arch_offload_flags(Archs list);
 /* Each member as CMake spells it: "90a-real". */
 Strings arch_spellings(Archs list);
 

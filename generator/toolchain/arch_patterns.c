@@ -1,6 +1,7 @@
 #include "toolchain/arch_patterns.h"
 
 #include "base/text.h"
+#include "toolchain/gfx.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,8 +35,19 @@ static bool read_set(const char *text, ArchPattern *pattern) {
     return rest && !*rest && !last.suffix;
 }
 
+bool arch_pattern_is_gfx(const char *text) {
+    return text_starts_with(text + (*text == '!'), "gfx");
+}
+
 static bool read_pattern(const char *text, ArchPattern *pattern) {
     *pattern = (ArchPattern){.excludes = *text == '!'};
+    GfxRange range;
+    if (gfx_read_range(text + pattern->excludes, &range)) {
+        pattern->kind = SET_BOUNDED;
+        pattern->low.number = range.low;
+        pattern->high = range.high;
+        return true;
+    }
     Arch target = {0};
     const char *rest = arch_read(text, &target);
     if (!rest || !text_starts_with(rest, " for "))
@@ -58,7 +70,12 @@ static bool runs_on(Arch arch, bool as_ptx, int capability) {
 
 const char *arch_pattern_fault(const char *text) {
     ArchPattern pattern;
-    if (!read_pattern(text, &pattern))
+    bool is_read = read_pattern(text, &pattern);
+    if (arch_pattern_is_gfx(text) && (!is_read || pattern.high < pattern.low.number))
+        return arena_format("expected architectures such as gfx90a, gfx90a+, gfx908-gfx942, "
+                            "gfx11xx or !gfx906, saw '%s'",
+                            text);
+    if (!is_read)
         return arena_format(
             "expected architectures such as 90a, 80+, 80-89, 10x, !87 or 90a for 90, saw '%s'",
             text);

@@ -1,7 +1,7 @@
 /* The patterns of an `architectures` rule:
  *
  *   pattern = set | "!" set | architecture " for " set
- *   set     = architecture | number "+" | number "-" number | major "x"
+ *   set     = architecture | number "+" | number "-" number | major "x" | a range of gfx.h
  */
 #ifndef INSTGEN_TOOLCHAIN_ARCH_PATTERNS_H
 #define INSTGEN_TOOLCHAIN_ARCH_PATTERNS_H
@@ -16,6 +16,8 @@ typedef LIST(Strings) ArchRules;
 
 /* Why a text is no pattern; NULL if it is one. */
 const char *arch_pattern_fault(const char *text);
+/* Whether a pattern speaks of AMD's GPUs. A list is matched only with those of its own vendor. */
+bool arch_pattern_is_gfx(const char *text);
 /* The members of the list that one rule's patterns allow. */
 uint64_t arch_allowed(Archs list, Strings patterns);
 /* What a row is compiled for, in a build for `list`. */

@@ -85,10 +85,26 @@ ArchRequest architectures_parse(const char *list) {
                  !add_generation(&request.named, item))
             diag_fatal(
                 diag_advance(source_start("--arch", list), (size_t)(strstr(list, item) - list)),
-                "expected an architecture such as 80, 90a, 100f-real, 9.0+PTX or all, saw '%s'",
+                "expected an architecture such as 80, 90a, 100f-real, 9.0+PTX, gfx90a or all, saw "
+                "'%s'",
                 item);
     }
     return request;
+}
+
+void architectures_check_vendor(ArchRequest request, bool is_hip) {
+    const char *foreign = is_hip && request.keywords.count ? request.keywords.items[0] : NULL;
+    for (size_t i = 0; i < request.named.count && !foreign; i++)
+        if ((request.named.items[i].gfx != NULL) != is_hip)
+            foreign = arch_name(request.named.items[i]);
+    if (foreign && is_hip)
+        diag_fatal(NOWHERE,
+                   "--arch %s is for CUDA, and the language is HIP; name AMD's "
+                   "architectures, as in gfx90a,gfx1100",
+                   foreign);
+    if (foreign)
+        diag_fatal(NOWHERE, "--arch %s is for HIP, and the language is CUDA; add --language hip",
+                   foreign);
 }
 
 Archs architectures_resolve(ArchRequest request, const char *given_toolkit) {

@@ -7,16 +7,17 @@ static bool is_off(Flag flag) {
     return flag.value && text_is_among(flag.value, " false legacy null ");
 }
 
-static void add_for_libclang(Strings *words, Flag flag, bool is_cuda) {
+static void add_for_libclang(Strings *words, Flag flag, Reader reader) {
     unsigned traits = flag.kind->traits;
-    if (!(traits & FLAG_CHANGES_HEADERS) || (is_cuda && traits & FLAG_CHANGES_LANGUAGE))
+    if (!(traits & FLAG_CHANGES_HEADERS) ||
+        (reader == READER_LIBCLANG_CUDA && traits & FLAG_CHANGES_LANGUAGE))
         return;
     if (flag.kind->macro) {
         if (!is_off(flag))
             *LIST_ADD(*words) = arena_format("-D%s", flag.kind->macro);
         return;
     }
-    if (is_cuda && traits & FLAG_CHANGES_PROCESSOR)
+    if (reader != READER_LIBCLANG && traits & FLAG_CHANGES_PROCESSOR)
         *LIST_ADD(*words) = "-Xarch_host"; /* or clang takes -march for the GPU's */
     if (!(traits & FLAG_TAKES_VALUE)) {
         *LIST_ADD(*words) = flag.words.items[0];
@@ -98,6 +99,6 @@ Strings flags_for(Reader reader, Flags flags) {
         if (reader == READER_NVRTC)
             add_for_nvrtc(&words, resolved.items[i]);
         else
-            add_for_libclang(&words, resolved.items[i], reader == READER_LIBCLANG_CUDA);
+            add_for_libclang(&words, resolved.items[i], reader);
     return words;
 }

@@ -269,6 +269,16 @@ const FlagKind flag_table[] = {
     {"-msse2avx", NULL, GCC | PREFIX, NULL},
     {"-msseregparm", NULL, GCC | PREFIX, NULL},
 
+    /* Clang: HIP. */
+    {"--offload-arch=", NULL, GCC | PREFIX | FLAG_SETS_ARCHITECTURE, NULL},
+    {"--no-offload-arch=", NULL, GCC | PREFIX | FLAG_SETS_ARCHITECTURE, NULL},
+    {"--rocm-path=", NULL, GCC | PREFIX | FLAG_SETS_MACROS, NULL},
+    {"-nogpuinc", NULL, GCC | FLAG_SETS_MACROS, NULL},
+    {"-nogpulib", NULL, GCC, NULL},
+    {"-mwavefrontsize64", NULL, GCC | FLAG_SETS_MACROS, NULL},
+    {"-mno-wavefrontsize64", NULL, GCC | FLAG_SETS_MACROS, NULL},
+    {"-fgpu-rdc", NULL, GCC | FLAG_NEEDS_DEVICE_LINK | FLAG_SETS_MACROS, NULL},
+
     /* GCC and Clang: more flags. */
     {"-Wp,", NULL, GCC | PREFIX | FLAG_FORWARDS, NULL},
     {"-Xpreprocessor", NULL, GCC | VALUE | FLAG_FORWARDS, NULL},

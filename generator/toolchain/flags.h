@@ -103,6 +103,7 @@ Strings flags_files(Flags flags);
 typedef enum {
     READER_LIBCLANG,      /* those that change what a C++ header means */
     READER_LIBCLANG_CUDA, /* the same for CUDA */
+    READER_LIBCLANG_HIP,  /* and for HIP */
     READER_NVRTC,    /* macros, and nvcc's options that it has or must judge; no paths or -std */
     READER_NVJITLINK /* those that LTO-IR does not carry; not the architecture */
 } Reader;

@@ -30,11 +30,11 @@ static_assert({{text}},
 INSTGEN_FACT({{text}});
 {{/facts}}
 {{#macros}}
-#if {{#on_device}}defined(__CUDA_ARCH__) && {{/on_device}}{{#defined}}!{{/defined}}defined({{macro}})
+#if {{#on_device}}defined({{device_macro}}) && {{/on_device}}{{#defined}}!{{/defined}}defined({{macro}})
 #error instgen: {{name}} was generated when {{macro}} was {{^defined}}not {{/defined}}defined. Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.
 {{#value}}
 #else{{#on_device}}
-#ifdef __CUDA_ARCH__{{/on_device}}
+#ifdef {{device_macro}}{{/on_device}}
 INSTGEN_FACT(({{macro}}) == {{value}} && (({{macro}}) > 0) == ({{value}} > 0));{{#on_device}}
 #endif{{/on_device}}
 {{/value}}

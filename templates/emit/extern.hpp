@@ -38,7 +38,7 @@ extern template {{declarator}};
 {{#first}}
 
 /* Rows that others serve. Where a call of one does not link, make it through {{name}}.hpp. */
-#ifndef __CUDA_ARCH__
+#ifndef {{device_macro}}
 {{/first}}
 extern template {{declarator}}; /* {{*target}} */
 {{#redirect}}

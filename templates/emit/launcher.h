@@ -18,7 +18,7 @@
 {{/refusals}}
 {{#launches}}
 
-/* Finds a request's kernel and launches it, with `arguments` as cudaLaunchKernel takes them. */
+/* Finds a request's kernel and launches it, with `arguments` as {{#is_hip}}hip{{/is_hip}}{{^is_hip}}cuda{{/is_hip}}LaunchKernel takes them. */
 {{name}}_API instgen_status {{name}}_launch_unchecked(const {{name}}_key *key, instgen_config config, void **arguments);
 {{/launches}}
 

@@ -109,10 +109,10 @@ static const int barred_{{number}}[] = { {{barred}}, 0 };
 static instgen_status admit(const instgen_table *owner, uint32_t instance, instgen_code *code) {
     static const instgen_images images[] = {
 {{#groups}}
-        { {{#images}}images_{{number}}{{/images}}{{^images}}NULL{{/images}}, {{#barred}}barred_{{number}}{{/barred}}{{^barred}}NULL{{/barred}}, {{"architectures}} },
+        { {{^is_hip}}{{#images}}images_{{number}}{{/images}}{{^images}}NULL{{/images}}, {{#barred}}barred_{{number}}{{/barred}}{{^barred}}NULL{{/barred}}, {{/is_hip}}{{"architectures}} },
 {{/groups}}
     };
-    static bool everywhere[sizeof images / sizeof *images];
+    static {{#is_hip}}uint64_t{{/is_hip}}{{^is_hip}}bool{{/is_hip}} everywhere[sizeof images / sizeof *images];
     uint32_t group = owner->instances[instance].group;
     return instgen_admit(&images[group], &everywhere[group], code);
 }

@@ -27,8 +27,15 @@ template {{declarator}};
 {{text}}
 {{/text}}
 {{#address}}
+{{#is_hip}}
+extern "C" { // Clang would copy a constant into the device code
+{{#exports_slots}}INSTGEN_VISIBILITY_default{{/exports_slots}}{{^exports_slots}}INSTGEN_HIDDEN{{/exports_slots}} instgen_function {{slot}} = reinterpret_cast<instgen_function>({{address}});
+}
+{{/is_hip}}
+{{^is_hip}}
 extern "C" {{#exports_slots}}INSTGEN_VISIBILITY_default{{/exports_slots}}{{^exports_slots}}INSTGEN_HIDDEN{{/exports_slots}} const instgen_function {{slot}} =
     reinterpret_cast<instgen_function>({{address}});
+{{/is_hip}}
 {{/address}}
 {{/instances}}
 {{>alias_classes.hpp}}

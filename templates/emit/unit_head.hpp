@@ -13,12 +13,12 @@
 #endif
 {{/has_flags}}
 {{#twin_macros}}
-#if defined(__CUDA_ARCH__) && !({{condition}})
+#if defined({{device_macro}}) && !({{condition}})
 #error instgen: rows that are compiled at run time have {{condition}}, and this compile does not. Give generate its flags.
 #endif
 {{/twin_macros}}
 {{#passes}}
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ != {{passes}}
+#if defined({{device_macro}}) && {{#is_cuda}}__CUDA_ARCH__ != {{/is_cuda}}{{passes}}
 #error instgen: this unit was generated for the architectures {{unit_architectures}}, and is compiled for another. Give --arch those of the build.
 #endif
 {{#least_passes}}

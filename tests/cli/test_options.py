@@ -8,7 +8,7 @@ from support import write
 COMMANDS = [["plan"], ["explain"], ["check"], ["generate", "-o", "out"], ["calibrate", "-o", "costs.json"], ["headers"]]
 
 BAD_OPTIONS = [
-    (["--arch", "80;sm90"], "expected an architecture such as 80, 90a, 100f-real, 9.0+PTX or all, saw 'sm90'"),
+    (["--arch", "80;sm90"], "expected an architecture such as 80, 90a, 100f-real, 9.0+PTX, gfx90a or all, saw 'sm90'"),
     (["--std", "18"], "--std takes a C++ standard from 11 to 26"),
     (["-D", "=1"], "-D takes NAME or NAME=VALUE, not '=1'"),
     (["--mode", "fast"], "--mode takes objects, device or deferred, not 'fast'"),

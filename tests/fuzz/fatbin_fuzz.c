@@ -2,7 +2,7 @@
 #include "harness.h"
 
 #include "audit/read/calls.h"
-#include "audit/read/kernels.h"
+#include "audit/read/code_object.h"
 #include "audit/read/names.h"
 #include "audit/read/object.h"
 
@@ -16,13 +16,16 @@ static void read_pieces(Pieces pieces, Region file) {
         const FatbinEntry *entry = &pieces.items[i].entry;
         fuzz_require(entry->stored.offset + entry->stored.size <= file.size,
                      "an entry lies inside its file");
-        if (entry->whole_size > LARGEST_ENTRY || pieces.items[i].role == ROLE_DEFERRED)
+        if (entry->whole_size > LARGEST_ENTRY ||
+            (entry->kind == FATBIN_UNKNOWN && entry->codec == CODEC_UNKNOWN) ||
+            pieces.items[i].role == ROLE_DEFERRED)
             continue;
         Region content = fatbin_unpack(entry, &scratch);
         fuzz_require(content.size == entry->size, "an entry has the size that it declares");
-        Kernels kernels = entry->kind == FATBIN_CUBIN
-                              ? kernels_read(content, entry->codec, &memory).kernels
-                              : (Kernels){0};
+        if (entry->kind != FATBIN_CUBIN)
+            continue;
+        Kernels kernels = entry->gfx ? code_object_read(content, &memory).kernels
+                                     : kernels_read(content, entry->codec, &memory).kernels;
         for (size_t k = 0; k < kernels.count; k++)
             name_of_symbol(kernels.items[k].symbol);
     }

@@ -184,7 +184,7 @@ void architectures_find(Findings *findings) {
     Groups twins = {0}, ptx = {0};
     for (size_t i = 0; i < inventory->images.count; i++) {
         const Image *image = &inventory->images.items[i], *twin;
-        if (image->piece->role != ROLE_LOADED || image->is_unreadable)
+        if (image->piece->role != ROLE_LOADED || image->is_unreadable || image->entry->gfx)
             continue;
         if (image->entry->kind == FATBIN_PTX && !is_needed(inventory, image))
             add_needless(&ptx, image, "");

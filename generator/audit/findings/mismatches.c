@@ -16,7 +16,10 @@ static bool is_in_view(const ManifestUnit *unit, const Inventory *inventory) {
         const char *item = unit->architectures.items[i];
         if (!text_ends_with(item, "-virtual") &&
             (!inventory->wanted.count ||
-             text_index(inventory->wanted, arena_copy(item, strcspn(item, "-"))) != NOT_FOUND))
+             text_index(inventory->wanted,
+                        arena_copy(item, strlen(item) - (text_ends_with(item, "-real")
+                                                             ? strlen("-real")
+                                                             : 0))) != NOT_FOUND))
             return true;
     }
     return !unit->architectures.count;

@@ -38,6 +38,7 @@ static void find_weak_compression(Findings *findings) {
     const Inventory *inventory = findings->inventory;
     double all = 0, stored = 0, payloads = 0, unpacked = 0, sampled = 0, packed = 0;
     uint64_t of_codec[CODEC_UNKNOWN + 1] = {0};
+    const char *remedy = "--compress-mode=size, from CUDA 12.8 on";
     for (size_t i = 0; i < inventory->images.count; i++) {
         const Image *image = &inventory->images.items[i];
         const FatbinEntry *entry = image->entry;
@@ -45,6 +46,7 @@ static void find_weak_compression(Findings *findings) {
         if (!inventory_is_weak(inventory, image))
             continue;
         of_codec[entry->codec]++;
+        remedy = entry->gfx ? "--offload-compress, from Clang 18 on" : remedy;
         stored += (double)entry->stored.size;
         payloads +=
             (double)(entry->size < entry->whole_size ? entry->stored.size : entry->payload.size);
@@ -56,10 +58,8 @@ static void find_weak_compression(Findings *findings) {
     if (saving < LEAST_SAVING || saving < all / 10)
         return;
     Finding *finding = findings_add(findings, "compression", "fatbin entries");
-    finding_say(
-        finding,
-        "%s uncompressed and %s in LZ4; compile with --compress-mode=size, from CUDA 12.8 on",
-        text_count(of_codec[CODEC_NONE]), text_count(of_codec[CODEC_LZ4]));
+    finding_say(finding, "%s uncompressed and %s in LZ4; compile with %s",
+                text_count(of_codec[CODEC_NONE]), text_count(of_codec[CODEC_LZ4]), remedy);
     Map objects = {0};
     for (size_t i = 0; i < inventory->images.count; i++) {
         const Image *image = &inventory->images.items[i];
@@ -101,7 +101,8 @@ static void check_link(Findings *findings, const Link *link) {
                 document_bytes((double)link->loaded_bytes),
                 link->loaded_bytes < LINK_LIMIT ? "near" : "past",
                 100.0 * (double)link->loaded_bytes / (double)LINK_LIMIT,
-                largest ? ", or drop its largest architecture, sm_" : "", largest ? largest : "");
+                largest ? ", or drop its largest architecture, " : "",
+                largest ? inventory_full_name(largest) : "");
     document_set_count(finding->entry, "link_bytes", link->loaded_bytes);
     Map objects = {0};
     for (size_t o = 0; o < link->objects.count; o++)

@@ -16,7 +16,7 @@ static void add_stubs(Stubs *stubs, const AuditInstance *instance, bool always) 
         const Copy *copy = instances_copy(stubs->finding->inventory, instance, i);
         if (!copy->is_stub)
             continue;
-        const char *name = arena_format("sm_%s", inventory_architecture(copy->image->entry));
+        const char *name = inventory_full_name(inventory_architecture(copy->image->entry));
         map_add(&own, name);
         map_add(&stubs->architectures, name);
         finding_claim_copy(stubs->finding, copy);
@@ -55,12 +55,16 @@ static void find_in_family(Findings *findings, Matches matches, const Family *fa
                     everywhere.has_rows ? "a `require` rule leaves out what cannot run"
                                         : "if they are not meant to run, guard their launch with "
                                           "`if constexpr`, or remove it");
-    if (somewhere.finding)
-        finding_say(somewhere.finding, "%s with next to no code on %s; %s", count_of(&somewhere),
-                    text_join(somewhere.architectures.keys, ", "),
-                    somewhere.has_rows ? "an `architectures` rule leaves those out"
-                                       : "if they are not launched there, instantiate them in "
-                                         "sources that have no -gencode for that");
+    if (!somewhere.finding)
+        return;
+    bool is_gfx = text_starts_with(somewhere.architectures.keys.items[0], "gfx");
+    finding_say(somewhere.finding, "%s with next to no code on %s; %s", count_of(&somewhere),
+                text_join(somewhere.architectures.keys, ", "),
+                somewhere.has_rows
+                    ? "an `architectures` rule leaves those out"
+                    : arena_format("if they are not launched there, instantiate them in "
+                                   "sources that have no %s for that",
+                                   is_gfx ? "--offload-arch" : "-gencode"));
 }
 
 const bool *stubs_find(Findings *findings, Matches matches) {

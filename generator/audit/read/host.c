@@ -4,6 +4,7 @@
 #include "audit/read/names.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "binary/offload_bundle.h"
 #include "formats/deferred_unit.h"
 
 #include <string.h>
@@ -36,6 +37,10 @@ static void read_sections(Reader *reader) {
             pieces_add_fatbins(&object->pieces, content, ROLE_LOADED);
         else if (text_equal(name, "__nv_relfatbin"))
             pieces_add_fatbins(&object->pieces, content, ROLE_RELOCATABLE);
+        else if (text_equal(name, ".hip_fatbin"))
+            pieces_add_bundles(&object->pieces, content);
+        else if (text_starts_with(name, OFFLOAD_BUNDLE_MAGIC "hip"))
+            pieces_add_bundle_section(&object->pieces, name, content);
         else if (text_equal(name, DEFERRED_SECTION))
             pieces_add_deferred(&object->pieces, content);
         else if (section.sh_type == SHT_PROGBITS &&

@@ -1,5 +1,6 @@
 #include "audit/read/inventory.h"
 
+#include "audit/read/code_object.h"
 #include "audit/read/printable.h"
 #include "audit/read/workers.h"
 #include "base/hash.h"
@@ -41,7 +42,13 @@ uint64_t cost_size(Cost cost) {
 }
 
 const char *inventory_architecture(const FatbinEntry *entry) {
-    return arena_format("%" PRIu32 "%.1s", entry->architecture, &entry->suffix);
+    return entry->gfx ? entry->gfx
+                      : arena_format("%" PRIu32 "%.1s", entry->architecture, &entry->suffix);
+}
+
+const char *inventory_full_name(const char *architecture) {
+    return text_starts_with(architecture, "gfx") ? architecture
+                                                 : arena_format("sm_%s", architecture);
 }
 
 static void read_binary(void *context, size_t task, Buffer *scratch) {
@@ -203,7 +210,8 @@ static void read_image(void *context, size_t task, Buffer *scratch) {
         return;
     Region content = fatbin_unpack(entry, scratch);
     if (has_kernels)
-        image->cubin = kernels_read(content, entry->codec, &memory);
+        image->cubin = entry->gfx ? code_object_read(content, &memory)
+                                  : kernels_read(content, entry->codec, &memory);
     if (image->sample_bytes) {
         Region middle = region_slice(content, (content.size - image->sample_bytes) / 2,
                                      image->sample_bytes, "a sample");

@@ -118,8 +118,10 @@ typedef struct {
  * copies, instances and families are left for units_collect, shares_divide and instances_collect.
  */
 Inventory *inventory_take(const Inputs *inputs, Strings wanted);
-/* An entry's architecture: "90a". */
+/* An entry's architecture: "90a" or "gfx90a". */
 const char *inventory_architecture(const FatbinEntry *entry);
+/* "sm_90a" for such a name. AMD's stay as they are. */
+const char *inventory_full_name(const char *architecture);
 /* Whether an image is a cubin or PTX in a fatbin, uncompressed or in LZ4. */
 bool inventory_is_weak(const Inventory *inventory, const Image *image);
 /* Adds one cost to another. */

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "binary/cubin.h"
+#include "binary/offload_bundle.h"
 
 #include <string.h>
 
@@ -18,7 +19,7 @@ static bool is_archive(Region file) {
 }
 
 static bool is_single(Region file) {
-    return fatbin_is(file) || region_starts_with(file, ELFMAG);
+    return fatbin_is(file) || offload_bundle_is(file) || region_starts_with(file, ELFMAG);
 }
 
 bool object_is(Region file) {
@@ -29,6 +30,8 @@ static Object read_single(Region file) {
     Object object = {.name = file.name, .stage = STAGE_FATBIN, .loaded_bytes = file.size};
     if (fatbin_is(file)) {
         pieces_add_fatbins(&object.pieces, file, ROLE_LOADED);
+    } else if (offload_bundle_is(file)) {
+        pieces_add_bundles(&object.pieces, file);
     } else if (cubin_is(file)) {
         object.stage = STAGE_CUBIN;
         pieces_add_cubin(&object.pieces, file, ROLE_LOADED);

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "binary/cubin.h"
+#include "binary/offload_bundle.h"
 #include "formats/deferred_unit.h"
 #include "runtime/link/fatbin.h"
 
@@ -19,10 +20,21 @@ static Piece *add_entry(Pieces *pieces, FatbinEntry entry, Role role, size_t uni
     return piece;
 }
 
-void pieces_add_fatbins(Pieces *pieces, Region region, Role role) {
-    FatbinEntries entries = fatbin_entries(region);
+static void add_entries(Pieces *pieces, FatbinEntries entries, Role role) {
     for (size_t i = 0, first = next_unit(pieces); i < entries.count; i++)
         add_entry(pieces, entries.items[i], role, first + entries.items[i].container);
+}
+
+void pieces_add_fatbins(Pieces *pieces, Region region, Role role) {
+    add_entries(pieces, fatbin_entries(region), role);
+}
+
+void pieces_add_bundles(Pieces *pieces, Region region) {
+    add_entries(pieces, offload_bundle_entries(region), ROLE_LOADED);
+}
+
+void pieces_add_bundle_section(Pieces *pieces, const char *name, Region content) {
+    add_entry(pieces, offload_bundle_entry(name, content), ROLE_RELOCATABLE, 0);
 }
 
 void pieces_add_cubin(Pieces *pieces, Region region, Role role) {

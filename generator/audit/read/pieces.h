@@ -27,6 +27,10 @@ typedef LIST(Piece) Pieces;
 
 /* Adds those of a .fatbin file or a section of fatbins. */
 void pieces_add_fatbins(Pieces *pieces, Region region, Role role);
+/* Adds those of a file or a section of offload bundles. */
+void pieces_add_bundles(Pieces *pieces, Region region);
+/* Adds a section that -fgpu-rdc made for one architecture. All those of an object are one unit. */
+void pieces_add_bundle_section(Pieces *pieces, const char *name, Region content);
 /* Adds the cubin that starts the region. With ROLE_DATA, other bytes may follow it. */
 void pieces_add_cubin(Pieces *pieces, Region region, Role role);
 /* Adds those of the section of deferred units. Anything else in it is fatal. */

@@ -54,6 +54,8 @@ static Sizes tally_images(const Inventory *inventory) {
 static const char *full_name(const Architecture *architecture) {
     if (text_equal(architecture->name, "0"))
         return "unknown";
+    if (text_starts_with(architecture->name, "gfx"))
+        return architecture->name;
     bool is_real =
         architecture->cost.stored_bytes ? architecture->is_real : architecture->has_real_data;
     return arena_format("%s_%s", is_real ? "sm" : "compute", architecture->name);

@@ -60,8 +60,8 @@ static void add_runs(json_t *build, const NinjaLog *log) {
 
 /* 1 for a CUDA compile, 2 for another compile, and 0 for a link or anything else. */
 static int compile_class(const char *output) {
-    if (text_ends_with(output, ".cu.o") || text_ends_with(output, ".fatbin") ||
-        text_ends_with(output, ".cubin"))
+    if (text_ends_with(output, ".cu.o") || text_ends_with(output, ".hip.o") ||
+        text_ends_with(output, ".fatbin") || text_ends_with(output, ".cubin"))
         return 1;
     return text_ends_with(output, ".o") ? 2 : 0;
 }

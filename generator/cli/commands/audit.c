@@ -245,7 +245,7 @@ static int run(const Arguments *arguments) {
 #endif
 
 static const Option options[] = {
-    {"--arch", "LIST", "read only these architectures: 90, sm_90a"},
+    {"--arch", "LIST", "read only these architectures: 90, sm_90a, gfx90a"},
     {"--manifest", "FILE", "a NAME.manifest.json, for costs by axis; a folder's are found"},
     {"--profile", "FILE", "show what never ran, by the kernels that a deferred build recorded"},
     {"--header", "PATH", "name templates' parameters from this header, or those in this folder"},

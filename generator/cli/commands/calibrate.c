@@ -31,7 +31,8 @@ static CalibrationOptions read_calibration(const Arguments *arguments) {
 static int run(const Arguments *arguments) {
     PipelineOptions given = options_read(arguments);
     CalibrationOptions own = read_calibration(arguments);
-    calibrate_report(calibration_run(&own, given, spec_load(arguments->operands.items[0])));
+    calibrate_report(
+        calibration_run(&own, given, spec_load_as(arguments->operands.items[0], given.language)));
     return EXIT_DONE;
 }
 

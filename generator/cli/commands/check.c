@@ -11,8 +11,8 @@ static int run(const Arguments *arguments) {
     if (given.no_clang)
         diag_fatal(NOWHERE, "check instantiates rows with libclang, which --no-clang forbids; "
                             "without it only a build can check them");
-    Pipeline *pipeline =
-        pipeline_decide(&given, spec_load(arguments->operands.items[0]), PROBE_ALL);
+    Pipeline *pipeline = pipeline_decide(
+        &given, spec_load_as(arguments->operands.items[0], given.language), PROBE_ALL);
     Failures failures = check_rows(pipeline);
     if (option_flag(arguments, "--json"))
         check_report_json(pipeline, &failures);

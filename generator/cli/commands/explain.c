@@ -76,7 +76,9 @@ static int64_t *read_request(const Spec *spec, const instgen_axis *axes, Strings
 static int run(const Arguments *arguments) {
     PipelineOptions given = options_read(arguments);
     const Plan *plan =
-        pipeline_run(&given, spec_load(arguments->operands.items[0]), PROBE_A_SAMPLE)->plan;
+        pipeline_run(&given, spec_load_as(arguments->operands.items[0], given.language),
+                     PROBE_A_SAMPLE)
+            ->plan;
     const instgen_axis *axes = axes_describe(plan->spec);
     const int64_t *request = read_request(plan->spec, axes, arguments->operands);
     (option_flag(arguments, "--json") ? explain_report_json : explain_report)(plan, axes, request);

@@ -67,7 +67,7 @@ static int run(const Arguments *arguments) {
         diag_set_subject(count > 1 ? file_name(path) : NULL);
         inputs[s].options = options_read(&specs.items[s]);
         paths[s] = read_paths(&specs.items[s], only_check);
-        inputs[s].spec = spec_load(path);
+        inputs[s].spec = spec_load_as(path, inputs[s].options.language);
     }
     Pipeline **pipelines = pipeline_run_together(inputs, count, PROBE_ALL);
     sharing_check(pipelines, count);

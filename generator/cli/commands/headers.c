@@ -14,8 +14,8 @@ static int run(const Arguments *arguments) {
     bool json = option_flag(arguments, "--json");
     size_t most = option_count(arguments, "--top", UINT32_MAX);
     most = most ? most : json ? SIZE_MAX : SHOWN;
-    const Pipeline *pipeline =
-        pipeline_decide(&given, spec_load(arguments->operands.items[0]), PROBE_A_SAMPLE);
+    const Pipeline *pipeline = pipeline_decide(
+        &given, spec_load_as(arguments->operands.items[0], given.language), PROBE_A_SAMPLE);
     (json ? headers_report_json : headers_report)(pipeline->plan->spec,
                                                   header_costs_measure(pipeline), most);
     return EXIT_DONE;

@@ -13,10 +13,10 @@ static int run(const Arguments *arguments) {
         const char *path = file_resolve(spec->files.items[i]);
         *LIST_ADD(files) = path ? path : spec->files.items[i];
     }
-    puts(json_output_line(json_pack(
-        "{s:i, s:s, s:s, s:s, s:b, s:o}", "version", 1, "name", spec->name, "language",
-        spec->is_cuda ? "cuda" : "c++", "kind", spec_kind_name(spec->kind), "prune_static_asserts",
-        spec->prune_static_asserts, "files", json_output_texts(files))));
+    puts(json_output_line(
+        json_pack("{s:i, s:s, s:s, s:s, s:b, s:o}", "version", 1, "name", spec->name, "language",
+                  spec_language(spec), "kind", spec_kind_name(spec->kind), "prune_static_asserts",
+                  spec->prune_static_asserts, "files", json_output_texts(files))));
     return EXIT_DONE;
 }
 

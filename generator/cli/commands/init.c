@@ -11,10 +11,10 @@ static const Option options[] = {
     {0}};
 
 static int run(const Arguments *arguments) {
-    PipelineOptions given = options_read(arguments);
     const char *language = option_text(arguments, "--language");
     if (language && !text_equal(language, "cuda") && !text_equal(language, "c++"))
         diag_fatal(NOWHERE, "--language takes cuda or c++, not '%s'", language);
+    PipelineOptions given = options_read(arguments);
     FirstSpecSource source = first_spec_read(given, arguments->operands.items[0],
                                              arguments->operands.items[1], language);
     uint32_t overload =

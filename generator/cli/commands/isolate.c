@@ -17,7 +17,8 @@ static const char *read_unit(Strings command) {
         const char *word = command.items[i], *name = file_name(word);
         Buffer text = {0};
         if (*word != '-' && strstr(name, "_u") &&
-            (text_ends_with(name, ".cu") || text_ends_with(name, ".cpp")) &&
+            (text_ends_with(name, ".cu") || text_ends_with(name, ".hip") ||
+             text_ends_with(name, ".cpp")) &&
             file_read(word, LARGEST_UNIT, &text) == 0 && output_is_generated(buffer_text(&text)))
             return text.text;
     }

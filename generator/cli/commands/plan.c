@@ -18,8 +18,8 @@ static int run(const Arguments *arguments) {
     bool markdown = option_flag(arguments, "--markdown");
     if (markdown && (json || !older))
         diag_fatal(NOWHERE, "--markdown needs --diff OLD, and cannot go with --json");
-    Pipeline *pipeline =
-        pipeline_run(&given, spec_load(arguments->operands.items[0]), PROBE_A_SAMPLE);
+    Pipeline *pipeline = pipeline_run(
+        &given, spec_load_as(arguments->operands.items[0], given.language), PROBE_A_SAMPLE);
     if (!older) {
         (json ? plan_report_json : plan_report)(pipeline, with_rows);
         return EXIT_DONE;

@@ -14,7 +14,7 @@ static Archs read_gpus(Strings lists) {
     Strings items = text_split(text_join(lists, ","), " ,;\n");
     Archs gpus = {0};
     for (size_t i = 0; i < items.count; i++)
-        if (!arch_add(&gpus, items.items[i]))
+        if (text_starts_with(items.items[i], "gfx") || !arch_add(&gpus, items.items[i]))
             diag_fatal(NOWHERE, "--arch takes GPUs such as 80,90, not '%s'", items.items[i]);
     if (lists.count && !gpus.count)
         diag_fatal(NOWHERE, "--arch names no GPU");

@@ -63,9 +63,11 @@ void facts_check_headers(const Spec *spec, const Question *question) {
     if (question->headers_failed)
         diag_fatal(spec->includes.count ? spec->includes.items[0].at : spec->at,
                    "clang cannot parse the headers:\n  %s\n"
-                   "Add what they need with -I, -D, --std or --clang-arg. If only nvcc can read "
-                   "them, use --no-clang.",
-                   question->error);
+                   "Add what they need with -I, -D, --std or --clang-arg. %s",
+                   question->error,
+                   spec->is_hip ? "Name ROCm with --rocm-path, and a libclang of about its age in "
+                                  "INSTGEN_LIBCLANG; or use --no-clang."
+                                : "If only nvcc can read them, use --no-clang.");
 }
 
 /* Reopens the failed questions that this round gives more headers, and says whether there were any.
@@ -169,7 +171,8 @@ void facts_warn_of_device_macros(const Facts *facts) {
     for (size_t i = 0; i < facts->questions.count; i++) {
         const Question *question = &facts->questions.items[i];
         if (question->device_only && facts->origins.items[i].consulted &&
-            !text_starts_with(question->text, "__CUDA_ARCH") && map_add(&named, question->text))
+            !text_starts_with_any(question->text, "__CUDA_ARCH __HIP_DEVICE __gfx") &&
+            map_add(&named, question->text))
             diag_warn(facts->spec->at,
                       "the rules take %s as the device side defines it, but the rows are host "
                       "code, where it is not defined",

@@ -10,15 +10,19 @@ static bool shapes_context(const Rule *rule) {
     return rule->kind != RULE_REQUIRE && rule->kind != RULE_USE;
 }
 
-/* Finds which rules apply to a row, and returns the architectures that they allow. If none is
- * left, `*culprit` is the rule that took the last. */
-static uint64_t apply_rules(const Plan *plan, const Row *row, bool *applies, uint32_t *culprit) {
-    uint64_t allowed = arch_all(plan->architectures);
+/* Finds which rules apply to a row, and returns whether they leave it an architecture. If
+ * not, `*culprit` is the rule that took the last. */
+static bool apply_rules(const Plan *plan, const Row *row, bool *applies, uint32_t *culprit) {
+    /* Without --arch, one bit stands for any architecture of the spec's vendor. */
+    uint64_t allowed = plan->architectures.count ? arch_all(plan->architectures) : 1;
     for (uint32_t r = 0; r < plan->spec->rules.count; r++) {
         const Rule *rule = &plan->spec->rules.items[r];
         applies[r] = shapes_context(rule) && plan_holds(plan, rule->when, row);
         if (applies[r] && rule->kind == RULE_ARCHITECTURES && allowed) {
-            allowed &= arch_allowed(plan->architectures, rule->architectures);
+            if (rule->is_foreign)
+                allowed = 0;
+            else if (plan->architectures.count)
+                allowed &= arch_allowed(plan->architectures, rule->architectures);
             *culprit = r;
         }
     }
@@ -35,8 +39,7 @@ static bool has_context_rules(const Spec *spec) {
 bool select_has_architecture(const Plan *plan, uint32_t number) {
     Row row = row_at(plan->spec, number);
     uint32_t culprit;
-    return !plan->architectures.count ||
-           apply_rules(plan, &row, NEW(bool, plan->spec->rules.count), &culprit);
+    return apply_rules(plan, &row, NEW(bool, plan->spec->rules.count), &culprit);
 }
 
 void select_architectures(Plan *plan) {
@@ -49,7 +52,7 @@ void select_architectures(Plan *plan) {
     for (uint32_t number = 0; number < spec->row_count; number++, row_step(spec, &row, ~0U)) {
         if (plan->states[number] != ROW_BUILT)
             continue;
-        if (!apply_rules(plan, &row, applies, &culprit) && plan->architectures.count) {
+        if (!apply_rules(plan, &row, applies, &culprit)) {
             plan_set_state(plan, number, ROW_OMITTED,
                            plan_reason(plan, 0, CAUSE_RULE, culprit, NULL));
             omitted[culprit]++;
@@ -62,7 +65,9 @@ void select_architectures(Plan *plan) {
         if (omitted[r])
             diag_warn(rule->at, "rule '%s' omits %s: it is %s, and the build is for %s", rule->name,
                       text_plural(omitted[r], "row"), rule->condition,
-                      text_list(arch_spellings(plan->architectures)));
+                      plan->architectures.count ? text_list(arch_spellings(plan->architectures))
+                      : spec->is_hip            ? "HIP"
+                                                : "CUDA");
     }
 }
 
@@ -116,7 +121,7 @@ Context select_own_context(const Plan *plan, uint32_t number) {
     Row row = row_at(plan->spec, number);
     bool *applies = NEW(bool, plan->spec->rules.count);
     uint32_t culprit;
-    uint64_t allowed = apply_rules(plan, &row, applies, &culprit);
+    bool allowed = apply_rules(plan, &row, applies, &culprit);
     /* A served row may have no architecture of its own; its signature is still wanted. */
     Archs archs =
         allowed ? arch_under_rules(plan->architectures, select_architecture_rules(plan, number))

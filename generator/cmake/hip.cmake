@@ -1,0 +1,43 @@
+# Architecture lists of CMake's HIP language. The functions read their caller's `target`.
+
+# Gives the generator's options for ROCm's folder, and for the call's ARCHITECTURES or else all that the
+# target and its packed `flags` ask for.
+function(_instgen_hip_options out flags)
+  set(architectures "${arg_ARCHITECTURES}")
+  if(architectures STREQUAL "")
+    get_property(architectures TARGET ${target} PROPERTY HIP_ARCHITECTURES)
+    if(NOT architectures)
+      set(architectures "")
+    endif()
+    list(FILTER flags INCLUDE REGEX "^--offload-arch=")
+    list(TRANSFORM flags REPLACE "^--offload-arch=" "")
+    list(APPEND architectures ${flags})
+  endif()
+  list(JOIN architectures "," architectures)
+  _instgen_variable(root CMAKE_HIP_COMPILER_ROCM_ROOT)
+  set(options "")
+  if(root)
+    list(APPEND options --rocm-path "${root}")
+  endif()
+  if(architectures)
+    list(APPEND options --arch "${architectures}")
+  endif()
+  set(${out} "${options}" PARENT_SCOPE)
+endfunction()
+
+# Clang can take the target's architectures away from one source, so no unit needs the helper for its
+# own. This turns each group's architectures, in the variables of NAME.cmake, into flags.
+macro(_instgen_hip_spell_architectures)
+  foreach(group IN LISTS instgen_groups)
+    set(own "${instgen_group_${group}_architectures}")
+    if(arg_ARCHITECTURES AND NOT own)
+      set(own "${instgen_architectures}")
+    endif()
+    if(own)
+      list(TRANSFORM own PREPEND --offload-arch=)
+      list(PREPEND instgen_group_${group}_flags --no-offload-arch=all ${own})
+      set(instgen_group_${group}_architectures "")
+    endif()
+  endforeach()
+  set(arg_ARCHITECTURES "")
+endmacro()

@@ -1,0 +1,1 @@
+# CMake's HIP language loads this file of a ROCm folder. The tests link the mock runtime themselves.
