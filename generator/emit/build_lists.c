@@ -1,8 +1,8 @@
 /* NAME.sources, NAME.mk and NAME.cmake: what a build system has to compile. */
 #include "base/hash.h"
 #include "base/text.h"
-#include "emit/unit_flags.h"
 #include "emit/emit.h"
+#include "emit/unit_flags.h"
 #include "plan/linkage.h"
 
 #include <string.h>

@@ -17,7 +17,7 @@ typedef struct {
     uint32_t least_units;         /* empty units make up this number */
     Strings target_flags;         /* of every unit's command */
     FlagArchs flag_architectures; /* that those ask for */
-    const char *slot_tag;     /* if slots are visible there, what sets them apart; else NULL */
+    const char *slot_tag;         /* if slots are visible there, what sets them apart; else NULL */
 } EmitOptions;
 
 /* A file that only asserts facts, since no unit has the headers and flags that they came from. */

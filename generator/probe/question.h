@@ -65,15 +65,15 @@ typedef struct {
     const char *text;     /* C++ */
     const char *prologue; /* declarations that the text needs, or NULL */
 
-    bool answered;              /* whether the fields below are set */
-    const char *error;          /* why there is no answer, or NULL */
-    bool headers_failed;        /* the error is in the context, not in the question */
-    bool is_mistake;            /* the question's own text does not compile */
-    int64_t value;              /* ASK_INTEGER, ASK_DEFINED, ASK_MACRO */
-    bool device_only;           /* a macro that the host side lacks, in a context `on_host` */
-    const char *identity;       /* a mangled name, which is equal for equal entities */
-    bool is_type;               /* ASK_IDENTITY */
-    bool has_declarator;        /* ASK_IDENTITY: a pointer, reference, array or function type */
+    bool answered;        /* whether the fields below are set */
+    const char *error;    /* why there is no answer, or NULL */
+    bool headers_failed;  /* the error is in the context, not in the question */
+    bool is_mistake;      /* the question's own text does not compile */
+    int64_t value;        /* ASK_INTEGER, ASK_DEFINED, ASK_MACRO */
+    bool device_only;     /* a macro that the host side lacks, in a context `on_host` */
+    const char *identity; /* a mangled name, which is equal for equal entities */
+    bool is_type;         /* ASK_IDENTITY */
+    bool has_declarator;  /* ASK_IDENTITY: a pointer, reference, array or function type */
     bool names_variable;  /* ASK_IDENTITY: the text does, so a reference may bind to it */
     bool passes_alias;    /* an alias template is one of the text's template arguments */
     bool is_exported;     /* ASK_FUNCTION: a member, to which its header gives default visibility */
