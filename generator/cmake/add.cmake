@@ -153,6 +153,8 @@ function(instgen_add target)
   endif()
   get_property(binary_dir TARGET ${target} PROPERTY BINARY_DIR)
   set(output_dir "${binary_dir}/${target}.instgen/${name}")
+  _instgen_text_pack(packed "${output_dir}")
+  _instgen_text_check_folder("${packed}")
   file(MAKE_DIRECTORY "${output_dir}")
   set_property(TARGET ${target} PROPERTY INSTGEN_OUTPUT_DIR_${name} "${output_dir}")
   # The generated C++ headers include the spec's headers, so callers need those folders too.

@@ -219,7 +219,7 @@ Assertions *assertions_collect(const Plan *plan, bool *has_gaps) {
     for (uint32_t number = 0; number < spec->row_count; number++, row_step(spec, &row, ~0U)) {
         uint32_t unit = unit_of(plan, number);
         add_row_facts(&collector, &row, unit);
-        if (unit != NONE)
+        if (unit < collector.files.count)
             collector.has_gaps |= add_merge(plan, &collector.files.items[unit], number);
     }
     LIST_ADD(collector.files);

@@ -51,6 +51,12 @@ def test_a_folder_that_no_include_path_can_hold_is_refused(project, call):
     assert "instgen_add(app): CMake cannot put a folder on the include path" in errors
 
 
+def test_nor_can_the_build_folder_be_such_a_one(project):
+    project.binary = project.binary.with_name("a[b")
+    errors = project.configure(APP + "instgen_add(app SPEC demo.json)", status=1)
+    assert "instgen_add(app): CMake cannot put a folder on the include path" in errors
+
+
 def test_the_build_folder_may_have_a_hash(project):
     project.binary = project.binary.with_name("try#12")
     project.configure(APP + "instgen_add(app SPEC demo.json UNITS 1)")
