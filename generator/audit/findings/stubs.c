@@ -57,9 +57,9 @@ static void find_in_family(Findings *findings, Matches matches, const Family *fa
                                           "`if constexpr`, or remove it");
     if (!somewhere.finding)
         return;
-    bool is_gfx = text_starts_with(somewhere.architectures.keys.items[0], "gfx");
-    finding_say(somewhere.finding, "%s with next to no code on %s; %s", count_of(&somewhere),
-                text_join(somewhere.architectures.keys, ", "),
+    const char *names = text_join(somewhere.architectures.keys, ", ");
+    bool is_gfx = text_starts_with(names, "gfx");
+    finding_say(somewhere.finding, "%s with next to no code on %s; %s", count_of(&somewhere), names,
                 somewhere.has_rows
                     ? "an `architectures` rule leaves those out"
                     : arena_format("if they are not launched there, instantiate them in "

@@ -26,7 +26,7 @@ CubinContents code_object_read(Region content, CubinMemory *memory) {
     Cubin object = cubin_open_code_object(content);
     CubinContents contents = {0};
     Map described = {0};
-    LIST(uint64_t) descriptors = {0};
+    uint64_t *descriptors = NEW(uint64_t, object.symbol_count);
     for (size_t i = 1; i < object.symbol_count; i++) {
         CubinSymbol symbol = cubin_symbol(&object, i);
         if (!symbol.section || symbol.type != STT_OBJECT)
@@ -36,7 +36,7 @@ CubinContents code_object_read(Region content, CubinMemory *memory) {
                 contents.data.other_bytes += bytes_of(&object, symbol).size;
         } else if (map_add(&described,
                            arena_copy(symbol.name, strlen(symbol.name) - strlen(DESCRIPTOR)))) {
-            *LIST_ADD(descriptors) = hash_descriptor(bytes_of(&object, symbol));
+            descriptors[described.keys.count - 1] = hash_descriptor(bytes_of(&object, symbol));
         }
     }
     for (size_t i = 1; i < object.symbol_count; i++) {
@@ -49,7 +49,7 @@ CubinContents code_object_read(Region content, CubinMemory *memory) {
             contents.function_bytes += code.size;
             continue;
         }
-        uint64_t hash = hash_bytes(code.bytes, code.size) + descriptors.items[descriptor];
+        uint64_t hash = hash_bytes(code.bytes, code.size) + descriptors[descriptor];
         size_t name = map_intern(&memory->symbols, symbol.name);
         *LIST_ADD(contents.kernels) =
             (Kernel){memory->symbols.keys.items[name], code.size, hash, code.size <= LARGEST_STUB};
