@@ -29,7 +29,7 @@ add_custom_command(OUTPUT embedded.c
 # probe/clang/ is all the code that needs libclang's headers.
 file(GLOB sources CONFIGURE_DEPENDS
   base/*.c toolchain/*.c binary/*.c formats/*.c spec/*.c matrix/*.c probe/*.c
-  plan/*.c plan/facts/*.c plan/rows/*.c pack/*.c bundle/*.c link/*.c emit/*.c cost/*.c
+  plan/*.c plan/facts/*.c plan/rows/*.c pack/*.c bundle/*.c link/*.c fragments/*.c emit/*.c cost/*.c
   pipeline/*.c report/*.c diff/*.c cli/*.c cli/commands/*.c)
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
 add_library(instgen_core STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded.c")

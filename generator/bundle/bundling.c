@@ -10,8 +10,6 @@
 #include "spec/row.h"
 #include "toolchain/toolkit.h"
 
-/* The first toolkit whose runtime can load a kernel from memory. */
-#define OLDEST_TOOLKIT 12080
 /* A trial has at most this many instances. */
 #define SAMPLE_LIMIT 64
 /* Of NVRTC's messages, this many lines are shown. */
@@ -113,13 +111,17 @@ static void add_order(Bundling *bundling, const Instance *instance) {
 
 static void add_orders(Bundling *bundling) {
     const Plan *plan = bundling->plan;
-    const Spec *spec = plan->spec;
     uint32_t *orders = NEW(uint32_t, plan->instances.count);
     for (size_t i = 0; i < plan->instances.count; i++) {
         orders[i] = (uint32_t)bundling->bundle.orders.count;
         if (plan->states[plan->instances.items[i].row] == ROW_JIT)
             add_order(bundling, &plan->instances.items[i]);
     }
+    bundling_list_rows(plan, orders, &bundling->bundle);
+}
+
+void bundling_list_rows(const Plan *plan, const uint32_t *orders, Bundle *bundle) {
+    const Spec *spec = plan->spec;
     ProfileRow named = {.spec = spec->name, .axes = axis_names(spec), .labels = axis_names(spec)};
     Row row = {{0}};
     for (uint32_t number = 0; number < spec->row_count; number++, row_step(spec, &row, ~0U)) {
@@ -128,8 +130,8 @@ static void add_orders(Bundling *bundling) {
             continue;
         for (uint32_t a = 0; a < spec->axis_count; a++)
             named.labels.items[a] = axis_label(&spec->axes[a], row.at[a]);
-        *LIST_ADD(bundling->bundle.row_keys) = profile_key(&named);
-        *LIST_ADD(bundling->bundle.order_of_row) =
+        *LIST_ADD(bundle->row_keys) = profile_key(&named);
+        *LIST_ADD(bundle->order_of_row) =
             orders[plan_instance(plan, outcome.target) - plan->instances.items];
     }
 }
@@ -185,6 +187,8 @@ static void try_on_nvrtc(const Bundling *bundling) {
         const Family *family = &bundling->families.items[f];
         size_t first = trials.count;
         add_front_end_trials(&trials, recipe, family);
+        if (bundling->plan->spec->links.count) /* NVRTC makes no kernel of such a spec */
+            continue;
         if (first == trials.count || !(map_add(&sources, recipe->source) || family->is_relocatable))
             continue;
         RtcTrial whole = trials.items[trials.count - 1];
@@ -210,7 +214,7 @@ Bundle bundling_run(const Plan *plan, const ProbeOptions *probe, const JitOption
     if (!toolkit)
         diag_fatal(NOWHERE, "--jit needs a CUDA toolkit; put nvcc on PATH, or use --cuda-path");
     int version = toolkit_version(toolkit), major = version / 1000, minor = version % 1000 / 10;
-    if (version < OLDEST_TOOLKIT)
+    if (version < OLDEST_RUN_TIME_TOOLKIT)
         diag_fatal(NOWHERE, "--jit needs CUDA 12.8 or later, and the toolkit in %s is %d.%d",
                    toolkit, major, minor);
     Bundling bundling = {

@@ -6,6 +6,9 @@
 #include "plan/plan.h"
 #include "probe/probe.h"
 
+/* The first toolkit whose runtime can load a kernel from memory. */
+#define OLDEST_RUN_TIME_TOOLKIT 12080
+
 typedef struct {
     bool on;             /* rows that are not built are compiled at run time */
     bool bundle_toolkit; /* the toolkit's headers are embedded too */
@@ -16,5 +19,8 @@ typedef struct {
  * or flag that NVRTC cannot take is fatal. */
 Bundle bundling_run(const Plan *plan, const ProbeOptions *probe, const JitOptions *jit,
                     Strings *files);
+/* Adds the rows that are not built to a bundle, for profiles. `orders` has one for each instance.
+ */
+void bundling_list_rows(const Plan *plan, const uint32_t *orders, Bundle *bundle);
 
 #endif

@@ -109,7 +109,8 @@ static void emit_cmake(Output *output, Scope *scope) {
     *LIST_ADD(outputs) = output_name(output, ".cmake");
     scope_set_strings(scope, "outputs", outputs);
     scope_set_flag(scope, "watch_headers",
-                   output->has_unasserted_facts || output->plan->spec->prune_static_asserts);
+                   output->plan->spec->links.count || output->has_unasserted_facts ||
+                       output->plan->spec->prune_static_asserts);
     scope_set_flag(scope, "forced_include", output->has_forced_include || output->checks.count);
     Strings architectures = arch_spellings(output->plan->architectures);
     scope_set(scope, "build_architectures",

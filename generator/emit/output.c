@@ -24,6 +24,7 @@ Output *output_new(const Plan *plan, const EmitOptions *options) {
     scope_set(output->scope, "slot_type", "instgen_function");
     scope_set(output->scope, "loader", "instgen_load_linked");
     scope_set(output->scope, "compiler", "NULL");
+    scope_set_flag(output->scope, "has_user_values", false);
     return output;
 }
 

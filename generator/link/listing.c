@@ -201,12 +201,27 @@ static const char *fault_of(const ListingSymbol *symbol, const char *name) {
     return symbol->fault;
 }
 
+/* Another unit may call each function that a fragment defines, and supply each that it does not. */
+static void open_to_other_units(DeviceCode *code, ListingSymbols *symbols) {
+    for (size_t i = 0; i < symbols->list.count; i++) {
+        ListingSymbol *symbol = &symbols->list.items[i];
+        symbol->is_builtin |= symbol->is_function && !symbol->definition;
+        if (!symbol->is_function || !symbol->definition)
+            continue;
+        symbol->is_kernel = true;
+        *LIST_ADD(code->definitions) =
+            arena_format("%s%s", symbols->names.keys.items[i], listing_place(symbol->marker));
+    }
+}
+
 const char *listing_read(DeviceCode *code, const char *text) {
     Listing listing = {.code = code, .start = text};
     ListingSymbols *symbols = &listing.symbols;
     const char *fault = NULL;
     for (const char *at = text; !fault && listing_next_item(&at, &listing.item); listing.start = at)
         fault = read_item(&listing);
+    if (code->is_fragment)
+        open_to_other_units(code, symbols);
     listing_symbols_reach(symbols);
     for (size_t i = 0; !fault && i < symbols->list.count; i++)
         if (symbols->list.items[i].is_reached)

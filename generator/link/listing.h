@@ -8,6 +8,8 @@
 /* What a unit's listings hold. Empty when zeroed. */
 typedef struct {
     Map kernels, variables; /* by their symbols */
+    bool is_fragment;       /* other units define what it only declares */
+    Strings definitions;    /* of a fragment: each function's symbol, and then its place */
 } DeviceCode;
 
 /* Adds one architecture's listing. Returns why its kernels must stay in one program, or NULL. */

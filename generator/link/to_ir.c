@@ -85,8 +85,7 @@ static Kept read_kept(const char *folder) {
     return kept;
 }
 
-/* A fatbin with just the IR of one architecture, or NULL. Given several, nvJitLink would choose. */
-static const unsigned char *fatbin_of(FatbinEntries entries, const char *ir_name) {
+const unsigned char *to_ir_fatbin(FatbinEntries entries, const char *ir_name) {
     for (const FatbinEntry *entry = entries.items; entry < entries.items + entries.count; entry++) {
         if (entry->kind != FATBIN_LTO ||
             !text_equal(ir_name, arena_format("%u%.1s", entry->architecture, &entry->suffix)))
@@ -109,7 +108,7 @@ static bool set_images(instgen_unit *unit, const NvccSteps *steps, FatbinEntries
         const NvccImage *image = &steps->images.items[i];
         bool is_shared = i && text_equal(image->ir_name, image[-1].ir_name);
         const unsigned char *fatbin =
-            is_shared ? unit->images[i - 1].fatbin : fatbin_of(entries, image->ir_name);
+            is_shared ? unit->images[i - 1].fatbin : to_ir_fatbin(entries, image->ir_name);
         if (!fatbin)
             return false;
         unit->images[i] = (instgen_ir){{.real = image->real},

@@ -6,13 +6,18 @@
 #include "emit/emit.h"
 #include "emit/jit.h"
 #include "formats/depfile.h"
+#include "fragments/linking.h"
 
 #include <string.h>
 
 /* `*bundled` gets the headers that --jit embeds. */
 static Files emit_files(const Pipeline *pipeline, const char *folder, Strings *bundled) {
     Output *output = output_new(pipeline->plan, pipeline_emit_options(pipeline));
-    if (pipeline->options.jit.on) {
+    if (pipeline->plan->spec->links.count) {
+        FragmentRecord record =
+            linking_run(pipeline->plan, &pipeline->options.probe, &pipeline->options.jit, bundled);
+        emit_linked(output, &record);
+    } else if (pipeline->options.jit.on) {
         Bundle bundle =
             bundling_run(pipeline->plan, &pipeline->options.probe, &pipeline->options.jit, bundled);
         emit_jit(output, &bundle);

@@ -42,6 +42,13 @@ static void check_kind(const PipelineOptions *options, const Spec *spec) {
     if (options->mode == MODE_DEFERRED && !spec->is_cuda)
         diag_fatal(spec->at, "--mode deferred puts off the compiling of CUDA kernels, and this "
                              "spec's language is C++");
+    if (spec->links.count && options->mode == MODE_DEFERRED)
+        diag_fatal(spec->links.items->at,
+                   "the rows of this spec are linked at run time already; drop --mode deferred");
+    if (spec->links_definitions && (options->select.only || options->select.profiles.count))
+        diag_fatal(spec->links.items->at,
+                   "--only and --profile build rows whole, and a row with a 'define' can only be "
+                   "linked; give the profile to instgen precompile");
     if (spec->kind == KIND_KERNEL)
         return;
     if (!mode_compiles_host_code(options->mode))
@@ -72,7 +79,7 @@ static Selection parse_selection(const PipelineOptions *options, Spec *spec) {
     return (Selection){.only = only ? expr_parse(spec, only, source_start("--only", only)) : NULL,
                        .only_text = only,
                        .share = options->select.share,
-                       .jit = options->jit.on};
+                       .jit = options->jit.on || spec->links.count};
 }
 
 static void decide(Pipeline *pipeline) {
@@ -82,7 +89,8 @@ static void decide(Pipeline *pipeline) {
     if (plan->spec->prune_static_asserts)
         prune_rows(pipeline);
     decide_check_some_row_is_left(plan);
-    merge_rows(plan);
+    if (!plan->spec->links_definitions)
+        merge_rows(plan);
     select_architectures(plan);
     decide_warn_of_idle_rules(plan);
     if (pipeline->coverage) {

@@ -6,7 +6,9 @@
 #include "base/text.h"
 #include "formats/bundle.h"
 #include "formats/deferred_unit.h"
+#include "formats/fragment_record.h"
 #include "link/prelink.h"
+#include "runtime/fragments/maker.h"
 #include "runtime/link/maker.h"
 #include "runtime/load/batch.h"
 #include "runtime/load/timing.h"
@@ -69,8 +71,12 @@ static const bool *profiled_orders(const unsigned char *bundle, const instgen_in
     return wanted;
 }
 
-static KernelSet *open_bundle(const unsigned char *start, const Profile *profile) {
-    KernelSet *set = open_set(&instgen_nvrtc_maker, start);
+/* `source` is a bundle, or a record of fragments, which holds one. */
+static KernelSet *open_bundle(const instgen_maker *maker, const void *source,
+                              const Profile *profile) {
+    KernelSet *set = open_set(maker, source);
+    const unsigned char *start =
+        maker == &instgen_rows_maker ? instgen_rows_of(set->jit.state)->fragments.bundle : source;
     instgen_open_bundle *bundle = instgen_bundle_of(set->jit.state);
     const bool *wanted = profile ? profiled_orders(start, &bundle->index, profile) : NULL;
     set->name = bundle->index.name;
@@ -179,14 +185,19 @@ static void precompile_binary(const PrecompileOptions *options, const char *path
         diag_fatal(NOWHERE, "cannot read %s: %s", path, strerror(error));
     BundleStarts starts = size ? bundle_find(bytes, size) : (BundleStarts){0};
     DeferredRecords records = deferred_unit_find(bytes, size);
-    if (!starts.count && !records.count)
+    DeferredRecords linked = fragment_record_find(bytes, size);
+    if (!starts.count && !records.count && !linked.count)
         diag_fatal(NOWHERE,
                    "%s holds no bundle or deferred kernel that this instgen can read; name a "
                    "program, library or "
                    "object that was built with --jit or instgen defer",
                    path);
     for (size_t i = 0; i < starts.count; i++)
-        precompile_set(open_bundle(starts.items[i], options->profile), gpus, options->jobs, done);
+        precompile_set(open_bundle(&instgen_nvrtc_maker, starts.items[i], options->profile), gpus,
+                       options->jobs, done);
+    for (size_t i = 0; i < linked.count; i++)
+        precompile_set(open_bundle(&instgen_rows_maker, linked.items[i].head, options->profile),
+                       gpus, options->jobs, done);
     if (records.count)
         precompile_set(open_deferred(records, path, options->profile), gpus, options->jobs, done);
 }

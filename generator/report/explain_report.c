@@ -1,6 +1,7 @@
 #include "report/explain_report.h"
 
 #include "base/text.h"
+#include "plan/fragments.h"
 #include "plan/rows/reach.h"
 #include "report/report.h"
 #include "runtime/table/explain.h"
@@ -69,6 +70,10 @@ static void print_row(const Plan *plan, uint32_t row) {
     if (spec->lets.count)
         printf("let       %s\n", text_join(list_lets(spec, instance->row, false), ", "));
     printf("instance  %s\n", instance_spell(spec, instance->row).name);
+    Fragments fragments = fragments_split(plan, false);
+    Strings parts = fragments_of_row(&fragments, instance->row);
+    if (parts.count)
+        printf("links     %s\n", text_join(parts, " + "));
     if (instance->unit != NONE)
         printf("unit      %s\n", plan_unit_file(spec, plan->units.items[instance->unit].number));
 }

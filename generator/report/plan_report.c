@@ -1,6 +1,7 @@
 #include "report/plan_report.h"
 
 #include "base/text.h"
+#include "plan/fragments.h"
 #include "report/packing_report.h"
 #include "report/profile_report.h"
 #include "report/report.h"
@@ -45,8 +46,13 @@ static Steps steps_of(const Plan *plan, const Tally *tally) {
     add_cause(&steps, (Step){causes[CAUSE_SAME_HOLES] + causes[CAUSE_SAME_ENTITY], "merged",
                              "aliases", "the same C++ instance as an earlier row"});
     add_rules(&steps, plan, tally, RULE_ARCHITECTURES, "omitted");
-    add_cause(&steps, (Step){causes[CAUSE_SELECTION], tally->states[ROW_JIT] ? "jit" : "omitted",
-                             "selection", "outside --only or the profile"});
+    Fragments fragments = fragments_split(plan, false);
+    add_cause(&steps,
+              fragments.rows.count
+                  ? (Step){causes[CAUSE_SELECTION], "linked", "at run time",
+                           arena_format("from %s", fragments_count(&fragments))}
+                  : (Step){causes[CAUSE_SELECTION], tally->states[ROW_JIT] ? "jit" : "omitted",
+                           "selection", "outside --only or the profile"});
     return steps;
 }
 
@@ -93,6 +99,10 @@ static void print_funnel_json(const Plan *plan) {
         buffer_format(&out, ", \"rows\": %" PRIu32 "}", tally.rules[r]);
     }
     printf("%s]", out.text);
+    Fragments fragments = fragments_split(plan, false);
+    if (plan->spec->links.count)
+        printf(",\n \"linked\": {\"skeletons\": %zu, \"fragments\": %zu}", fragments.skeleton_count,
+               fragments.list.count - fragments.skeleton_count);
 }
 
 void plan_report_json(const Pipeline *pipeline, bool with_rows) {

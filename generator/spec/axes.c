@@ -14,7 +14,7 @@
 
 #define FORMS "types values range cases from"
 #define SETTINGS                                                                                   \
-    "name step key enum enumerators match otherwise skip_invalid fallback unused description"
+    "name step key enum enumerators match otherwise skip_invalid fallback unused link description"
 
 static Axis *current_axis(Spec *spec) {
     return &spec->axes[spec->axis_count - 1];
@@ -275,6 +275,7 @@ static void read_axis(Spec *spec, const Node *written) {
     Axis *axis = &spec->axes[spec->axis_count++];
     *axis = (Axis){.name = name->string, .at = name->at, .otherwise = NONE};
     axis->unused = node_flag(&node, "unused");
+    axis->link = node_get(&node, "link");
     axis->skip_invalid = node_flag(&node, "skip_invalid");
     axis->fallback = node_flag(&node, "fallback");
     const Node *form = node_one_of(&node, "an axis", FORMS), *key = node_get(&node, "key");

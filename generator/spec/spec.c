@@ -8,6 +8,7 @@
 #include "spec/blocks.h"
 #include "spec/instance.h"
 #include "spec/lets.h"
+#include "spec/links.h"
 #include "spec/names.h"
 #include "spec/pattern.h"
 #include "spec/rules.h"
@@ -20,8 +21,7 @@ const char *spec_kind_name(Kind kind) {
     return text_split(KINDS, " ").items[kind];
 }
 
-/* A string, or for C++ of any length also {"file": path}. */
-static Pattern read_pattern(Spec *spec, const Node *member, bool may_be_file) {
+Pattern spec_read_pattern(Spec *spec, const Node *member, bool may_be_file) {
     const char *text;
     Position at;
     if (may_be_file && member->kind == NODE_OBJECT) {
@@ -49,7 +49,7 @@ static Pattern read_extra(Spec *spec, const Node *root, const char *key, const c
     if (text_index(allowed, spec_kind_name(spec->kind)) == NOT_FOUND)
         diag_fatal(member->key_at, "'%s' goes with '%s', not with '%s'", key,
                    text_join(allowed, "' or '"), spec_kind_name(spec->kind));
-    return read_pattern(spec, member, text_equal(key, "declare"));
+    return spec_read_pattern(spec, member, text_equal(key, "declare"));
 }
 
 static void read_language(Spec *spec, const Node *root, const char *instead) {
@@ -81,12 +81,18 @@ Patterns spec_patterns(const Spec *spec) {
     for (size_t r = 0; r < spec->rules.count; r++)
         for (size_t i = 0; i < spec->rules.items[r].texts.count; i++)
             *LIST_ADD(all) = spec->rules.items[r].texts.items[i];
+    for (size_t i = 0; i < spec->links.count; i++)
+        *LIST_ADD(all) = spec->links.items[i].definition;
     return all;
 }
 
 uint32_t spec_field_count(const Spec *spec) {
+    return spec_field_place(spec, spec->axis_count);
+}
+
+uint32_t spec_field_place(const Spec *spec, uint32_t axis) {
     size_t count = 0;
-    for (uint32_t a = 0; a < spec->axis_count; a++)
+    for (uint32_t a = 0; a < axis; a++)
         count += spec->axes[a].keys.count ? spec->axes[a].keys.count : 1;
     return (uint32_t)count;
 }
@@ -117,6 +123,8 @@ static void check_axes_are_used(const Spec *spec) {
     uint32_t used = 0;
     for (size_t i = 0; i < patterns.count; i++)
         used |= patterns.items[i].axes;
+    for (size_t i = 0; i < spec->links.count; i++) /* its `when` may be all that an axis does */
+        used |= (uint32_t)(spec->links.items[i].when != NULL) << spec->links.items[i].axis;
     for (uint32_t a = 0; a < spec->axis_count; a++)
         if (!(used >> a & 1) && !spec->axes[a].unused)
             diag_fatal(spec->axes[a].at,
@@ -171,7 +179,7 @@ Spec *spec_parse_as(const Source *source, const char *language) {
     const Node *blocks = node_optional(root, "blocks", NODE_OBJECT);
     if (blocks)
         blocks_load(spec, blocks);
-    spec->instance = read_pattern(spec, instance, spec->kind == KIND_TEXT);
+    spec->instance = spec_read_pattern(spec, instance, spec->kind == KIND_TEXT);
     spec->signature = read_extra(spec, root, "signature", "kernel function");
     spec->declare = read_extra(spec, root, "declare", "text");
     spec->entry = read_extra(spec, root, "entry", "class text");
@@ -184,6 +192,7 @@ Spec *spec_parse_as(const Source *source, const char *language) {
     const Node *rules = node_optional(root, "rules", NODE_ARRAY);
     if (rules)
         rules_load(spec, rules);
+    links_load(spec);
     check_axes_are_used(spec);
     return spec;
 }

@@ -110,9 +110,20 @@ typedef struct {
     LIST(Enumerator) enumerators; /* in the order of the values; each has at least one */
     uint32_t otherwise;           /* a value's index, or NONE */
     bool skip_invalid;
-    bool fallback; /* a request whose row cannot run goes on to the next match */
-    bool unused;   /* it may reach no hole */
+    bool fallback;           /* a request whose row cannot run goes on to the next match */
+    bool unused;             /* it may reach no hole */
+    const struct Node *link; /* as written, or NULL */
 } Axis;
+
+/* A part of the kernel that an axis supplies, and that is linked at run time. */
+typedef struct {
+    uint32_t axis;
+    Position at;
+    Strings members;    /* static member functions of the axis's types; or none, and: */
+    Pattern definition; /* of functions that the kernel declares */
+    const Expr *when;   /* which rows have the part; NULL for all */
+    Strings flags;      /* of its own */
+} Link;
 
 typedef enum { FACT_INTEGER, FACT_TRAIT, FACT_DEFINED, FACT_MACRO } FactKind;
 
@@ -186,7 +197,9 @@ typedef struct {
     LIST(Block) blocks;
     uint32_t ignored_axes; /* a bit for each axis that does not apply to some block */
     LIST(Rule) rules;
-    LIST(Fact) facts; /* of the rules, and of expressions parsed later */
+    LIST(Link) links;
+    bool links_definitions; /* then a row is more than its instance, and cannot be built whole */
+    LIST(Fact) facts;       /* of the rules, and of expressions parsed later */
 } Spec;
 
 /* Reads and checks a spec file. */
@@ -200,12 +213,16 @@ Spec *spec_parse_as(const Source *source, const char *language);
 const char *spec_language(const Spec *spec);
 /* The extension of a source in that language, without the dot. */
 const char *spec_extension(const Spec *spec);
+/* A member that is a string, or for C++ of any length also {"file": path}. */
+Pattern spec_read_pattern(Spec *spec, const struct Node *member, bool may_be_file);
 /* The key that gives the spec its kind: "kernel", "function", "class" or "text". */
 const char *spec_kind_name(Kind kind);
 /* How many values a request has: one for each axis, or for each of its keys. */
 uint32_t spec_field_count(const Spec *spec);
 /* Whether it gets a NAME_extern.hpp. */
 bool spec_has_extern_header(const Spec *spec);
+/* The place of an axis's first field, in a request. */
+uint32_t spec_field_place(const Spec *spec, uint32_t axis);
 /* Whether some axis has `fallback`. */
 bool spec_falls_back(const Spec *spec);
 /* Whether some hole of the variable has this fit. */

@@ -2,7 +2,11 @@
 /* Calls. */
 int64_t {{name}}_hpp_locate(const {{name}}_key *key) {
     const int64_t request[] = REQUEST(key);
-    uint32_t row = instgen_locate(&table, request).taken;
+{{#has_user_values}}
+    int64_t plain[INSTGEN_MAX_AXES];
+    instgen_stand_in(&table, request, plain);
+{{/has_user_values}}
+    uint32_t row = instgen_locate(&table, {{#has_user_values}}plain{{/has_user_values}}{{^has_user_values}}request{{/has_user_values}}).taken;
     return row == INSTGEN_NONE ? -1 : (int64_t)row;
 }
 

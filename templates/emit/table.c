@@ -142,7 +142,7 @@ static void describe_instance(size_t instance, {{name}}_key *key) {
 
 static INSTGEN_NOINLINE instgen_status find_slowly(const {{name}}_key *key, instgen_entry *entry) {
     const int64_t request[] = REQUEST(key);
-    return instgen_find(&table, request, entry);
+    return instgen_find{{#has_user_values}}_user_row(&jit, {{/has_user_values}}{{^has_user_values}}({{/has_user_values}}&table, request, entry);
 }
 
 instgen_status {{name}}_find(const {{name}}_key *key, instgen_entry *entry) {
@@ -157,15 +157,25 @@ instgen_status {{name}}_find(const {{name}}_key *key, instgen_entry *entry) {
 instgen_status {{name}}_resolve(const {{name}}_key *key, {{name}}_key *actual) {
     const int64_t request[] = REQUEST(key);
     uint32_t instance = 0;
-    instgen_status status = instgen_resolve(&table, request, &instance);
+{{#has_user_values}}
+    int64_t plain[INSTGEN_MAX_AXES];
+    instgen_stand_in(&table, request, plain);
+{{/has_user_values}}
+    instgen_status status = instgen_resolve(&table, {{#has_user_values}}plain{{/has_user_values}}{{^has_user_values}}request{{/has_user_values}}, &instance);
     if (status == INSTGEN_OK)
         describe_instance(instance, actual);
+{{#has_user_values}}
+{{#fields}}
+    if (status == INSTGEN_OK && plain[{{place}}] != request[{{place}}])
+        actual->{{field}} = ({{field_type}})request[{{place}}];
+{{/fields}}
+{{/has_user_values}}
     return status;
 }
 
 size_t {{name}}_explain(const {{name}}_key *key, char *text, size_t size) {
     const int64_t request[] = REQUEST(key);
-    return instgen_explain(&table, request, text, size);
+    return instgen_explain{{#has_user_values}}_user_row(&jit, {{/has_user_values}}{{^has_user_values}}({{/has_user_values}}&table, request, text, size);
 }
 
 bool {{name}}_list(size_t index, {{name}}_key *key) {

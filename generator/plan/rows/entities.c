@@ -223,6 +223,8 @@ static bool same_entry(const Plan *plan, const Entities *entities, uint32_t a, u
 static void merge(Plan *plan, const Entities *entities, const Instance *first,
                   const Instance *twin) {
     const Spec *spec = plan->spec;
+    if (spec->links_definitions) /* one kernel, with different functions to call */
+        return;
     if (!same_compilation(plan->contexts.list.items[first->context],
                           plan->contexts.list.items[twin->context]))
         diag_fatal(spec->instance.at,

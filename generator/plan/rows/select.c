@@ -83,9 +83,14 @@ static const char *describe(const Selection *selection) {
 }
 
 void select_rows(Plan *plan, const Selection *selection) {
-    if (!selection->only && !selection->profiled)
-        return;
     const Spec *spec = plan->spec;
+    if (!selection->only && !selection->profiled) {
+        for (uint32_t number = 0; spec->links.count && number < spec->row_count; number++)
+            if (plan->states[number] == ROW_BUILT)
+                plan_set_state(plan, number, ROW_JIT,
+                               plan_reason(plan, 0, CAUSE_SELECTION, NONE, "it has linked axes"));
+        return;
+    }
     bool *kept = NEW(bool, spec->row_count), any = false;
     Row row = {{0}};
     for (uint32_t number = 0; number < spec->row_count; number++, row_step(spec, &row, ~0U)) {

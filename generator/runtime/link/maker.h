@@ -18,6 +18,8 @@ typedef struct {
     const instgen_ir *ir; /* NULL if none suits the GPU */
     char gpu[16];         /* the architecture of the machine code: "90a" */
     bool ends_at_ptx;
+    const instgen_link_input *fragments; /* that define what the kernel's unit only declares */
+    size_t fragment_count;
 } instgen_link_plan;
 
 INSTGEN_RARE const instgen_deferred *instgen_kernel_of(const instgen_item *item) {
@@ -29,7 +31,7 @@ INSTGEN_RARE instgen_link_plan instgen_plan_link(const instgen_task *task) {
     const instgen_deferred *kernel = instgen_kernel_of(task->item);
     const instgen_ir *ir =
         kernel->only ? kernel->only : instgen_pick_ir(kernel->unit, task->capability);
-    instgen_link_plan plan = {kernel, ir, "", kernel->only && !ir->code.real};
+    instgen_link_plan plan = {kernel, ir, "", kernel->only && !ir->code.real, NULL, 0};
     if (ir) {
         bool as_built = ir->code.real && instgen_image_runs(&ir->code, task->capability);
         snprintf(plan.gpu, sizeof plan.gpu, "%d%.1s", as_built ? ir->code.number : task->capability,
@@ -95,8 +97,15 @@ INSTGEN_RARE instgen_link_end instgen_link_ir(const instgen_nvjitlink *linker,
     char *options = instgen_format(
         "-arch=sm_%s\n-lto\n%s\n-no-cache\n-optimize-unused-variables\n-kernels-used=%s\n%s",
         plan->ir->ir_name, to_ptx ? "-ptx" : "", plan->kernel->symbol, unit->options);
-    instgen_link_job job = {&input, 1, options, to_ptx};
-    instgen_link_end end = options ? instgen_link(linker, &job, code, error) : INSTGEN_LINK_FAILED;
+    /* The first input sets the width of shared-memory addresses, and nvcc's are the narrow ones. */
+    instgen_link_input *inputs =
+        (instgen_link_input *)calloc(1 + plan->fragment_count, sizeof *inputs);
+    for (size_t i = 0; inputs && i <= plan->fragment_count; i++)
+        inputs[i] = i ? plan->fragments[i - 1] : input;
+    instgen_link_job job = {inputs, 1 + plan->fragment_count, options, to_ptx};
+    instgen_link_end end =
+        options && inputs ? instgen_link(linker, &job, code, error) : INSTGEN_LINK_FAILED;
+    free(inputs);
     free(options);
     return end;
 }
@@ -169,23 +178,28 @@ INSTGEN_RARE instgen_status instgen_link_kernel(const instgen_nvjitlink *linker,
     return status;
 }
 
+/* Opens nvJitLink the first time, and checks that it reads the IR of a version of CUDA. */
+INSTGEN_RARE bool instgen_linker_prepare(instgen_jit *jit, instgen_nvjitlink *linker, int major,
+                                         int minor, char **error) {
+    uint64_t start = instgen_now();
+    pthread_mutex_lock(&jit->lock);
+    bool was_open = linker->is_open;
+    bool fits = instgen_open_nvjitlink(linker, jit->state->toolkit.library, major, minor, error);
+    pthread_mutex_unlock(&jit->lock);
+    if (fits && !was_open)
+        instgen_count(&jit->state->stats.nvrtc, start);
+    return fits;
+}
+
 INSTGEN_RARE instgen_status instgen_linker_make(instgen_jit *jit, instgen_task *task,
                                                 char **error) {
     instgen_jit_state *state = jit->state;
     instgen_nvjitlink *linker = (instgen_nvjitlink *)state->own;
     instgen_link_plan plan = instgen_plan_link(task);
     const instgen_unit *unit = plan.kernel->unit;
-    uint64_t start = instgen_now();
-    pthread_mutex_lock(&jit->lock);
-    bool was_open = linker->is_open;
-    bool fits =
-        instgen_open_nvjitlink(linker, state->toolkit.library, unit->major, unit->minor, error);
-    pthread_mutex_unlock(&jit->lock);
-    if (!fits)
+    if (!instgen_linker_prepare(jit, linker, unit->major, unit->minor, error))
         return INSTGEN_JIT_UNAVAILABLE;
-    if (!was_open)
-        instgen_count(&state->stats.nvrtc, start);
-    start = instgen_now();
+    uint64_t start = instgen_now();
     instgen_status status = instgen_link_kernel(linker, &plan, &task->binary, error);
     instgen_count(status == INSTGEN_OK ? &state->stats.compile : &state->stats.failed, start);
     return status;

@@ -181,6 +181,16 @@ INSTGEN_RARE bool instgen_take_binary(const instgen_nvrtc *nvrtc, const instgen_
     return true;
 }
 
+/* NVRTC's messages, which the caller frees; NULL if there is no program or no memory. */
+INSTGEN_RARE char *instgen_program_log(const instgen_nvrtc *nvrtc, void *program) {
+    size_t size = 0;
+    char *log =
+        program && !nvrtc->call.log_size(program, &size) ? (char *)calloc(size + 1, 1) : NULL;
+    if (log)
+        nvrtc->call.log(program, log);
+    return log;
+}
+
 /* Sets `*binary`, if that is not NULL, to the first kernel: its symbol, a NUL, and then its code.
  * After a failure `*log` is NULL or holds NVRTC's messages, which the caller frees. */
 INSTGEN_RARE bool instgen_compile(const instgen_nvrtc *nvrtc, const instgen_compilation *job,
@@ -193,10 +203,7 @@ INSTGEN_RARE bool instgen_compile(const instgen_nvrtc *nvrtc, const instgen_comp
         done = !call->add_name(program, job->addresses[i]);
     done = done && !instgen_run_nvrtc(nvrtc, job, program) &&
            (!binary || instgen_take_binary(nvrtc, job, program, binary));
-    size_t size = 0;
-    *log = !done && program && !call->log_size(program, &size) ? (char *)calloc(size + 1, 1) : NULL;
-    if (*log)
-        call->log(program, *log);
+    *log = done ? NULL : instgen_program_log(nvrtc, program);
     if (program)
         call->destroy(&program);
     free(source);

@@ -52,14 +52,11 @@ INSTGEN_RARE void instgen_attempt(instgen_jit *jit, instgen_task *task, instgen_
     }
 }
 
-/* The table's `compile` step, for the instance that is number `order` of those not built. */
-INSTGEN_LOCAL instgen_status instgen_jit_load(instgen_jit *jit, uint32_t order,
-                                              instgen_code *code) {
+/* Gives the kernel of an item, which is NULL if there was no memory for it. */
+INSTGEN_LOCAL instgen_status instgen_load_item(instgen_jit *jit, instgen_item *item,
+                                               instgen_code *code) {
     INSTGEN_THREAD_LOCAL char error[4096];
-    const instgen_jit_state *state = instgen_open_jit(jit);
-    instgen_task *task = state ? instgen_claim(jit, &instgen_bundle_of(state)->items[order],
-                                               instgen_current_capability())
-                               : NULL;
+    instgen_task *task = item ? instgen_claim(jit, item, instgen_current_capability()) : NULL;
     code->error = "there is not enough memory to compile it";
     if (!task)
         return INSTGEN_JIT_UNAVAILABLE;
@@ -77,6 +74,13 @@ INSTGEN_LOCAL instgen_status instgen_jit_load(instgen_jit *jit, uint32_t order,
     }
     instgen_release(jit, task);
     return status;
+}
+
+/* The table's `compile` step, for the instance that is number `order` of those not built. */
+INSTGEN_LOCAL instgen_status instgen_jit_load(instgen_jit *jit, uint32_t order,
+                                              instgen_code *code) {
+    const instgen_jit_state *state = instgen_open_jit(jit);
+    return instgen_load_item(jit, state ? &instgen_bundle_of(state)->items[order] : NULL, code);
 }
 
 /* Marks the instance of a request in `wanted`, if it is one that is compiled at run time. */

@@ -1,0 +1,21 @@
+/* Writes the record of a table's fragments, and finds records in binaries.
+ * runtime/fragments/record.h has the format, and the reader that programs use. */
+#ifndef INSTGEN_FORMATS_FRAGMENT_RECORD_H
+#define INSTGEN_FORMATS_FRAGMENT_RECORD_H
+
+#include "formats/bundle.h"
+#include "formats/deferred_unit.h"
+
+typedef struct {
+    Bundle bundle;
+    LIST(uint32_t) places;  /* per part */
+    LIST(Buffer) fragments; /* each as deferred_unit_write gives it */
+    Strings user_texts;
+} FragmentRecord;
+
+/* The stored form. */
+Buffer fragment_record_write(const FragmentRecord *record);
+/* The whole and sound records among these bytes. */
+DeferredRecords fragment_record_find(const unsigned char *bytes, size_t size);
+
+#endif

@@ -1,0 +1,308 @@
+#include "fragments/compile.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/os.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "formats/deferred_unit.h"
+#include "link/listing.h"
+#include "link/to_ir.h"
+#include "probe/build_flags.h"
+#include "probe/session.h"
+#include "runtime/link/fatbin.h"
+#include "toolchain/toolkit.h"
+
+#define LARGEST_FILE ((size_t)2 << 30)
+#define DIGEST_LENGTH 32
+
+/* One run of nvcc. Its result is a line for each header that it read, with a digest before the
+ * path; a NUL; a line for each function that it defines; a NUL; and the stored fragment. After a
+ * failure it is a NUL and a message. */
+typedef struct {
+    const Fragment *fragment;
+    Flags flags;
+    Strings command; /* without the names of files */
+    const char *source, *key;
+    Buffer result;
+} Job;
+
+typedef struct {
+    const FragmentTools *tools;
+    LIST(Job *) open;
+    Map paths; /* of headers */
+    Strings digests;
+} Compiler;
+
+static const char *digest_of(Compiler *compiler, const char *path) {
+    size_t number = map_intern(&compiler->paths, path);
+    Buffer text = {0};
+    if (number == compiler->digests.count) {
+        file_read(path, LARGEST_FILE, &text);
+        *LIST_ADD(compiler->digests) = hash_hex(buffer_text(&text), text.length);
+    }
+    return compiler->digests.items[number];
+}
+
+static Map ir_names_of(const Fragment *fragment) {
+    Archs archs = session_architectures(fragment->context);
+    Map names = {0};
+    for (size_t i = 0; i < archs.count; i++)
+        map_add(&names, arch_name(archs.items[i]));
+    return names;
+}
+
+/* The host's side is empty, so nvcc spends nothing on it. */
+static const char *source_of(const Fragment *fragment, bool skips_runtime) {
+    Buffer source = {0};
+    buffer_add(&source, "#ifdef __CUDA_ARCH__\n");
+    if (skips_runtime)
+        buffer_add(&source, "#undef __CUDA_RUNTIME_H__\n#include <cuda_runtime.h>\n");
+    for (size_t i = 0; i < fragment->context->headers.count; i++)
+        buffer_format(&source, "#include %s\n", fragment->context->headers.items[i]);
+    buffer_format(&source, "#line 1 \"" FRAGMENT_FILE "\"\n%s\n#endif\n", fragment->text);
+    return source.text;
+}
+
+static Job prepare(const FragmentTools *tools, const Fragment *fragment, const char *version) {
+    Strings own = {0};
+    text_append(&own, fragment->context->flags);
+    text_append(&own, fragment->link ? fragment->link->flags : (Strings){0});
+    Flags given = build_flags_of_unit(tools->probe, DRIVER_NVCC, own);
+    Strings files = flags_files(given);
+    for (size_t i = 0; i < files.count; i++)
+        map_add(tools->probe->inputs, files.items[i]);
+    Job job = {.fragment = fragment, .flags = flags_read_files(given)};
+    const Flag *flag = flags_find(job.flags, FLAG_FORBIDS_DEFERRING);
+    if (flag)
+        diag_fatal(
+            tools->spec->links.items->at,
+            "%s needs an ordinary build, so no row can be linked; build the rows whole, with "
+            "--only true",
+            flag->kind->name);
+    *LIST_ADD(job.command) = toolkit_nvcc(tools->toolkit);
+    *LIST_ADD(job.command) = "-forward-unknown-to-host-compiler";
+    if (tools->probe->compiler && !flags_value(job.flags, "-ccbin"))
+        *LIST_ADD(job.command) = arena_format("-ccbin=%s", tools->probe->compiler);
+    if (tools->probe->standard && !flags_value(job.flags, "-std"))
+        *LIST_ADD(job.command) = arena_format(
+            "-std=c++%s", strrchr(arena_format("+%s", tools->probe->standard), '+') + 1);
+    text_append(&job.command, to_ir_flags(ir_names_of(fragment).keys, false));
+    text_append(&job.command,
+                flags_words(flags_without(
+                    job.flags, FLAG_SETS_ARCHITECTURE | FLAG_NEEDS_DEVICE_LINK | FLAG_SETS_PHASE)));
+    bool skips_runtime = !flags_find(job.flags, FLAG_FORCES_INCLUDE);
+    if (skips_runtime)
+        *LIST_ADD(job.command) = "-D__CUDA_RUNTIME_H__";
+    job.source = source_of(fragment, skips_runtime);
+    job.key = arena_format("fragment %s\n%s%s\n%s\n%s\n%s", INSTGEN_VERSION, version,
+                           text_join(arch_spellings(fragment->context->architectures), " "),
+                           fragment->label, text_join(job.command, "\n"), job.source);
+    return job;
+}
+
+/* The files that the line markers of preprocessed text name. */
+static void add_headers(Map *headers, const char *text, const char *folder) {
+    Map seen = {0};
+    Buffer path = {0};
+    for (const char *line = text; (line = strstr(line, "\n# ")); line++) {
+        const char *c = line + 3 + strspn(line + 3, "0123456789 ");
+        buffer_clear(&path);
+        for (bool is_name = *c++ == '"'; is_name && *c && *c != '"' && *c != '\n'; c++)
+            buffer_add_char(&path, *(c += *c == '\\' && c[1]));
+        if (!path.length || !map_add(&seen, path.text) || text_starts_with(path.text, folder) ||
+            os_stat(path.text).kind != OS_FILE)
+            continue;
+        map_add(headers, file_join(file_resolve("."), path.text));
+    }
+}
+
+/* Reads what nvcc kept. Returns why the fragment cannot be linked, or NULL. */
+static const char *read_kept(const char *folder, DeviceCode *code, Map *headers) {
+    Strings names = file_list(folder);
+    size_t listings = 0;
+    for (size_t i = 0; i < names.count; i++) {
+        bool is_listing = text_ends_with(names.items[i], ".cudafe1.gpu");
+        Buffer text = {0};
+        if ((!is_listing && !text_ends_with(names.items[i], ".cpp1.ii")) ||
+            file_read(file_join(folder, names.items[i]), LARGEST_FILE, &text))
+            continue;
+        const char *fault = is_listing ? listing_read(code, buffer_text(&text)) : NULL;
+        if (fault)
+            return fault;
+        if (!is_listing)
+            add_headers(headers, buffer_text(&text), folder);
+        listings += is_listing;
+    }
+    return listings ? NULL : "nvcc kept no listing of its device code";
+}
+
+/* The headers may instantiate kernels of their own. NULL unless just one can be the skeleton's. */
+static const char *skeleton_symbol(const Fragment *fragment, Strings kernels) {
+    const char *name = arena_copy(fragment->kernel, strcspn(fragment->kernel, "<"));
+    name = text_trim(strrchr(name, ':') ? strrchr(name, ':') + 1 : name);
+    const char *mangled = arena_format("%zu%s", strlen(name), name), *found = NULL;
+    bool has_proxy = strstr(fragment->kernel, "::proxy<") != NULL;
+    for (size_t i = 0; i < kernels.count; i++) {
+        const char *symbol = kernels.items[i];
+        if (kernels.count > 1 && !text_equal(symbol, name) &&
+            (!strstr(symbol, mangled) || (has_proxy && !strstr(symbol, "instgen_"))))
+            continue;
+        if (found)
+            return NULL;
+        found = symbol;
+    }
+    return found;
+}
+
+/* False if some architecture has no IR. */
+static bool set_images(instgen_unit *unit, const Fragment *fragment, FatbinEntries entries) {
+    Archs archs = session_architectures(fragment->context);
+    unit->images = NEW(instgen_ir, 2 * archs.count);
+    for (const Arch *arch = archs.items; arch < archs.items + archs.count; arch++) {
+        const char *name = arch_name(*arch);
+        const unsigned char *fatbin = to_ir_fatbin(entries, name);
+        if (!fatbin)
+            return false;
+        unit->images[unit->image_count++] =
+            (instgen_ir){{.real = arch->real},
+                         name,
+                         name,
+                         hash_hex(fatbin, instgen_fatbin_size(fatbin)),
+                         fatbin};
+        if (arch->real && arch->ptx) {
+            unit->images[unit->image_count] = unit->images[unit->image_count - 1];
+            unit->images[unit->image_count++].code.real = false;
+        }
+    }
+    return true;
+}
+
+/* Returns NULL, or what went wrong. */
+static const char *compile_in(Compiler *compiler, const Job *job, const char *folder,
+                              Buffer *result) {
+    const FragmentTools *tools = compiler->tools;
+    const Fragment *fragment = job->fragment;
+    const char *stem = arena_format("%s/f%s", folder, hash_hex(job->source, strlen(job->source)));
+    File source = {.path = arena_format("%s.cu", stem)};
+    buffer_add(&source.content, job->source);
+    file_write_all(&source, 1);
+    const char *fatbin = arena_format("%s.out", stem);
+    const char *last[] = {"-fatbin", "--keep", "--keep-dir", folder, "-o", fatbin, source.path};
+    Strings words = {0};
+    text_append(&words, job->command);
+    text_append(&words, (Strings){last, COUNT_OF(last), 0});
+    Buffer said = {0};
+    OsCommand command = {words, text_split("NVCC_PREPEND_FLAGS= NVCC_APPEND_FLAGS=", " "), true,
+                         &said, &said};
+    if (os_spawn(&command).status)
+        return arena_format("does not compile:\n%s", text_trim(buffer_text(&said)));
+    DeviceCode code = {.is_fragment = true};
+    Map headers = {0};
+    const char *fault = read_kept(folder, &code, &headers);
+    if (fault)
+        return arena_format("cannot be linked row by row: %s", fault);
+    instgen_deferred kernel = {0};
+    if (!fragment->link &&
+        !(kernel.name = kernel.symbol = skeleton_symbol(fragment, code.kernels.keys)))
+        return "must have one kernel of its name, so the headers must instantiate no other";
+    Flags flags = fragment->link ? flags_parse(DRIVER_NVCC, fragment->link->flags) : job->flags;
+    Strings options = flags_for(READER_NVJITLINK, flags), kept = {0};
+    for (size_t i = 0; i < options.count; i++) /* the skeleton decides all the others */
+        if (!fragment->link || text_starts_with_any(options.items[i], "-maxrregcount -Xptxas"))
+            *LIST_ADD(kept) = options.items[i];
+    instgen_unit unit = {fragment->label,
+                         tools->major,
+                         tools->minor,
+                         text_join(kept, "\n"),
+                         .kernel_count = !fragment->link,
+                         .kernels = &kernel};
+    if (!set_images(&unit, fragment, fatbin_entries(region_map(fatbin))))
+        return "has no LTO-IR for one of its architectures";
+    for (size_t i = 0; i < headers.keys.count; i++)
+        buffer_format(result, "%s%s\n", digest_of(compiler, headers.keys.items[i]),
+                      headers.keys.items[i]);
+    buffer_format(result, "%c%s%c", '\0', text_join(code.definitions, "\n"), '\0');
+    Buffer stored = deferred_unit_write(&unit);
+    buffer_add_bytes(result, stored.text, stored.length);
+    return NULL;
+}
+
+static void run_job(void *context, size_t task, Buffer *result) {
+    Compiler *compiler = context;
+    const char *folder = os_make_scratch();
+    const char *fault = folder ? compile_in(compiler, compiler->open.items[task], folder, result)
+                               : "has no folder to compile in; see TMPDIR";
+    if (folder)
+        file_remove_folder(folder);
+    if (fault)
+        buffer_format(result, "%c%s", '\0', fault);
+}
+
+static void keep_result(void *context, size_t task, const Buffer *result) {
+    Compiler *compiler = context;
+    Job *job = compiler->open.items[task];
+    if (result)
+        buffer_add_bytes(&job->result, result->text, result->length);
+    if (*buffer_text(&job->result))
+        instgen_cache_put(&compiler->tools->cache, job->key, result->text, result->length);
+}
+
+static bool take_from_cache(Compiler *compiler, Job *job) {
+    size_t size = 0;
+    char *bytes = instgen_cache_get(&compiler->tools->cache, job->key, &size);
+    Strings lines = text_split(bytes ? bytes : "", "\n");
+    bool is_current = lines.count > 0;
+    for (size_t i = 0; is_current && i < lines.count; i++)
+        is_current =
+            text_starts_with(lines.items[i], digest_of(compiler, lines.items[i] + DIGEST_LENGTH));
+    if (is_current)
+        buffer_add_bytes(&job->result, bytes, size);
+    free(bytes);
+    return is_current;
+}
+
+static CompiledFragment finish(const FragmentTools *tools, const Job *job) {
+    const char *headers = buffer_text(&job->result);
+    const Link *link = job->fragment->link;
+    if (!*headers)
+        diag_fatal(link ? link->at : tools->spec->instance.at, "%s%s %s",
+                   link ? "the fragment of " : "", job->fragment->label,
+                   job->result.length ? headers + 1 : "could not be compiled");
+    Strings lines = text_split(headers, "\n");
+    CompiledFragment compiled = {0};
+    for (size_t i = 0; i < lines.count; i++) {
+        *LIST_ADD(compiled.headers) = lines.items[i] + DIGEST_LENGTH;
+        map_add(tools->probe->inputs, lines.items[i] + DIGEST_LENGTH);
+    }
+    const char *functions = headers + strlen(headers) + 1;
+    lines = text_split(functions, "\n");
+    for (size_t i = 0; i < lines.count; i++) {
+        size_t length = strcspn(lines.items[i], " ");
+        if (map_add(&compiled.functions, arena_copy(lines.items[i], length)))
+            *LIST_ADD(compiled.places) = lines.items[i] + length;
+    }
+    const char *stored = functions + strlen(functions) + 1;
+    buffer_add_bytes(&compiled.stored, stored, job->result.length - (size_t)(stored - headers));
+    return compiled;
+}
+
+CompiledFragment *compile_fragments(const FragmentTools *tools, const Fragments *fragments) {
+    Compiler compiler = {.tools = tools};
+    size_t count = fragments->list.count;
+    const char *version = process_ask(toolkit_nvcc(tools->toolkit), text_split("--version", " "));
+    Job *jobs = NEW(Job, count);
+    for (size_t i = 0; i < count; i++) {
+        jobs[i] = prepare(tools, &fragments->list.items[i], version ? version : "");
+        if (!take_from_cache(&compiler, &jobs[i]))
+            *LIST_ADD(compiler.open) = &jobs[i];
+    }
+    if (compiler.open.count)
+        fprintf(stderr, "instgen: note: %s: compiling %zu of %s\n", tools->spec->name,
+                compiler.open.count, text_plural(count, "fragment"));
+    process_run_tasks(&(Tasks){compiler.open.count, run_job, keep_result, &compiler});
+    CompiledFragment *compiled = NEW(CompiledFragment, count);
+    for (size_t i = 0; i < count; i++)
+        compiled[i] = finish(tools, &jobs[i]);
+    return compiled;
+}

@@ -1,0 +1,32 @@
+/* Compiles fragments to LTO-IR with nvcc, or takes them from the generator's cache. */
+#ifndef INSTGEN_FRAGMENTS_COMPILE_H
+#define INSTGEN_FRAGMENTS_COMPILE_H
+
+#include "plan/fragments.h"
+#include "probe/probe.h"
+#include "runtime/load/cache.h"
+
+/* What compiles and links a spec's fragments. */
+typedef struct {
+    const Spec *spec;
+    const ProbeOptions *probe;
+    const char *toolkit;
+    int major, minor; /* of its version */
+    instgen_cache cache;
+} FragmentTools;
+
+/* What nvcc's messages call a fragment's own text. */
+#define FRAGMENT_FILE "fragment"
+
+typedef struct {
+    Buffer stored;   /* as a deferred unit is */
+    Strings headers; /* that it read */
+    Map functions;   /* the symbols of those that it defines */
+    Strings places;  /* per function: " (file:line)" */
+} CompiledFragment;
+
+/* Compiles each fragment. One that does not compile, or that cannot safely be
+ * linked, is fatal. The headers that they read join the probe's inputs. */
+CompiledFragment *compile_fragments(const FragmentTools *tools, const Fragments *fragments);
+
+#endif

@@ -1,0 +1,11 @@
+/* What would link with no message, and give another kernel than the row built whole. */
+#ifndef INSTGEN_FRAGMENTS_HAZARDS_H
+#define INSTGEN_FRAGMENTS_HAZARDS_H
+
+#include "fragments/compile.h"
+
+/* Each hazard is fatal. */
+void hazards_check(const FragmentTools *tools, const Fragments *fragments,
+                   const CompiledFragment *compiled);
+
+#endif

@@ -1,0 +1,202 @@
+#include "plan/fragments.h"
+
+#include "base/template.h"
+#include "base/text.h"
+#include "runtime/fragments/mark.h"
+#include "spec/links.h"
+#include "spec/pattern.h"
+#include "spec/row.h"
+
+typedef struct {
+    const Plan *plan;
+    Fragments fragments;
+    Map texts;              /* in the order of the list */
+    Map cells;              /* a part, a context, and the values that the part depends on */
+    LIST(uint32_t) of_cell; /* its fragment */
+    LIST(uint32_t) user_of_cell;
+} Splitter;
+
+/* The pattern with `text` in the plain holes of an axis. */
+static Pattern fill_axis(const Spec *spec, Pattern pattern, uint32_t axis, const char *text) {
+    Pattern filled = {.axes = pattern.axes, .at = pattern.at};
+    for (size_t i = 0; i < pattern.pieces.count; i++) {
+        Piece piece = pattern.pieces.items[i];
+        if (piece.variable == spec->axes[axis].self)
+            piece = (Piece){.text = arena_format("%s%s", piece.text, text)};
+        *LIST_ADD(filled.pieces) = piece;
+    }
+    return filled;
+}
+
+static const char *value_of(const Variable *variable, const Row *row) {
+    return variable_spelling(variable, variable_cell(variable, row));
+}
+
+/* The axis's first value gives the members their signatures. */
+static const char *model_of(const Spec *spec, const Link *link, Row row) {
+    row.at[link->axis] = 0;
+    return value_of(spec->axes[link->axis].self, &row);
+}
+
+static void set_proxy(Scope *scope, const Spec *spec, const Link *link, const Row *row) {
+    scope_set(scope, "axis", spec->axes[link->axis].name);
+    scope_set(scope, "model", model_of(spec, link, *row));
+    scope_set_strings(scope, "members", link->members);
+}
+
+static Spelling spell_skeleton(const Spec *spec, const Row *row, Buffer *text) {
+    Spec own = *spec;
+    Scope *scope = scope_new(NULL);
+    scope_set(scope, "proxies", NULL);
+    for (const Link *link = spec->links.items; link < spec->links.items + spec->links.count;
+         link++) {
+        if (!link->members.count)
+            continue;
+        const char *proxy = arena_format("instgen_%s::proxy<%s>", spec->axes[link->axis].name,
+                                         model_of(spec, link, *row));
+        own.instance = fill_axis(spec, own.instance, link->axis, proxy);
+        own.signature = fill_axis(spec, own.signature, link->axis, proxy);
+        own.entry = fill_axis(spec, own.entry, link->axis, proxy);
+        set_proxy(scope_add(scope, "proxies"), spec, link, row);
+    }
+    Spelling spelling = instance_spell(&own, row_number(spec, row));
+    scope_set_strings(scope, "aliases", spelling.aliases);
+    scope_set(scope, "text", spec->kind == KIND_TEXT ? spelling.text : NULL);
+    scope_set(scope, "address", spelling.address);
+    template_render(text, "fragment_skeleton.cu", scope);
+    return spelling;
+}
+
+/* A user's value can name the variables that the axis's own values have holes for. */
+static Strings declare_variables(const Spec *spec, const Link *link, const Row *row) {
+    uint32_t axes = spec->axes[link->axis].self->axes & ~(UINT32_C(1) << link->axis);
+    Strings lines = {0};
+    for (size_t v = 0; v < spec->variables.count; v++) {
+        const Variable *variable = spec->variables.items[v];
+        if (!(variable->axes & ~axes) && (variable->kind == VALUE_TYPE || variable->integers))
+            *LIST_ADD(lines) =
+                arena_format(variable->integers ? "constexpr auto %s = %s;" : "using %s = %s;",
+                             variable->name, value_of(variable, row));
+    }
+    return lines;
+}
+
+static const char *spell_link(const Spec *spec, const Link *link, const Row *row, bool for_user) {
+    if (!link->members.count) {
+        Pattern pattern = for_user
+                              ? fill_axis(spec, link->definition, link->axis, INSTGEN_USER_MARK)
+                              : link->definition;
+        Map lines = {0};
+        pattern_aliases(&pattern, row, &lines);
+        return arena_format("%s\n%s\n", text_join(lines.keys, "\n"),
+                            pattern_expand(spec, &pattern, row));
+    }
+    Scope *scope = scope_new(NULL);
+    set_proxy(scope, spec, link, row);
+    scope_set(scope, "value",
+              for_user ? INSTGEN_USER_MARK : value_of(spec->axes[link->axis].self, row));
+    scope_set_strings(scope, "variables",
+                      for_user ? declare_variables(spec, link, row) : (Strings){0});
+    Buffer text = {0};
+    template_render(&text, "fragment_members.cu", scope);
+    return text.text;
+}
+
+/* The axes that a part's text depends on. `link` is NULL for the skeleton. */
+static uint32_t axes_of(const Spec *spec, const Link *link) {
+    if (link)
+        return link->members.count ? spec->axes[link->axis].self->axes : link->definition.axes;
+    uint32_t axes = spec->instance.axes | spec->signature.axes | spec->entry.axes;
+    for (size_t i = 0; i < spec->links.count; i++)
+        if (spec->links.items[i].members.count)
+            axes &= ~(UINT32_C(1) << spec->links.items[i].axis);
+    return axes;
+}
+
+static const char *name_values(const Spec *spec, const Row *row, uint32_t axes) {
+    Buffer text = {0};
+    for (uint32_t a = 0; a < spec->axis_count; a++)
+        if (axes >> a & 1)
+            buffer_add_item(
+                &text, ", ",
+                arena_format("%s=%s", spec->axes[a].name, axis_label(&spec->axes[a], row->at[a])));
+    return buffer_text(&text);
+}
+
+static uint32_t add_fragment(Splitter *splitter, const Instance *instance, const Link *link) {
+    const Spec *spec = splitter->plan->spec;
+    Row row = row_at(spec, instance->row);
+    const char *values = name_values(spec, &row, axes_of(spec, link));
+    Fragment fragment = {.context = splitter->plan->contexts.list.items[instance->context],
+                         .link = link};
+    if (link) {
+        fragment.label = *values ? values : spec->axes[link->axis].name;
+        fragment.text = spell_link(spec, link, &row, false);
+    } else {
+        Buffer text = {0};
+        fragment.label = arena_format("the skeleton%s%s", *values ? " of " : "", values);
+        fragment.kernel = spell_skeleton(spec, &row, &text).name;
+        fragment.text = text.text;
+    }
+    Fragments *fragments = &splitter->fragments;
+    size_t number = map_intern(&splitter->texts,
+                               arena_format("%u %td\n%s", instance->context,
+                                            link ? link - spec->links.items : -1, fragment.text));
+    if (number == fragments->list.count) {
+        *LIST_ADD(fragments->list) = fragment;
+        fragments->skeleton_count += !link;
+    }
+    return (uint32_t)number;
+}
+
+static void add_part(Splitter *splitter, const Instance *instance, size_t part, Buffer *key) {
+    const Spec *spec = splitter->plan->spec;
+    const Link *link = part ? &spec->links.items[part - 1] : NULL;
+    Fragments *fragments = &splitter->fragments;
+    Row row = row_at(spec, instance->row);
+    bool is_there = !link || plan_holds(splitter->plan, link->when, &row);
+    uint32_t axes = axes_of(spec, link);
+    buffer_clear(key);
+    buffer_format(key, "%zu %u %d", part, instance->context, is_there);
+    for (uint32_t a = 0; a < spec->axis_count; a++)
+        buffer_format(key, " %u", axes >> a & 1 ? row.at[a] : 0);
+    size_t cell = map_intern(&splitter->cells, key->text);
+    if (cell == splitter->of_cell.count) {
+        *LIST_ADD(splitter->of_cell) = is_there ? add_fragment(splitter, instance, link) : NONE;
+        *LIST_ADD(splitter->user_of_cell) =
+            link && links_take_user_values(spec, link->axis)
+                ? (uint32_t)map_intern(&fragments->user_texts, spell_link(spec, link, &row, true))
+                : NONE;
+    }
+    *LIST_ADD(fragments->parts) = splitter->of_cell.items[cell];
+    *LIST_ADD(fragments->user_parts) = splitter->user_of_cell.items[cell];
+}
+
+Fragments fragments_split(const Plan *plan, bool with_built) {
+    Splitter splitter = {plan, .fragments.width = plan->spec->links.count + 1};
+    Buffer key = {0};
+    size_t count = plan->spec->links.count ? plan->instances.count : 0;
+    for (size_t i = 0; i < (with_built ? 2 * count : count); i++) {
+        const Instance *instance = &plan->instances.items[i % count];
+        if (plan->states[instance->row] != (i < count ? ROW_JIT : ROW_BUILT))
+            continue;
+        *LIST_ADD(splitter.fragments.rows) = instance;
+        for (size_t part = 0; part < splitter.fragments.width; part++)
+            add_part(&splitter, instance, part, &key);
+    }
+    return splitter.fragments;
+}
+
+const char *fragments_count(const Fragments *fragments) {
+    return arena_format("%s and %s", text_plural(fragments->skeleton_count, "skeleton"),
+                        text_plural(fragments->list.count - fragments->skeleton_count, "fragment"));
+}
+
+Strings fragments_of_row(const Fragments *fragments, uint32_t row) {
+    Strings labels = {0};
+    for (size_t i = 0; i < fragments->parts.count; i++)
+        if (fragments->rows.items[i / fragments->width]->row == row &&
+            fragments->parts.items[i] != NONE)
+            *LIST_ADD(labels) = fragments->list.items[fragments->parts.items[i]].label;
+    return labels;
+}

@@ -1,0 +1,34 @@
+/* Splits the linked rows of a plan into fragments: the pieces of C++ that are compiled apart. */
+#ifndef INSTGEN_PLAN_FRAGMENTS_H
+#define INSTGEN_PLAN_FRAGMENTS_H
+
+#include "plan/plan.h"
+
+typedef struct {
+    const char *label; /* for messages: "Metric=l2", or "the skeleton of Capacity=32" */
+    const char *text;  /* what follows the headers */
+    const Context *context;
+    const Link *link;   /* NULL for a skeleton */
+    const char *kernel; /* of a skeleton: how the spec spells it */
+} Fragment;
+
+/* A row has a skeleton as its part 0, and a further part for each of the spec's links. */
+typedef struct {
+    LIST(Fragment) list;
+    size_t skeleton_count;
+    size_t width;                /* parts in a row */
+    LIST(const Instance *) rows; /* in row order, the built ones last */
+    LIST(uint32_t) parts;        /* per row and part: in `list`; NONE if the row lacks the part */
+    Map user_texts;              /* of fragments, with INSTGEN_USER_MARK for a user's value */
+    LIST(uint32_t) user_parts;   /* as `parts`: in `user_texts`, or NONE */
+} Fragments;
+
+/* Those of the rows that are not built, and `with_built` then of the others. None for a spec with
+ * no `link`. */
+Fragments fragments_split(const Plan *plan, bool with_built);
+/* "2 skeletons and 11 fragments". */
+const char *fragments_count(const Fragments *fragments);
+/* The labels of the parts of a row; none if it is not linked. */
+Strings fragments_of_row(const Fragments *fragments, uint32_t row);
+
+#endif

@@ -1,0 +1,9 @@
+{{#proxies}}
+{{>fragment_proxy.hpp}}
+{{/proxies}}
+{{#aliases}}
+{{text}}
+{{/aliases}}
+{{text}}
+typedef void (*instgen_function)(void);
+extern "C" const instgen_function instgen_skeleton = reinterpret_cast<instgen_function>({{address}});

@@ -1,0 +1,170 @@
+"""Linked axes, without a GPU: the fragments, their links, and what must stop the build."""
+
+import json
+import re
+import struct
+
+import pytest
+
+import jit_program as jit
+from linked_specs import SOURCES, scan_spec
+from support import needs_nvcc, run, write
+
+pytestmark = needs_nvcc
+
+
+def generate(instgen, folder, spec, *options, status=0):
+    write(folder / "demo.json", spec)
+    return instgen("generate", folder / "demo.json", "-o", folder / "out", "--arch", "90", "--cache",
+                   folder / "cache", "-I", SOURCES, *options, status=status)
+
+
+def code_sections(cubin):
+    """The machine code of each kernel of a cubin, by its symbol."""
+    offset, = struct.unpack_from("<Q", cubin, 0x28)
+    count, names = struct.unpack_from("<HH", cubin, 0x3c)
+    sections = [struct.unpack_from("<IIQQQQ", cubin, offset + 64 * i) for i in range(count)]
+    named = {cubin[sections[names][4] + s[0]:].split(b"\0")[0].decode(): cubin[s[4]:s[4] + s[5]]
+             for s in sections}
+    return {name[6:]: code for name, code in named.items() if name.startswith(".text.")}
+
+
+def linked_code(instgen, folder, *options):
+    """Precompiles the table, and gives the machine code in the cache by instance."""
+    instgen("precompile", jit.table_object(folder), "--arch", "90", *options,
+            env={"INSTGEN_JIT_CACHE": folder / "kernels"})
+    found = []
+    for path in (folder / "kernels").iterdir():
+        key, _, rest = path.read_bytes()[16:].partition(b"\0")
+        if key.startswith(b"linked "):
+            symbol, _, cubin = rest.partition(b"\0")
+            found.append((key.decode().split("\n")[0][7:], code_sections(cubin)[symbol.decode()]))
+    return found
+
+
+def test_rows_have_the_machine_code_of_nvcc_and_a_new_value_compiles_alone(instgen, tmp_path):
+    flags = ["--no-clang", "--target-flag=--use_fast_math"]
+    assert "compiling 6 of 6 fragments" in generate(instgen, tmp_path, scan_spec((2, 1, 2)), *flags).stderr
+    assert "compiling 1 of 7 fragments" in generate(instgen, tmp_path, scan_spec((2, 2, 2)), *flags).stderr
+    assert "compiling" not in generate(instgen, tmp_path, scan_spec((2, 2, 2)), *flags).stderr
+    linked = dict(linked_code(instgen, tmp_path))
+    write(tmp_path / "whole.cu", '#include "scan.cuh"\nvoid *kernels[] = {'
+          + ", ".join(f"(void *)&{name}" for name in linked) + "};\n")
+    run("nvcc", "-arch=sm_90", "--use_fast_math", "-cubin", "-I", SOURCES, "whole.cu", cwd=tmp_path)
+    whole = {tuple(re.findall(r"ILi(\d+)E", symbol)[:3]): code
+             for symbol, code in code_sections((tmp_path / "whole.cubin").read_bytes()).items()}
+    assert len(set(whole.values())) == 8
+    assert {tuple(re.findall(r"<(\d+)>", name)): code for name, code in linked.items()} == whole
+
+
+def test_plan_and_explain_show_the_fragments(instgen, tmp_path):
+    spec = write(tmp_path / "demo.json", scan_spec((4, 3, 2)))
+    options = ["--no-clang", "--arch", "90"]
+    assert re.search(r"-24 +linked .* from 1 skeleton and 9 fragments", instgen("plan", spec, *options).stdout)
+    assert json.loads(instgen("plan", spec, "--json", *options).stdout)["linked"] == {
+        "skeletons": 1, "fragments": 9}
+    assert "the skeleton of Capacity=8 + Metric=v3 + Codec=v1 + Filter=v0\n" in instgen(
+        "explain", spec, "Metric=v3", "Codec=v1", "Filter=v0", "Capacity=8", *options).stdout
+
+
+def test_a_program_finds_linked_rows_and_its_own_values(instgen, tmp_path):
+    generate(instgen, tmp_path, scan_spec((2, 1, 1)), "--jit", "--only", "Metric == 'v0'")
+    out = tmp_path / "out"
+    slot = re.search(r"^SLOT\((\w+)\)", (out / "demo_table.c").read_text(), re.MULTILINE)[1]
+    write(tmp_path / "slot.c", f'const void *const {slot} = "whole";\n')
+    run("cc", "-std=c11", "-D_GNU_SOURCE", *jit.STRICT, "-I", out, "-o", tmp_path / "finds",
+        out / "demo_table.c", tmp_path / "slot.c", jit.SOURCES / "runtime.c", "-x", "c",
+        SOURCES / "finds.c.in", "-pthread", "-ldl")
+    env = {"MOCK_GPUS": "90", "INSTGEN_JIT_CACHE": tmp_path / "kernels"}
+    said = run(tmp_path / "finds", env=env).stdout
+    for expected in [r"built: 0 1 ivf::scan<ivf::metric<0>", r"bad: 7 1 demo: NVRTC failed: source\(1\).*\n.*oops",
+                     r"linked: 0 3 ivf::scan<ivf::metric<1>", r"user: 0 3 .*, with mine as Metric",
+                     r"resolved: 1", r"misplaced: 1 0", r"signature: 7 0 .*keep must have the signature",
+                     r'namesakes: 7 0 .*"helper" has already been defined', r"links: 2"]:
+        assert re.search(f"^{expected}", said, re.MULTILINE), said
+    assert len({code for _, code in linked_code(instgen, tmp_path)}) == 3
+    cached = run(tmp_path / "finds", env={**env, "INSTGEN_NVRTC": "/nowhere", "INSTGEN_NVJITLINK": "/nowhere"})
+    assert "\nuser: 0 3" in cached.stdout and "\nlinks: 0" in cached.stdout
+
+
+FREE_HEADER = """\
+#pragma once
+template <class T> __device__ T weigh(T x);
+extern "C" __device__ float bias();
+struct pair { float a, b; };
+template <class T, bool Biased> __global__ void apply(T *x) {
+    *x = weigh(*x);
+    if constexpr (Biased)
+        *x += bias();
+}
+"""
+WEIGH = "template <> __device__ @T@ weigh<@T@>(@T@ x) { return x * @Weight@; }"
+BIAS = "__device__ float bias() { return 7; }"
+
+
+def free_spec(weigh=WEIGH, bias=BIAS, weights=(3,), biased=(True,), **more):
+    return {"version": 1, "name": "demo", "include": ["free.cuh"], "kernel": "apply<@T@, @Biased@>",
+            "axes": [{"name": "T", "types": ["float"]},
+                     {"name": "Weight", "values": list(weights), "link": {"define": weigh}},
+                     {"name": "Biased", "values": list(biased),
+                      "link": {"define": bias, "when": "Biased", **more}}]}
+
+
+def test_free_functions_may_be_optional_and_have_flags(instgen, tmp_path):
+    write(tmp_path / "free.cuh", FREE_HEADER)
+    spec = free_spec(weights=(3, 5), biased=(False, True), flags=["--maxrregcount=32"])
+    assert "compiling 5 of 5" in generate(instgen, tmp_path, spec).stderr
+    assert len({code for _, code in linked_code(instgen, tmp_path)}) == 4
+    assert sum(b"-maxrregcount=32" in path.read_bytes() for path in (tmp_path / "kernels").iterdir()) == 2
+    write(tmp_path / "free.cuh", FREE_HEADER + "#error edited\n")
+    assert "edited" in generate(instgen, tmp_path, spec, "--no-clang", status=2).stderr
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """One folder, so that the cases below share the fragments that are sound."""
+    made = tmp_path_factory.mktemp("faults")
+    write(made / "free.cuh", FREE_HEADER)
+    write(made / "members.cuh", """\
+struct one { static __device__ float get() { return 1; } };
+struct two { static __device__ double get() { return 2; } };
+struct three {};
+template <class V> __global__ void take(float *x) { *x = V::get(); }
+""")
+    write(made / "tested.cuh", "template <class V> struct scale;\ntemplate <> struct scale<one> {};\n")
+    return made
+
+
+def member_spec(types, kernel="take<@V@>", include=()):
+    return {"version": 1, "name": "demo", "include": ["members.cuh", *include], "kernel": kernel,
+            "axes": [{"name": "V", "types": types, "link": ["get"]}]}
+
+
+HELPER = "inline __device__ float helper() { return %d; }\n"
+FAULTS = {
+    "missing": (free_spec(when="!Biased"), "does not link.*bias"),
+    "inline": (free_spec(weigh=WEIGH.replace("<> ", "<> inline ")), "does not link.*weigh"),
+    "twice": (free_spec(bias=BIAS + WEIGH), "weigh.* is defined for .* and again"),
+    "helpers": (free_spec(HELPER % 1 + WEIGH.replace("x * ", "helper() * "),
+                          HELPER % 2 + BIAS.replace("7", "helper()")), "helper.* is defined for .* and again"),
+    "result": (free_spec(bias=BIAS.replace("float", "int")), "fragment of Biased does not compile"),
+    "c-linkage": (free_spec(bias='extern "C" ' + BIAS.replace("()", "(int)")), "Biased does not compile"),
+    "state": (free_spec(bias="__device__ int n;\n" + BIAS.replace("7", "n++")), "writable variable n"),
+    "layout": (free_spec(flags=["-DWIDE"]), "-DWIDE must hold for a whole kernel"),
+    "fast-math": (free_spec(flags=["--use_fast_math"]), "must hold for a whole kernel"),
+    "signature": (member_spec(["one", "two"]), "V=two.*get must have the signature"),
+    "member": (member_spec(["one", "three"]), "fragment of V=three does not compile"),
+    "type-test": (member_spec(["one"], include=["tested.cuh"]), "tested.cuh:2 tells one from other types"),
+    "label": (member_spec(["one"], "take<@V.label@>"), "can reach the kernel only as @V@"),
+}
+
+
+@pytest.mark.parametrize("spec, message", FAULTS.values(), ids=FAULTS.keys())
+def test_parts_that_disagree_stop_the_build(instgen, folder, spec, message):
+    said = generate(instgen, folder, spec, "--no-clang", status=2).stderr
+    assert re.search(message, said, re.DOTALL), said
+    assert not (folder / "out/demo_table.c").exists()
+
+
+def test_a_row_of_free_functions_is_never_built_whole(instgen, folder):
+    assert "can only be linked" in generate(instgen, folder, free_spec(), "--only", "true", status=2).stderr
