@@ -1,6 +1,7 @@
 # The library `ann`, and a static library ann_NAME with the table and the kernels of each spec.
 # If ANN_GENERATED_DIR is set, the tables come from the output in that folder and no generator runs.
 option(INSTGEN_KERNELS_ALL "Build every row of the kernel library, not a small selection" OFF)
+option(INSTGEN_KERNELS_FILTERED "Add ann_filtered.h, whose kernels are linked at run time" OFF)
 find_package(CUDAToolkit REQUIRED GLOBAL)
 cmake_path(SET specs NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../../specs")
 
@@ -60,3 +61,11 @@ foreach(name pairwise knn_scan ivfpq_scan ivfpq_scale ivfpq_merge knn_merge matv
 endforeach()
 ann_add_library(ann ${tables})
 set_property(TARGET ann PROPERTY ANN_TABLES ${tables})
+
+# Its table holds the IR of one toolkit, so it is always generated here.
+if(INSTGEN_KERNELS_FILTERED)
+  ann_add_table(ann_knn_filtered)
+  instgen_add(ann_knn_filtered SPEC knn_filtered.json JIT)
+  target_sources(ann PRIVATE api/knn_filtered.c)
+  target_link_libraries(ann PRIVATE ann_knn_filtered)
+endif()

@@ -5,11 +5,17 @@
 
 namespace ann {
 
+struct keep_all {
+    __device__ static bool keep(const void *, int64_t, uint32_t) {
+        return true;
+    }
+};
+
 // One block takes a tile of queries (x) through one split of the base set (y), and leaves each
 // query's k best in knn.lists. Neither k nor the caller's index type is a template parameter.
-template <typename Metric, typename DataT, typename AccT, typename Shape, int Vec>
-__global__ void __launch_bounds__(ANN_THREADS, Shape::blocks)
-    knn_scan(const ann_distance_args args, const ann_knn_args knn) {
+template <typename Metric, typename DataT, typename AccT, typename Shape, int Vec, typename Filter>
+__device__ __forceinline__ void knn_search(const ann_distance_args &args, const ann_knn_args &knn,
+                                           const void *filter_data) {
     using tile_type = distance_tile<Metric, DataT, AccT, int64_t, Shape, false, Vec>;
     constexpr int side = Shape::side, each = Shape::each;
     static_assert(side == ANN_KNN_SIDE, "the caller sizes the grid and the lists by ANN_KNN_SIDE");
@@ -80,12 +86,20 @@ __global__ void __launch_bounds__(ANN_THREADS, Shape::blocks)
                 const uint32_t position = number * side + column;
                 const uint64_t key =
                     make_key(to_rank(score_of(candidates[warp][owned % 2][column])), position);
-                limit = list_offer(list_of(row), knn.k, limit, position < args.n ? key : no_key);
+                const bool counts =
+                    position < args.n && Filter::keep(filter_data, first_query + row, position);
+                limit = list_offer(list_of(row), knn.k, limit, counts ? key : no_key);
             }
             if (lane_id() == 0)
                 limits[row] = limit;
         }
     }
+}
+
+template <typename Metric, typename DataT, typename AccT, typename Shape, int Vec>
+__global__ void __launch_bounds__(ANN_THREADS, Shape::blocks)
+    knn_scan(const ann_distance_args args, const ann_knn_args knn) {
+    knn_search<Metric, DataT, AccT, Shape, Vec, keep_all>(args, knn, nullptr);
 }
 
 } // namespace ann

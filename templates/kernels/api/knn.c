@@ -1,4 +1,4 @@
-#include "common.h"
+#include "knn.h"
 #include "knn_merge.h"
 #include "knn_scan.h"
 
@@ -45,37 +45,52 @@ ann_status ann_knn_workspace(const ann_vectors *queries, const ann_vectors *base
     return ANN_OK;
 }
 
-ann_status ann_knn(ann_metric metric, double p, const ann_vectors *queries, const ann_vectors *base,
-                   const ann_neighbors *out, ann_workspace workspace, cudaStream_t stream) {
-    ann_distance_args args;
-    knn_scan_key scan_key = {0};
-    TRY(check_distance(metric, p, queries, base, &args, &scan_key.Vec));
+ann_status knn_check(ann_metric metric, double p, const ann_vectors *queries,
+                     const ann_vectors *base, const ann_neighbors *out, ann_distance_args *args,
+                     int64_t *width) {
+    TRY(check_distance(metric, p, queries, base, args, width));
     NEED(queries->layout == ANN_ROW_MAJOR, "a search takes row-major sets");
-    TRY(check_base(args.n));
-    TRY(check_neighbors(out, args.m));
+    TRY(check_base(args->n));
+    return check_neighbors(out, args->m);
+}
 
-    scan_key.metric = METRIC_LABEL(knn_scan, metric);
-    scan_key.dtype = DTYPE_LABEL(knn_scan, queries->dtype);
+ann_status knn_run(knn_request scan, const ann_neighbors *out, ann_workspace workspace,
+                   cudaStream_t stream) {
     knn_merge_key merge_key = {.IdxT = INDEX_LABEL(knn_merge, out->index_type),
-                               .dtype = DTYPE_LABEL(knn_merge, queries->dtype)};
-    instgen_entry scan, merge;
+                               .dtype = DTYPE_LABEL(knn_merge, scan.dtype)};
+    instgen_entry merge;
     FIND(knn_merge, &merge_key, &merge);
-    FIND(knn_scan, &scan_key, &scan);
 
+    ann_distance_args args = scan.args;
     ann_knn_args knn = {.lists = workspace.data,
                         .queries = args.m,
                         .k = (uint32_t)out->k,
                         .root = args.root,
-                        .negated = metric == ANN_INNER_PRODUCT};
+                        .negated = scan.negated};
     TRY(choose_splits(args.m, args.n, out->k, &knn.splits));
     TRY(check_workspace(workspace, list_bytes(args.m, knn.splits, out->k)));
     if (args.m == 0 || out->k == 0)
         return ANN_OK;
 
     void *indices = out->indices, *distances = out->distances;
-    void *scan_parameters[] = {&args, &knn}, *merge_parameters[] = {&knn, &indices, &distances};
+    void *scan_parameters[] = {&args, &knn, (void *)&scan.filter_data};
+    void *merge_parameters[] = {&knn, (void *)&indices, (void *)&distances};
     TRY(device_launch(scan.kernel, divide_up(args.m, ANN_KNN_SIDE) * knn.splits, ANN_THREADS, 0,
                       scan_parameters, stream));
     return device_launch(merge.kernel, divide_up(args.m, ANN_WARPS), ANN_THREADS, 0,
                          merge_parameters, stream);
+}
+
+ann_status ann_knn(ann_metric metric, double p, const ann_vectors *queries, const ann_vectors *base,
+                   const ann_neighbors *out, ann_workspace workspace, cudaStream_t stream) {
+    knn_request scan = {.negated = metric == ANN_INNER_PRODUCT};
+    knn_scan_key key = {0};
+    TRY(knn_check(metric, p, queries, base, out, &scan.args, &key.Vec));
+    key.metric = METRIC_LABEL(knn_scan, metric);
+    key.dtype = DTYPE_LABEL(knn_scan, queries->dtype);
+    instgen_entry entry;
+    FIND(knn_scan, &key, &entry);
+    scan.kernel = entry.kernel;
+    scan.dtype = queries->dtype;
+    return knn_run(scan, out, workspace, stream);
 }
