@@ -64,4 +64,4 @@ static_assert(decltype(instgen_signature<void, instgen_some_value<112>, instgen_
     &ann::ivfpq_merge<int64_t, float>,
     &ann::ivfpq_merge<int64_t, __half>))::instgen_yes,
               "instgen: a signature has changed since ivfpq_merge was generated. "
-              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
+              "Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.");

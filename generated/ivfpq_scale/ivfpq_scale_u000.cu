@@ -54,4 +54,4 @@ template <class instgen_result, class... instgen_wanted> struct instgen_signatur
 static_assert(decltype(instgen_signature<void, instgen_some_value<112>, const float *, float *>::instgen_of(&ann::ivfpq_scale<false>,
     &ann::ivfpq_scale<true>))::instgen_yes,
               "instgen: a signature has changed since ivfpq_scale was generated. "
-              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
+              "Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.");

@@ -156,13 +156,13 @@ static_assert(decltype(instgen_signature<void, instgen_some_value<112>, float *,
     &ann::ivfpq_scan<uint32_t, float, __half, 7, 64, true, true>,
     &ann::ivfpq_scan<uint32_t, float, __half, 8, 32, true, false>))::instgen_yes,
               "instgen: a signature has changed since ivfpq_scan was generated. "
-              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
+              "Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.");
 static_assert(decltype(instgen_signature<void, instgen_some_value<112>, instgen_some_pointer, unsigned int *>::instgen_of(&ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 4, 32, true, true>,
     &ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 5, 64, true, true>,
     &ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 6, 128, true, true>,
     &ann::ivfpq_scan<uint32_t, __half, ann::fp8<5, true>, 8, 64, true, false>))::instgen_yes,
               "instgen: a signature has changed since ivfpq_scan was generated. "
-              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
+              "Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.");
 static_assert(decltype(instgen_signature<void, instgen_some_value<112>, float *, long *>::instgen_of(&ann::ivfpq_scan<int64_t, float, float, 5, 32, false, false>,
     &ann::ivfpq_scan<int64_t, float, float, 6, 128, false, false>,
     &ann::ivfpq_scan<int64_t, float, float, 8, 64, true, false>,
@@ -170,12 +170,12 @@ static_assert(decltype(instgen_signature<void, instgen_some_value<112>, float *,
     &ann::ivfpq_scan<int64_t, float, __half, 7, 32, false, false>,
     &ann::ivfpq_scan<int64_t, float, __half, 7, 128, true, true>))::instgen_yes,
               "instgen: a signature has changed since ivfpq_scan was generated. "
-              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
+              "Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.");
 static_assert(decltype(instgen_signature<void, instgen_some_value<112>, instgen_some_pointer, long *>::instgen_of(&ann::ivfpq_scan<int64_t, __half, ann::fp8<5, true>, 4, 32, true, true>,
     &ann::ivfpq_scan<int64_t, __half, ann::fp8<5, true>, 6, 128, false, false>,
     &ann::ivfpq_scan<int64_t, __half, ann::fp8<5, true>, 7, 64, false, false>))::instgen_yes,
               "instgen: a signature has changed since ivfpq_scan was generated. "
-              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
+              "Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.");
 static_assert(decltype(instgen_same_call<0x4>(&ann::ivfpq_scan<int64_t, float, float, 7, 0, true, false>, &ann::ivfpq_scan<uint32_t, float, float, 7, 0, true, false>)){},
               "instgen: a use rule of ivfpq_scan changes the signature of the row IdxT=int64_t, level=exact, PqBits=7, Capacity=0, Precomp=true, SmemLut=false");
 static_assert(decltype(instgen_same_call<0x4>(&ann::ivfpq_scan<int64_t, float, float, 8, 0, true, false>, &ann::ivfpq_scan<uint32_t, float, float, 8, 0, true, false>)){},

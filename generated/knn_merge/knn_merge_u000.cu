@@ -61,13 +61,13 @@ template <class instgen_result, class... instgen_wanted> struct instgen_signatur
 #endif
 static_assert(decltype(instgen_signature<void, instgen_some_value<32>, unsigned int *, float *>::instgen_of(&ann::knn_merge<uint32_t, float>))::instgen_yes,
               "instgen: a signature has changed since knn_merge was generated. "
-              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
+              "Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.");
 static_assert(decltype(instgen_signature<void, instgen_some_value<32>, unsigned int *, int *>::instgen_of(&ann::knn_merge<uint32_t, int32_t>))::instgen_yes,
               "instgen: a signature has changed since knn_merge was generated. "
-              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
+              "Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.");
 static_assert(decltype(instgen_signature<void, instgen_some_value<32>, long *, float *>::instgen_of(&ann::knn_merge<int64_t, float>))::instgen_yes,
               "instgen: a signature has changed since knn_merge was generated. "
-              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
+              "Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.");
 static_assert(decltype(instgen_signature<void, instgen_some_value<32>, long *, int *>::instgen_of(&ann::knn_merge<int64_t, int32_t>))::instgen_yes,
               "instgen: a signature has changed since knn_merge was generated. "
-              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
+              "Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.");

@@ -74,7 +74,7 @@ template <class instgen_result, class... instgen_wanted> struct instgen_signatur
 static_assert(decltype(instgen_signature<void, instgen_some_value<64>, instgen_some_value<32>>::instgen_of(&ann::knn_scan<ann::cosine, float, float, ann::tuned_shape<128>, 1>,
     &ann::knn_scan<ann::linf, float, float, ann::tuned_shape<128>, 1>))::instgen_yes,
               "instgen: a signature has changed since knn_scan was generated. "
-              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
+              "Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.");
 static_assert(decltype(instgen_same_call<0x0>(&ann::knn_scan<ann::cosine, float, float, ann::tuned_shape<128>, 2>, &ann::knn_scan<ann::cosine, float, float, ann::tuned_shape<128>, 1>)){},
               "instgen: a use rule of knn_scan changes the signature of the row metric=cosine, dtype=f32, Vec=2");
 static_assert(decltype(instgen_same_call<0x0>(&ann::knn_scan<ann::cosine, float, float, ann::tuned_shape<128>, 4>, &ann::knn_scan<ann::cosine, float, float, ann::tuned_shape<128>, 1>)){},

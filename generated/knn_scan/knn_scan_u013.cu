@@ -54,4 +54,4 @@ template <class instgen_result, class... instgen_wanted> struct instgen_signatur
 static_assert(decltype(instgen_signature<void, instgen_some_value<64>, instgen_some_value<32>>::instgen_of(&ann::knn_scan<ann::hamming, int8_t, int32_t, ann::tuned_shape<128>, 2>,
     &ann::knn_scan<ann::jensen_shannon, __half, float, ann::tuned_shape<128>, 2>))::instgen_yes,
               "instgen: a signature has changed since knn_scan was generated. "
-              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
+              "Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.");

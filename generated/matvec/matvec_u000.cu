@@ -384,4 +384,4 @@ static_assert(decltype(instgen_signature<void, instgen_some_value<40>>::instgen_
     &ann::matvec<double, 16, false>,
     &ann::matvec<double, 16, true>))::instgen_yes,
               "instgen: a signature has changed since matvec was generated. "
-              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
+              "Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.");

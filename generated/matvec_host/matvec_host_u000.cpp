@@ -458,4 +458,4 @@ static_assert(decltype(instgen_signature<void, instgen_some_pointer>::instgen_of
     &ann::matvec_host<double, 16, false>,
     &ann::matvec_host<double, 16, true>))::instgen_yes,
               "instgen: a signature has changed since matvec_host was generated. "
-              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
+              "Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.");

@@ -121,14 +121,14 @@ static_assert(decltype(instgen_signature<void, instgen_some_value<64>, float *, 
     &ann::pairwise<ann::l2, float, float, ann::tuned_shape<128>, int64_t, true, 4>,
     &ann::pairwise<ann::linf, __half, float, ann::tuned_shape<128>, int32_t, true, 1>))::instgen_yes,
               "instgen: a signature has changed since pairwise was generated. "
-              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
+              "Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.");
 static_assert(decltype(instgen_signature<void, instgen_some_value<64>, double *, long>::instgen_of(&ann::pairwise<ann::hamming, double, double, ann::tuned_shape<64>, int64_t, true, 1>))::instgen_yes,
               "instgen: a signature has changed since pairwise was generated. "
-              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
+              "Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.");
 static_assert(decltype(instgen_signature<void, instgen_some_value<64>, int *, long>::instgen_of(&ann::pairwise<ann::inner_product, int8_t, int32_t, ann::tuned_shape<128>, int64_t, true, 4>,
     &ann::pairwise<ann::linf, int8_t, int32_t, ann::tuned_shape<128>, int32_t, true, 1>))::instgen_yes,
               "instgen: a signature has changed since pairwise was generated. "
-              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
+              "Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::hamming, double, double, ann::tuned_shape<64>, int64_t, true, 2>, &ann::pairwise<ann::hamming, double, double, ann::tuned_shape<64>, int64_t, true, 1>)){},
               "instgen: a use rule of pairwise changes the signature of the row metric=hamming, dtype=f64, IdxT=int64_t, ColMajor=true, Vec=2");
 static_assert(decltype(instgen_same_call<0x0>(&ann::pairwise<ann::hamming, double, double, ann::tuned_shape<64>, int64_t, true, 4>, &ann::pairwise<ann::hamming, double, double, ann::tuned_shape<64>, int64_t, true, 1>)){},

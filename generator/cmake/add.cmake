@@ -257,8 +257,9 @@ function(_instgen_add_options out call)
   _instgen_toolchain_estimate(estimate "${includes}" "${definitions}")
   _instgen_toolchain_tools(options)
   _instgen_launcher_check("${options}")
-  _instgen_confirm_options_file(file "${estimate}"
-    "${options};${language};${folder};${arg_INCLUDE_DIRS};${arg_DEFINITIONS};${arg_MEMORY};${arg_MODE};${arg_ARCHITECTURES}")
+  string(JOIN "|" rest "${options}" ${language} "${folder}" "${arg_INCLUDE_DIRS}" "${arg_DEFINITIONS}"
+         "${arg_MEMORY}" "${arg_MODE}" "${arg_ARCHITECTURES}" "${arg_DIVIDE_AMONG}")
+  _instgen_confirm_options_file(file "${estimate}" "${rest}")
   _instgen_text_pack(cache "${CMAKE_BINARY_DIR}/CMakeFiles/instgen-cache")
   list(APPEND options --options-file "${file}" --cache "${cache}")
 

@@ -13,7 +13,7 @@
 {{/first}}
 static_assert({{text}},
               "instgen: a signature has changed since {{name}} was generated. "
-              "Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.");
+              "Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.");
 {{/signatures}}
 {{#asserts}}
 
@@ -25,13 +25,13 @@ static_assert({{text}},
 #undef INSTGEN_FACT
 {{/redefines}}
 #define INSTGEN_FACT(...) static_assert(__VA_ARGS__, "instgen: {{name}} was generated when this held: " #__VA_ARGS__ \
-    ". Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.")
+    ". Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.")
 {{#facts}}
 INSTGEN_FACT({{text}});
 {{/facts}}
 {{#macros}}
 #if {{#on_device}}defined({{device_macro}}) && {{/on_device}}{{#defined}}!{{/defined}}defined({{macro}})
-#error instgen: {{name}} was generated when {{macro}} was {{^defined}}not {{/defined}}defined. Generate again with the flags of this compile. If that was done, as instgen_add() always does, libclang sees it otherwise than this pass of the compiler.
+#error instgen: {{name}} was generated when {{macro}} was {{^defined}}not {{/defined}}defined. Run instgen generate with the flags of this compile. If that was done, as under CMake it always is, libclang sees it otherwise than this pass of the compiler.
 {{#value}}
 #else{{#on_device}}
 #ifdef {{device_macro}}{{/on_device}}

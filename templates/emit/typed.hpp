@@ -35,7 +35,7 @@ INSTGEN_POP({{text}}) INSTGEN_PUSH({{text}}) /* the spec's text may need it */
 typedef {{enum_type}} {{field_type}};
 {{#enumerators}}
 static_assert({{text}} == {{value}},
-              "instgen: an enumerator has changed since {{name}} was generated. Run CMake's configure step, or instgen generate, again.");
+              "instgen: an enumerator has changed since {{name}} was generated. Run instgen generate with the flags of this compile.");
 {{/enumerators}}
 
 {{/enums}}

@@ -98,7 +98,8 @@ def test_rows_that_are_all_left_to_jit_have_their_facts_asserted(generate, error
 
 @needs_nvcc
 def test_a_built_row_has_the_macros_of_its_jit_twins(generate, errors):
-    code = ("#ifndef GUARD\n#define GUARD\n#if defined(FAST) and \\\n  CUDART_VERSION > 1 || OWN // not UNUSED\n#endif\n"
+    code = ("#ifndef GUARD\n#define GUARD\n"
+            "#if defined(FAST) and \\\n  CUDART_VERSION > 1 || OWN // not UNUSED\n#endif\n"
             "template <int N> __global__ void k(int *out) { *out = SCALE; }\n#endif\n")
     generate(code, "--jit", "--only", "N == 1", "--no-clang", "-DSCALE=2", "-DIDLE", **CUDA,
              rules=[{"name": "own", "flags": ["-DOWN"]}])
@@ -156,7 +157,8 @@ def test_generated_code_is_clean_under_strict_warnings(generate, tmp_path, compi
              *["--arch", "80;90"] * is_cuda, **{"kernel" if is_cuda else "function": "f<@T@, @N@>"},
              language="cuda" if is_cuda else "c++",
              axes=[{"name": "T", "types": ["char", "int", "word"]}, *AXES],
-             rules=[{"name": "fits", "require": "N <= macro(MOST) && sizeof(T) <= 4"}, {"name": "on", "flags": ["-DON"]},
+             rules=[{"name": "fits", "require": "N <= macro(MOST) && sizeof(T) <= 4"},
+                    {"name": "on", "flags": ["-DON"]},
                     {"name": "fold", "when": "T != 'char' && N == 2", "use": {"N": 1}}])
     headers = "".join(f'#include "{path.name}"\n' for path in sorted((tmp_path / "out").glob("demo*.h*"))
                       if "runtime" not in path.name)
@@ -171,4 +173,5 @@ def test_generated_code_is_clean_under_strict_warnings(generate, tmp_path, compi
     check = [compiler, "-I.", "-Iout", "-DON", "-fsyntax-only"]
     run(*check, "-std=c++17", *STRICT_CXX, *sources, cwd=tmp_path)
     run(*check, *STRICT, "-xc++", "out/demo_table.c", cwd=tmp_path)
-    run(*check, *STRICT, "-Wstrict-prototypes", "-Wmissing-prototypes", "-xc", "-std=c11", "out/demo_table.c", cwd=tmp_path)
+    run(*check, *STRICT, "-Wstrict-prototypes", "-Wmissing-prototypes", "-xc", "-std=c11", "out/demo_table.c",
+        cwd=tmp_path)

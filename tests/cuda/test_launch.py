@@ -20,7 +20,7 @@ def folder(instgen, tmp_path_factory):
     instgen("generate", HERE / "launch_kernels.json", "-o", folder, "--units", "1")
     run("cc", "-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I.", "-c", HERE / "launch_from_c.c",
         "report_table.c", cwd=folder)
-    run(*NVCC, "-I.", "-c", HERE / "launch_main.cu", "report_u000.cu", cwd=folder)
+    run(*NVCC, "-I.", "-DTUNED", "-c", HERE / "launch_main.cu", "report_u000.cu", cwd=folder)
     run("nvcc", *folder.glob("*.o"), "-o", "main", cwd=folder)
     return folder
 

@@ -1,6 +1,7 @@
 """A row with no code for the current GPU is refused before the launch. Needs no toolkit."""
 
 import os
+import re
 
 import pytest
 
@@ -103,7 +104,8 @@ def test_make_gets_each_units_architectures_and_flags_unharmed(instgen, tmp_path
     write(tmp_path / "Makefile", "include demo.mk\nall: $(demo_UNITS:=.show)\n"
                                  "%.show: %\n\t@printf '%s|' $($<_FLAGS); echo\n")
     hopper = "-gencode=arch=compute_90a,code=sm_90a"
-    assert sorted(run("make", "-s", "-C", tmp_path).stdout.splitlines()) == [
+    shown = run("make", "-s", "-C", tmp_path).stdout
+    assert sorted(re.sub(r"-DINSTGEN_FLAGS_\w+\|", "", shown).splitlines()) == [
         f"-gencode=arch=compute_80,code=compute_80|{hopper}|", f"{hopper}|{flag}|"]
 
 
@@ -118,7 +120,7 @@ def test_make_compiles_a_unit_again_when_its_flags_or_architectures_change(instg
                  [f"{architecture}-real"])
         run("make", "-C", tmp_path)
         [compiled] = tmp_path.glob("*.o")
-        assert compiled.read_text().endswith(f"sm_{architecture} {flag}\n")
+        assert re.search(rf"sm_{architecture} {re.escape(flag)}\s", compiled.read_text())
         for path in compiled, compiled.with_suffix(".cu"):  # as if time had passed
             os.utime(path, (1, 1))
     run("cc", "-E", "-xc++", compiled.with_suffix(".cu"), "-o", tmp_path / "unit.ii")
