@@ -8,6 +8,11 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
+if(MSVC)
+  message(FATAL_ERROR "On Windows, instgen itself is built with MinGW-w64. A project that uses MSVC "
+                      "names that program in INSTGEN_EXECUTABLE.")
+endif()
+
 find_path(INSTGEN_JANSSON_INCLUDE_DIR jansson.h)
 find_library(INSTGEN_JANSSON_LIBRARY jansson)
 find_path(INSTGEN_XXHASH_INCLUDE_DIR xxhash.h)
@@ -32,6 +37,15 @@ file(GLOB sources CONFIGURE_DEPENDS
   plan/*.c plan/facts/*.c plan/rows/*.c pack/*.c bundle/*.c link/*.c fragments/*.c emit/*.c cost/*.c
   pipeline/*.c report/*.c diff/*.c cli/*.c cli/commands/*.c)
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
+# These need ELF, NVRTC's loader or the resource usage of children. cli/linux_only.c stands in for them.
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX
+    "/(binary|bundle|link)/[^/]*$|/(os_posix|precompile|precompile_report|deferred_unit|audit|calibrate|defer|embed|isolate)\\.c$")
+  file(GLOB windows_sources CONFIGURE_DEPENDS base/windows/*.c binary/kernel_names.c bundle/twin_macros.c)
+  list(APPEND sources ${windows_sources})
+else()
+  list(FILTER sources EXCLUDE REGEX "/cli/linux_only\\.c$")
+endif()
 add_library(instgen_core STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded.c")
 if(INSTGEN_LIBCLANG_INCLUDE_DIR)
   file(GLOB clang_sources CONFIGURE_DEPENDS probe/clang/*.c)
@@ -53,7 +67,9 @@ endif()
 if(NOT INSTGEN_IBERTY_INCLUDE_DIR OR NOT INSTGEN_IBERTY_LIBRARY)
   list(APPEND missing "libiberty (Debian: libiberty-dev)")
 endif()
-if(missing)
+if(WIN32)
+  message(STATUS "instgen: the audit works on Linux only")
+elseif(missing)
   list(JOIN missing " and " missing)
   message(STATUS "instgen: `instgen audit` will not work without ${missing}")
   set_property(SOURCE cli/commands/audit.c PROPERTY COMPILE_DEFINITIONS
@@ -91,3 +107,9 @@ add_executable(instgen cli/main.c)
 target_include_directories(instgen PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 set_target_properties(instgen PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
 target_link_libraries(instgen PRIVATE instgen_core)
+if(WIN32)
+  enable_language(RC)
+  target_sources(instgen PRIVATE base/windows/instgen.rc)
+  target_compile_options(instgen_core PUBLIC "SHELL:$<$<COMPILE_LANGUAGE:C>:-include base/windows/gnu.h>")
+  target_link_options(instgen PRIVATE -static LINKER:--stack,16777216) # libclang runs on this stack
+endif()

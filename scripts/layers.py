@@ -15,7 +15,7 @@ GENERATOR = Path("generator")
 PAGE = Path("docs/architecture.md")
 
 # Where any header of the system may be included. Other files have ISO C, and the libraries below.
-SYSTEM_CODE = ("base/os_posix.c", "runtime/")
+SYSTEM_CODE = ("base/os_posix.c", "base/windows/", "runtime/")
 ISO_C = """assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal stdalign stdarg
     stdatomic stdbool stddef stdint stdio stdlib stdnoreturn string tgmath threads time uchar wchar wctype""".split()
 # Each further header, and how the paths of the files that may include it begin.

@@ -62,8 +62,8 @@ tidy() {
         -DCMAKE_EXPORT_COMPILE_COMMANDS=ON >/dev/null || return
     generated_includes "$@" >$build/includes.txt || return
     mapfile -t includes <$build/includes.txt
-    printf '%s\0' "$@" |
-        xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p $build "${includes[@]}" 2>&1 |
+    printf '%s\0' "$@" | sed -z '\|/windows/|d' | # those need windows.h
+        xargs -0 -r -n 4 -P "$(nproc)" clang-tidy --quiet -p $build "${includes[@]}" 2>&1 |
         { grep -v ' warnings\? generated\.$' || true; }
 }
 

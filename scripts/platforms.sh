@@ -83,6 +83,34 @@ platform_hip() {
         $python -m pytest -q tests/hip
 }
 
+# Cross-compiles the generator with mingw-w64, and runs it and its output under Wine. The other
+# programs for Windows are PyPI's; zig's Clang is the compiler that instgen_add() meets.
+platform_windows() {
+    local mingw=x86_64-w64-mingw32
+    if ! has $mingw-g++ || ! has wine; then
+        fail "Windows's check needs g++-mingw-w64-x86-64-win32 and wine"
+    fi
+    [[ -f ${MINGW_PREFIX-}/lib/libjansson.a && -f $MINGW_PREFIX/include/xxhash.h ]] ||
+        fail "Windows's check needs MINGW_PREFIX: a folder with Jansson for mingw-w64, and xxhash.h"
+    cmake -S generator -B "$work/generator" -G Ninja -DCMAKE_SYSTEM_NAME=Windows -DINSTGEN_WERROR=ON \
+        "-DCMAKE_C_COMPILER=$mingw-gcc" "-DCMAKE_PREFIX_PATH=$MINGW_PREFIX" -DCMAKE_C_FLAGS_RELEASE=-O1
+    cmake --build "$work/generator"
+
+    make_venv pip
+    [[ -d $work/ziglang ]] || "$work/venv/bin/pip" install --quiet --no-compile --target "$work" \
+        --platform win_amd64 --only-binary :all: libclang==16.0.6 ziglang==0.13.0 cmake ninja
+    cp -rlf "$work"/cmake/data/{bin,share} "$work"
+    cp "$work"/{generator/instgen.exe,clang/native/libclang.dll} "$work/bin"
+    mkdir -p "$work/lib/clang"
+    cp -rL /usr/lib/llvm-16/lib/clang/16 "$work/lib/clang"
+    for tool in cc c++ ar ranlib; do
+        $mingw-gcc tests/cli/windows/zig_tool.c -o "$work/bin/$tool.exe"
+    done
+    export WINEPREFIX=${WINEPREFIX:-$work/wine}
+    WINEDLLOVERRIDES='mscoree,mshtml=' wineboot
+    INSTGEN_WINDOWS=$work $python -m pytest -q tests/cli/test_windows_{output,generator}.py
+}
+
 mapfile -t known < <(compgen -A function platform_ | sed 's/^platform_//')
 (($#)) || set -- "${known[@]}"
 for platform in "$@"; do

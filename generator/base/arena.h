@@ -6,7 +6,11 @@
 #include <stdarg.h>
 #include <stddef.h>
 
+#if defined(__MINGW32__) && !defined(__clang__) /* to which printf means Microsoft's old one */
+#define PRINTF_LIKE(string, first) __attribute__((format(gnu_printf, string, first)))
+#else
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+#endif
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Returns `count` zeroed elements of `size` bytes; never NULL. */

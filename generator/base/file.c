@@ -14,19 +14,21 @@
 #define MOST_LINKS 40
 
 const char *file_join(const char *folder, const char *name) {
-    if (name[0] == '/' || text_equal(folder, "."))
+    if (os_is_absolute(name) || text_equal(folder, "."))
         return name;
     return arena_format("%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name);
 }
 
 const char *file_folder(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? arena_copy(path, slash == path ? 1 : (size_t)(slash - path)) : ".";
+    size_t length = (size_t)(file_name(path) - path);
+    bool is_root =
+        length == 1 || (length == 3 && *path != '/' && *path != '\\' && os_is_absolute(path));
+    return length ? arena_copy(os_with_slashes(path), length - !is_root) : ".";
 }
 
 const char *file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *plain = os_with_slashes(path), *slash = strrchr(plain, '/');
+    return slash ? path + (slash + 1 - plain) : path;
 }
 
 const char *file_resolve(const char *path) {

@@ -1,5 +1,6 @@
-/* Everything that the generator asks of the operating system. os_posix.c is the only file outside
- * runtime/ that includes the system's headers, so a port replaces that file.
+/* Everything that the generator asks of the operating system. Outside runtime/, only os_posix.c and
+ * the files of windows/ include the system's headers. The latter leave out what only Linux's
+ * features call.
  * A function that returns an int returns 0 or an errno. Nothing is fatal unless it says so. */
 #ifndef INSTGEN_BASE_OS_H
 #define INSTGEN_BASE_OS_H
@@ -13,6 +14,8 @@
 
 /* Called once, by main. Makes a file size limit fail a write, as a full disk does. */
 void os_init(void);
+/* Fatal on Windows, with a message that names the feature. */
+void os_require_linux(const char *feature);
 /* The absolute path of the running program, with links resolved; or NULL. */
 const char *os_self_path(void);
 /* A number that no other running process has. */
@@ -51,6 +54,13 @@ typedef struct {
     OsTime changed;          /* when its content or attributes changed; programs cannot */
 } OsStatus;
 
+/* The file that is always empty. */
+extern const char os_null_device[];
+
+/* Whether a path starts at a root or a drive. */
+bool os_is_absolute(const char *path);
+/* The path with the system's separators written as slashes, and so of the same length. */
+const char *os_with_slashes(const char *path);
 /* What a path leads to, so never OS_LINK. */
 OsStatus os_stat(const char *path);
 /* As os_stat, but of a link itself. */
@@ -115,9 +125,14 @@ int os_decode(const char *encoding, const char *bytes, size_t length, Buffer *te
 
 /* What separates the folders of PATH. */
 extern const char os_path_separator[];
+/* What the file of a program adds to its name. */
+extern const char os_program_suffix[];
 
 /* Whether `path` is a file that this process may run. */
 bool os_is_program(const char *path);
+
+/* Appends the words of a command of a build. False if it is malformed. */
+bool os_split_command(const char *command, Strings *words);
 
 /* A program to run. What is left zero is inherited from this process. */
 typedef struct {
@@ -142,7 +157,8 @@ OsExit os_spawn(const OsCommand *command);
 
 typedef struct OsFork OsFork;
 
-/* Starts `work` in a copy of this process, which ends with it. Fatal if it cannot. */
+/* Starts `work` in a copy of this process, which ends with it. Fatal if it cannot. Windows has
+ * no such copies: there the work is done at once, in this process, and a crash ends the command. */
 OsFork *os_fork(void (*work)(void *context, Buffer *result), void *context);
 /* Waits until one of `count` forks ends, and returns its place among them. `*result` is what its
  * work appended, or NULL if it crashed. */

@@ -37,6 +37,10 @@ void os_init(void) {
     signal(SIGXFSZ, SIG_IGN);
 }
 
+void os_require_linux(const char *feature) {
+    (void)feature;
+}
+
 const char *os_self_path(void) {
     return os_resolve("/proc/self/exe");
 }
@@ -85,6 +89,16 @@ double os_children_usage(double *peak_mib) {
 }
 
 /* ---- Files ---- */
+
+const char os_null_device[] = "/dev/null";
+
+bool os_is_absolute(const char *path) {
+    return *path == '/';
+}
+
+const char *os_with_slashes(const char *path) {
+    return path;
+}
 
 /* A time that does not fit, as after the year 2262, becomes the nearest that does. */
 static OsTime time_of(struct timespec time) {
@@ -273,7 +287,7 @@ int os_decode(const char *encoding, const char *bytes, size_t length, Buffer *te
 
 /* ---- Other programs ---- */
 
-const char os_path_separator[] = ":";
+const char os_path_separator[] = ":", os_program_suffix[] = "";
 
 bool os_is_program(const char *path) {
     return access(path, X_OK) == 0 && os_stat(path).kind == OS_FILE;
@@ -393,6 +407,17 @@ OsExit os_spawn(const OsCommand *command) {
         pipes[ended] = pipes[--count];
     }
     return error ? (OsExit){.status = STATUS_NOT_RUN, .error = error} : wait_for(child);
+}
+
+/* The shell does it, since flags may hold what only it can expand: `pkg-config --cflags x`. */
+bool os_split_command(const char *command, Strings *words) {
+    const char *shell[] = {"/bin/sh", "-c", arena_format("printf '%%s\\0' %s", command)};
+    Buffer text = {0};
+    if (os_spawn(&(OsCommand){.words = {shell, COUNT_OF(shell), 0}, .output = &text}).status)
+        return false;
+    for (size_t at = 0; at < text.length; at += strlen(text.text + at) + 1)
+        *LIST_ADD(*words) = text.text + at;
+    return true;
 }
 
 /* ---- Parallel work ---- */

@@ -7,14 +7,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char *program_at(const char *path) {
+    const char *suffixed = arena_format("%s%s", path, os_program_suffix);
+    return os_is_program(suffixed)                     ? suffixed
+           : *os_program_suffix && os_is_program(path) ? path
+                                                       : NULL;
+}
+
 const char *process_find(const char *program) {
-    if (strchr(program, '/'))
-        return os_is_program(program) ? program : NULL;
+    if (strchr(os_with_slashes(program), '/'))
+        return program_at(program);
     const char *path = getenv("PATH");
     Strings folders = text_split(path ? path : "", os_path_separator);
     for (size_t i = 0; i < folders.count; i++) {
-        const char *candidate = arena_format("%s/%s", folders.items[i], program);
-        if (os_is_program(candidate))
+        const char *candidate =
+            program_at(arena_format("%s/%s", os_with_slashes(folders.items[i]), program));
+        if (candidate)
             return candidate;
     }
     return NULL;

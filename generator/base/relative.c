@@ -12,6 +12,8 @@ const char *relative_path(const char *folder, const char *path) {
     while (shared < from.count && shared < to.count &&
            text_equal(from.items[shared], to.items[shared]))
         shared++;
+    if (!shared && *end != '/') /* on another drive */
+        return end;
     Buffer way = {0};
     for (size_t i = shared; i < from.count; i++)
         buffer_add_item(&way, "/", "..");

@@ -63,6 +63,8 @@ static int run(int count, char **words) {
         return EXIT_DONE;
     }
     const Command *command = find_command(words[help]);
+    if (!command->run)
+        os_require_linux(arena_format("instgen %s", command->name));
     const Arguments *arguments = help ? NULL : command_parse(command, count - 1, words + 1);
     if (arguments)
         return command->run(arguments);

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "base/file.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "spec/spec.h"
 
@@ -67,8 +68,10 @@ static const char *read_standard(const char *text) {
 
 static const char *default_cache(void) {
     const char *folder = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (folder && *folder == '/')
+    if (folder && os_is_absolute(folder))
         return file_join(folder, "instgen");
+    if (*os_program_suffix && (folder = getenv("LOCALAPPDATA"))) /* Windows */
+        return file_join(os_with_slashes(folder), "instgen");
     return home && *home ? file_join(home, ".cache/instgen") : NULL;
 }
 
@@ -102,6 +105,8 @@ static Mode read_mode(const char *name) {
     Mode mode = MODE_OBJECTS;
     if (name && !mode_find(name, &mode))
         diag_fatal(NOWHERE, "--mode takes %s, not '%s'", mode_choices(), name);
+    if (mode != MODE_OBJECTS)
+        os_require_linux(arena_format("--mode %s", name));
     return mode;
 }
 
@@ -155,6 +160,8 @@ static PackingOptions read_packing(const Arguments *arguments) {
 }
 
 static JitOptions read_jit(const Arguments *arguments) {
+    if (option_flag(arguments, "--jit"))
+        os_require_linux("--jit");
     option_needs(arguments, "--jit-flag", "--jit");
     option_needs(arguments, "--bundle-toolkit", "--jit");
     return (JitOptions){.on = option_flag(arguments, "--jit"),

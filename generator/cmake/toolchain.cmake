@@ -4,7 +4,7 @@
 
 # Gives the words of a piece of a shell command, which is not packed.
 function(_instgen_toolchain_split out line)
-  separate_arguments(words UNIX_COMMAND "${line}")
+  separate_arguments(words NATIVE_COMMAND "${line}")
   _instgen_text_pack_list(words "${words}")
   set(${out} "${words}" PARENT_SCOPE)
 endfunction()
@@ -185,6 +185,12 @@ function(_instgen_toolchain_flags out)
     list(APPEND flags ${own} ${standard} ${precompiled})
   else()
     list(APPEND flags ${standard} ${own} ${precompiled})
+  endif()
+  if(MSVC AND language STREQUAL "CXX") # an estimate; the build reads the real command in full
+    list(TRANSFORM flags REPLACE "^/([DU])" "-\\1")
+    list(TRANSFORM flags REPLACE "^[-/]std:c\\+\\+latest" "-std=c++23")
+    list(TRANSFORM flags REPLACE "^[-/]std:" "-std=")
+    list(FILTER flags INCLUDE REGEX "^-([DUI].|std=)")
   endif()
   get_property(separable TARGET ${target} PROPERTY CUDA_SEPARABLE_COMPILATION)
   if(language STREQUAL "CUDA" AND separable)

@@ -21,6 +21,7 @@ Output *output_new(const Plan *plan, const EmitOptions *options) {
     scope_set_flag(output->scope, "is_hip", plan->spec->is_hip);
     scope_set(output->scope, "device_macro",
               plan->spec->is_hip ? "__HIP_DEVICE_COMPILE__" : "__CUDA_ARCH__");
+    scope_set_flag(output->scope, "uses_typeof", plan->spec->signature.pieces.count > 0);
     scope_set(output->scope, "slot_type", "instgen_function");
     scope_set(output->scope, "loader", "instgen_load_linked");
     scope_set(output->scope, "compiler", "NULL");

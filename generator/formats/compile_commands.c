@@ -3,6 +3,7 @@
 #include "formats/compile_commands.h"
 
 #include "base/file.h"
+#include "base/os.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -58,7 +59,7 @@ CompileCommands compile_commands_load(const char *path) {
         if (text_equal(key, "directory"))
             entry.folder = value;
         else if (text_equal(key, "file"))
-            entry.source = value;
+            entry.source = os_with_slashes(value);
         else if (text_equal(key, "output"))
             entry.object = value;
         else if (text_equal(key, "command"))

@@ -1,6 +1,7 @@
 #include "formats/depfile.h"
 
 #include "base/file.h"
+#include "base/os.h"
 
 #include <string.h>
 
@@ -13,7 +14,7 @@ void depfile_add_path(Buffer *rule, const char *path) {
 }
 
 const char *depfile_input(const char *path) {
-    const char *resolved = *path == '/' && strstr(path, "/../") ? file_resolve(path) : NULL;
+    const char *resolved = os_is_absolute(path) && strstr(path, "/../") ? file_resolve(path) : NULL;
     return resolved ? resolved : path;
 }
 

@@ -1,6 +1,7 @@
 #include "formats/matrix_record.h"
 
 #include "base/json.h"
+#include "base/os.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -8,8 +9,8 @@
 #define RECORD_VERSION 1
 
 bool matrix_record_allows(const char *path) {
-    return *path && *path != '/' && !text_equal(path, "..") && !text_starts_with(path, "../") &&
-           !strstr(path, "/../") && !text_ends_with(path, "/..");
+    return *path && !os_is_absolute(path) && !text_equal(path, "..") &&
+           !text_starts_with(path, "../") && !strstr(path, "/../") && !text_ends_with(path, "/..");
 }
 
 MatrixRecord matrix_record_parse(const Source *source) {

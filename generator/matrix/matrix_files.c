@@ -51,7 +51,7 @@ static const char *claim_name(Batch *batch, const char *path, size_t fixed) {
     const char *name = plain_path(path + fixed), *fault = NULL;
     if (!*name || text_ends_with(path, "/") || strpbrk(path, "\r\n"))
         fault = "is no file's name";
-    else if ((!fixed && path[0] == '/') || !matrix_record_allows(name))
+    else if ((!fixed && os_is_absolute(path)) || !matrix_record_allows(name))
         fault = "leaves the output folder";
     if (fault)
         diag_fatal(batch->format_at, "the path '%s' %s\nin the row %s", path, fault,

@@ -6,22 +6,10 @@
 #include "base/text.h"
 #include "toolchain/flag_architectures.h"
 #include "toolchain/flags.h"
+#include "toolchain/msvc.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* The shell does it, since flags may hold what only it can expand: `pkg-config --cflags x`. */
-static Strings split_command(const CompileCommand *command) {
-    const char *shell[] = {"/bin/sh", "-c", arena_format("printf '%%s\\0' %s", command->command)};
-    Buffer text = {0};
-    if (os_spawn(&(OsCommand){.words = {shell, COUNT_OF(shell), 0}, .output = &text}).status)
-        diag_fatal(NOWHERE, "the shell cannot read the command that compiles %s: %s",
-                   command->source, command->command);
-    Strings words = {0};
-    for (size_t at = 0; at < text.length; at += strlen(text.text + at) + 1)
-        *LIST_ADD(words) = text.text + at;
-    return words;
-}
 
 /* The target may have one of these words too, earlier in the command. */
 static void remove_own(Strings *words, Strings own, const char *unit) {
@@ -87,7 +75,8 @@ static const char *host_compiler(Flags flags) {
     named = named ? named : getenv("NVCC_CCBIN");
     if (!named || !*named)
         return NULL;
-    return os_stat(named).kind == OS_FOLDER ? file_join(named, "gcc") : named;
+    return os_stat(named).kind == OS_FOLDER ? file_join(named, *os_program_suffix ? "cl" : "gcc")
+                                            : named;
 }
 
 /* `instgen narrow` takes the target's architectures away from a unit that has its mark. */
@@ -111,18 +100,24 @@ static void add_hip_options(Strings *options, Flags flags, Strings own) {
 
 Strings real_options_read(const CompileCommand *command, Strings own) {
     bool is_cuda = text_ends_with(command->source, ".cu");
-    Strings words = split_command(command), options = {0};
+    Strings words = {0}, options = {0};
+    if (!os_split_command(command->command, &words))
+        diag_fatal(NOWHERE, "the shell cannot read the command that compiles %s: %s",
+                   command->source, command->command);
     remove_own(&words, own, command->source);
+    for (size_t i = 0; i < words.count && i < 2; i++) /* a launcher may come first */
+        if (msvc_is_compiler(words.items[i]))
+            words = msvc_flags_for_gcc((Strings){words.items + i + 1, words.count - i - 1, 0});
     Flags flags = shared_flags(flags_parse(flags_driver(is_cuda), without_precompiled(words)),
                                command->source);
     /* Leading absolute folders become -I, as in CMake's estimate, whose answers then serve. */
     bool is_leading = true;
     for (Flag *flag = flags.items; flag && flag < flags.items + flags.count; flag++) {
         Strings folders = flags_values((Flags){flag, 1, 0}, "-I");
-        is_leading &= !folders.count || (folders.count == 1 && folders.items[0][0] == '/' &&
+        is_leading &= !folders.count || (folders.count == 1 && os_is_absolute(folders.items[0]) &&
                                          text_equal(flag->kind->name, "-I"));
         if (is_leading && folders.count)
-            *LIST_ADD(options) = arena_format("-I%s", folders.items[0]);
+            *LIST_ADD(options) = arena_format("-I%s", os_with_slashes(folders.items[0]));
         for (size_t w = 0; !(is_leading && folders.count) && w < flag->words.count; w++)
             *LIST_ADD(options) = arena_format("--target-flag=%s", flag->words.items[w]);
     }

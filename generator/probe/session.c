@@ -1,6 +1,7 @@
 #include "probe/session.h"
 
 #include "base/file.h"
+#include "base/os.h"
 #include "base/process.h"
 #include "base/template.h"
 #include "base/text.h"
@@ -91,10 +92,10 @@ static bool has_relative_paths(const Session *session) {
     Flags paths =
         flags_with(flags_resolve(flags_of(session)), FLAG_ADDS_FOLDER | FLAG_FORCES_INCLUDE);
     for (size_t i = 0; i < paths.count; i++)
-        if (paths.items[i].value[0] != '/')
+        if (!os_is_absolute(paths.items[i].value))
             return true;
     const char *sysroot = flags_value(flags_of(session), "--sysroot");
-    return session->options->clang_arguments.count || (sysroot && *sysroot != '/');
+    return session->options->clang_arguments.count || (sysroot && !os_is_absolute(sysroot));
 }
 
 Session *session_open(const ProbeOptions *options, const Context *context, Arch arch, bool on_host,

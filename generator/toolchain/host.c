@@ -2,8 +2,10 @@
 
 #include "base/file.h"
 #include "base/map.h"
+#include "base/os.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "toolchain/msvc.h"
 
 #include <string.h>
 
@@ -17,13 +19,13 @@ static const char *ask(const char *compiler, Strings shared, const char *questio
 const char *host_openmp_header(const char *compiler) {
     const char *answer = ask(compiler, (Strings){0}, "-print-file-name=include/omp.h");
     const char *path = text_trim(answer ? answer : "");
-    return *path == '/' && file_exists(path) ? path : NULL;
+    return os_is_absolute(path) && file_exists(path) ? path : NULL;
 }
 
 /* The compiler's predefined macros as NAME=VALUE; none if it refuses the flags. Those that announce
  * a feature of the language are left out, since libclang would still lack it. */
 static Map macros_of(const char *compiler, Strings flags) {
-    Strings arguments = text_split("-x c++ -dM -E /dev/null", " ");
+    Strings arguments = text_split(arena_format("-x c++ -dM -E %s", os_null_device), " ");
     text_append(&arguments, flags);
     const char *answer = process_ask_once(compiler, arguments);
     Strings lines = text_split(answer ? answer : "", "\n");
@@ -41,7 +43,7 @@ static Map macros_of(const char *compiler, Strings flags) {
 Strings host_macros_of_unknown_flags(const char *compiler, Flags flags) {
     Flags resolved = flags_resolve(flags), unknown = flags_with(resolved, FLAG_IS_UNKNOWN);
     Strings words = flags_words(flags_with(resolved, FLAG_CHANGES_SYSTEM)), changes = {0};
-    if (!unknown.count)
+    if (!unknown.count || msvc_is_compiler(compiler))
         return changes;
     Map before = macros_of(compiler, words);
     text_append(&words, flags_words(unknown));
@@ -67,8 +69,11 @@ static void add_wrapper_macros(Strings *flags, const char *compiler, Strings sha
 
 Strings host_clang_flags(const char *compiler, Flags compile_flags) {
     Strings shared = flags_words(flags_with(compile_flags, FLAG_CHANGES_SYSTEM)), flags = {0};
+    /* For this target, clang finds Visual Studio's headers itself. */
+    if (msvc_is_compiler(compiler))
+        return text_split("--target=x86_64-pc-windows-msvc", " ");
     const char *target = ask(compiler, shared, "-dumpmachine");
-    const char *log = ask(compiler, shared, "-x c++ -E -v /dev/null");
+    const char *log = ask(compiler, shared, arena_format("-x c++ -E -v %s", os_null_device));
     const char *search = log ? strstr(log, "#include <...> search starts here:") : NULL;
     if (!target || !search)
         diag_fatal(NOWHERE, "--compiler: %s does not answer as GCC or Clang would", compiler);

@@ -54,7 +54,7 @@ __asm__({{"redirect}});
 {{#first}}
 
 /* Under -flto the linker does not see those aliases. This names their targets, and leaves no code. */
-#if defined(__OPTIMIZE__) && !defined(__clang__) && !defined(__CUDA_ARCH__)
+#if defined(__OPTIMIZE__) && !defined(_WIN32) && !defined(__clang__) && !defined(__CUDA_ARCH__)
 __attribute__((__used__)) static void instgen_{{name}}_targets() {
 {{/first}}
     __asm__("" : : "X"({{address}}));

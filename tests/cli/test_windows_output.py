@@ -67,10 +67,14 @@ def output(instgen, tmp_path_factory):
     return folder
 
 
+def system_folders(output):
+    search = run("g++", "-E", "-v", "-xc++", "/dev/null").stderr
+    return [output / "crt", *re.findall(r"^ (\S*/c\+\+/?\S*)$", search, re.M)]
+
+
 def clang_cl(output, *arguments, **options):
     """Without __clang__, the output takes the branches that MSVC itself takes."""
-    search = run("g++", "-E", "-v", "-xc++", "/dev/null").stderr
-    folders = [output / "crt", *re.findall(r"^ (\S*/c\+\+/?\S*)$", search, re.M)]
+    folders = system_folders(output)
     return run("clang", "--driver-mode=cl", "--target=x86_64-pc-windows-msvc", "-U__clang__", "-D__STRICT_ANSI__",
                "/W4", "/WX", "/GS-", "/Zl",
                "-Wno-unused-command-line-argument", "/clang:-ffreestanding", *(f"-imsvc{path}" for path in folders),
@@ -93,6 +97,13 @@ def test_host_output_has_no_gnu_extension_for_msvc(output, source, language):
 
 
 @needs_clang
+def test_a_unit_with_a_signature_has_no_gnu_extension_for_msvc(instgen, output):
+    spec = write(output / "signature.json", {**SPEC, "name": "typed", "signature": "@T@(@T@)"})
+    instgen("generate", spec, "-o", output / "signature", "--units", 1)
+    check_for_msvc(output, "signature/typed_u000.cpp", "/TP")
+
+
+@needs_clang
 def test_a_large_table_of_kernels_has_no_gnu_extension_for_msvc(output):
     check_for_msvc(output, ROOT / "generated/ivfpq_scan/ivfpq_scan_table.c", "/TC")
 
@@ -103,6 +114,30 @@ def test_device_mode_says_that_it_needs_linux(instgen, output, tmp_path):
     instgen("generate", ROOT / "tests/cuda/launch_kernels.json", "-o", tmp_path, "--mode", "device", "--arch", 80, "--no-clang")
     said = clang_cl(output, "/Zs", "--", tmp_path / "report_table.c", status=1).stderr
     assert "work on Linux only" in re.search("error.*", said)[0]
+
+
+@needs_clang
+@needs_program("lld-link")
+def test_instgen_add_reads_the_flags_of_clang_cl(instgen_path, output, tmp_path):
+    write(tmp_path / "scale.hpp", HEADER)
+    write(tmp_path / "spec.json", {**SPEC, "rules": [{"name": "fits", "require": "N <= macro(MOST)"}]})
+    write(tmp_path / "CMakeLists.txt", f"""\
+cmake_minimum_required(VERSION 3.22)
+project(user CXX)
+add_subdirectory("{ROOT}" instgen)
+add_library(user OBJECT)
+target_compile_options(user PRIVATE /DMOST=3 /WX /std:c++17)
+instgen_add(user SPEC spec.json)
+""")
+    (tmp_path / "clang-cl").symlink_to(shutil.which("clang"))
+    flags = " ".join(f"-imsvc{folder}" for folder in system_folders(output))
+    run("cmake", "-S", tmp_path, "-B", tmp_path / "build", "-G", "Ninja", f"-DINSTGEN_EXECUTABLE={instgen_path}",
+        "-DCMAKE_SYSTEM_NAME=Windows", f"-DCMAKE_CXX_COMPILER={tmp_path}/clang-cl", "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY",
+        "-DCMAKE_LINKER=lld-link", f"-DCMAKE_CXX_FLAGS=/clang:-ffreestanding -D__STRICT_ANSI__ {flags}",
+        env={"CPLUS_INCLUDE_PATH": ":".join(map(str, system_folders(output)))})
+    run("cmake", "--build", tmp_path / "build")
+    table = next((tmp_path / "build").rglob("scaled_table.c")).read_text()
+    assert "scale<int, 3>" in table and "scale<int, 4>" not in table
 
 
 @needs_wine

@@ -23,6 +23,8 @@ OsFunction library_function(const char *name, OsFunction *slot) {
 }
 
 static Strings candidates(void) {
+    if (*os_program_suffix) /* Windows: on PATH, or where LLVM's installer puts it */
+        return text_split("libclang.dll|C:/Program Files/LLVM/bin/libclang.dll", "|");
     Strings names = {0};
     const char *self = os_self_path();
     if (self) /* as in the wheel */
@@ -81,6 +83,7 @@ static OsLibrary *open_best(void) {
 }
 
 const char *library_open(void) {
+    os_set_variable("LIBCLANG_NOTHREADS", "1"); /* callbacks use this thread's arena */
     const char *chosen = getenv("INSTGEN_LIBCLANG");
     if (!handle && chosen && *chosen && !(handle = os_library_open(chosen)))
         diag_fatal(NOWHERE, "INSTGEN_LIBCLANG: %s", os_library_error());

@@ -39,10 +39,8 @@ static Unsaved unsaved_of(const Session *session, const char *name, const char *
 
 static CXIndex the_index(void) {
     static CXIndex index;
-    if (!index) {
-        os_set_variable("LIBCLANG_NOTHREADS", "1"); /* callbacks use this thread's arena */
+    if (!index)
         index = CLANG(createIndex)(0, 0);
-    }
     return index;
 }
 
@@ -171,7 +169,7 @@ size_t unit_blame(CXTranslationUnit unit, CXDiagnostic diagnostic) {
 static void add_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData files) {
     (void)stack;
     if (depth)
-        map_add(files, unit_string(CLANG(getFileName)(file)));
+        map_add(files, os_with_slashes(unit_string(CLANG(getFileName)(file))));
 }
 
 Strings unit_files(CXTranslationUnit unit) {

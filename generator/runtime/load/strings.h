@@ -2,7 +2,10 @@
 #ifndef INSTGEN_RUNTIME_LOAD_STRINGS_H
 #define INSTGEN_RUNTIME_LOAD_STRINGS_H
 
-#include "runtime/load/files.h"
+#include "runtime/common.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 /* The strings that are not yet read. `*end` is NUL, so after the last, each is empty. */
 typedef struct {
