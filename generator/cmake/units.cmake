@@ -183,9 +183,7 @@ function(_instgen_units_add_host_sources)
       list(TRANSFORM options PREPEND "-isystem;")
     endif()
   endif()
-  if(host_language STREQUAL "CXX" AND MSVC)
-    list(APPEND options -TP)
-  elseif(host_language STREQUAL "CXX") # a project that is older than CMP0119 does not say so itself
+  if(host_language STREQUAL "CXX" AND NOT MSVC) # a project that is older than CMP0119 does not say so itself
     list(APPEND options -xc++)
   endif()
   _instgen_units_set_list(${target} "${files}" COMPILE_OPTIONS "${options}")
