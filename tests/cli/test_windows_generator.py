@@ -58,7 +58,8 @@ def test_the_output_is_the_same_as_on_linux(instgen, windows, folder, encoding):
     instgen("generate", "v.json", "-o", "linux/out", *options, cwd=folder)
     windows("instgen", "generate", ".\\v.json", "-o", "windows\\out", *options)
     assert files_of(folder / "windows/out") == files_of(folder / "linux/out")
-    windows("instgen", "generate", on_windows(folder / "v.json"), "-o", on_windows(folder / "windows/out"), "--check", *options)
+    windows("instgen", "generate", on_windows(folder / "v.json"), "-o", on_windows(folder / "windows/out"),
+            "--check", *options)
     for command in ["plan", "v.json", "--jobs", 2], ["explain", "v.json", "T=double", "Metric=squared_l2", "Unroll=8"]:
         assert windows("instgen", *command, "--no-clang").stdout == instgen(*command, "--no-clang", cwd=folder).stdout
 
@@ -102,12 +103,14 @@ int main(void) {
     return result;
 }
 """)
-    windows("cmake", "-S", ".", "-B", "build", "-G", "Ninja", "-DCMAKE_BUILD_TYPE=Release", f"-DINSTGEN_SOURCE=Z:{ROOT}",
+    windows("cmake", "-S", ".", "-B", "build", "-G", "Ninja", "-DCMAKE_BUILD_TYPE=Release",
+            f"-DINSTGEN_SOURCE=Z:{ROOT}",
             f"-DINSTGEN_EXECUTABLE=Z:{TOOLS}/bin/instgen.exe", f"-DCMAKE_AR=Z:{TOOLS}/bin/ar.exe",
             f"-DCMAKE_RANLIB=Z:{TOOLS}/bin/ranlib.exe", "-DCMAKE_C_COMPILER=cc", "-DCMAKE_CXX_COMPILER=c++")
     for member, status in ("long", 160), ("long long", 1):
         write(folder / "f.hpp", HEADER.replace("long", member))
         windows("ninja", "-C", "build")
-        run(f"{MINGW}-gcc", "-Wl,--whole-archive", "build/libuser.a", "-Wl,--no-whole-archive", "-static", "-o", "user.exe", cwd=folder)
+        run(f"{MINGW}-gcc", "-Wl,--whole-archive", "build/libuser.a", "-Wl,--no-whole-archive",
+            "-static", "-o", "user.exe", cwd=folder)
         windows("user.exe", status=status)
     assert "no work to do" in windows("ninja", "-C", "build").stdout

@@ -91,7 +91,8 @@ def check_for_msvc(output, source, language):
 
 @needs_clang
 @pytest.mark.parametrize("source, language", [
-    ("scaled_table.c", "/TC"), ("scaled_table.c", "/TP"), ("main.c", "/TC"), ("typed.cpp", "/TP"), ("scaled_u000.cpp", "/TP")])
+    ("scaled_table.c", "/TC"), ("scaled_table.c", "/TP"), ("main.c", "/TC"),
+    ("typed.cpp", "/TP"), ("scaled_u000.cpp", "/TP")])
 def test_host_output_has_no_gnu_extension_for_msvc(output, source, language):
     check_for_msvc(output, source, language)
 
@@ -111,7 +112,8 @@ def test_a_large_table_of_kernels_has_no_gnu_extension_for_msvc(output):
 @needs_clang
 @needs_nvcc
 def test_device_mode_says_that_it_needs_linux(instgen, output, tmp_path):
-    instgen("generate", ROOT / "tests/cuda/launch_kernels.json", "-o", tmp_path, "--mode", "device", "--arch", 80, "--no-clang")
+    instgen("generate", ROOT / "tests/cuda/launch_kernels.json", "-o", tmp_path,
+            "--mode", "device", "--arch", 80, "--no-clang")
     said = clang_cl(output, "/Zs", "--", tmp_path / "report_table.c", status=1).stderr
     assert "work on Linux only" in re.search("error.*", said)[0]
 
@@ -132,7 +134,8 @@ instgen_add(user SPEC spec.json)
     (tmp_path / "clang-cl").symlink_to(shutil.which("clang"))
     flags = " ".join(f"-imsvc{folder}" for folder in system_folders(output))
     run("cmake", "-S", tmp_path, "-B", tmp_path / "build", "-G", "Ninja", f"-DINSTGEN_EXECUTABLE={instgen_path}",
-        "-DCMAKE_SYSTEM_NAME=Windows", f"-DCMAKE_CXX_COMPILER={tmp_path}/clang-cl", "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY",
+        "-DCMAKE_SYSTEM_NAME=Windows", f"-DCMAKE_CXX_COMPILER={tmp_path}/clang-cl",
+        "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY",
         "-DCMAKE_LINKER=lld-link", f"-DCMAKE_CXX_FLAGS=/clang:-ffreestanding -D__STRICT_ANSI__ {flags}",
         env={"CPLUS_INCLUDE_PATH": ":".join(map(str, system_folders(output)))})
     run("cmake", "--build", tmp_path / "build")
