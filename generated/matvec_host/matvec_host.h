@@ -150,11 +150,11 @@ static inline instgen_bytes instgen_bytes_at(const void *data, size_t size, int 
 #define INSTGEN_CLASS_OF(variable) __builtin_classify_type(variable)
 #else
 /* MSVC lacks that function, so only numbers are told apart. */
-#define INSTGEN_NUMBERS(_)                                                                         \
-    _(float, 8)                                                                                    \
-    _(double, 8)                                                                                   \
-    _(long double, 8) _(short, 1) _(int, 1) _(long, 1) _(long long, 1) _(unsigned short, 1)        \
-        _(unsigned, 1) _(unsigned long, 1) _(unsigned long long, 1)
+/* clang-format off */
+#define INSTGEN_NUMBERS(_) \
+    _(float, 8) _(double, 8) _(long double, 8) _(short, 1) _(int, 1) _(long, 1) _(long long, 1) \
+    _(unsigned short, 1) _(unsigned, 1) _(unsigned long, 1) _(unsigned long long, 1)
+/* clang-format on */
 #ifdef __cplusplus
 extern "C++" template <class T> char (&instgen_class_of(const T &))[1];
 #define INSTGEN_NUMBER(type, type_class)                                                           \
