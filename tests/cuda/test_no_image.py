@@ -123,7 +123,7 @@ def test_make_compiles_a_unit_again_when_its_flags_or_architectures_change(instg
         assert re.search(rf"sm_{architecture} {re.escape(flag)}\s", compiled.read_text())
         for path in compiled, compiled.with_suffix(".cu"):  # as if time had passed
             os.utime(path, (1, 1))
-    run("cc", "-E", "-xc++", compiled.with_suffix(".cu"), "-o", tmp_path / "unit.ii")
+    run("cc", "-E", "-xc++", *compiled.read_text().split()[1:], compiled.with_suffix(".cu"), "-o", tmp_path / "unit.ii")
     assert "/2" not in (tmp_path / "unit.ii").read_text().replace(str(tmp_path), "")
 
 
