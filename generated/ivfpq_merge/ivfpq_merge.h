@@ -99,7 +99,7 @@ ivfpq_merge_API bool ivfpq_merge_list(size_t index, ivfpq_merge_key *key);
 /* Why this thread's last call of one of the functions below failed. */
 ivfpq_merge_API const char *ivfpq_merge_last_error(void);
 
-/* Reads "Axis=value, ..." with every axis once. A value is a label, a spelling or a number.
+/* Reads "Axis=value, ..." with every axis that applies once. A value is a label, a spelling or a number.
  * Unless it returns INSTGEN_OK, `key` stays as it was. */
 ivfpq_merge_API instgen_status ivfpq_merge_key_parse(ivfpq_merge_key *key, const char *text);
 

@@ -85,7 +85,7 @@ ivfpq_scale_API bool ivfpq_scale_list(size_t index, ivfpq_scale_key *key);
 /* Why this thread's last call of one of the functions below failed. */
 ivfpq_scale_API const char *ivfpq_scale_last_error(void);
 
-/* Reads "Axis=value, ..." with every axis once. A value is a label, a spelling or a number.
+/* Reads "Axis=value, ..." with every axis that applies once. A value is a label, a spelling or a number.
  * Unless it returns INSTGEN_OK, `key` stays as it was. */
 ivfpq_scale_API instgen_status ivfpq_scale_key_parse(ivfpq_scale_key *key, const char *text);
 

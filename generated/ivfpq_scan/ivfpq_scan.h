@@ -103,7 +103,7 @@ ivfpq_scan_API bool ivfpq_scan_list(size_t index, ivfpq_scan_key *key);
 /* Why this thread's last call of one of the functions below failed. */
 ivfpq_scan_API const char *ivfpq_scan_last_error(void);
 
-/* Reads "Axis=value, ..." with every axis once. A value is a label, a spelling or a number.
+/* Reads "Axis=value, ..." with every axis that applies once. A value is a label, a spelling or a number.
  * Unless it returns INSTGEN_OK, `key` stays as it was. */
 ivfpq_scan_API instgen_status ivfpq_scan_key_parse(ivfpq_scan_key *key, const char *text);
 

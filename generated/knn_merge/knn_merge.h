@@ -101,7 +101,7 @@ knn_merge_API bool knn_merge_list(size_t index, knn_merge_key *key);
 /* Why this thread's last call of one of the functions below failed. */
 knn_merge_API const char *knn_merge_last_error(void);
 
-/* Reads "Axis=value, ..." with every axis once. A value is a label, a spelling or a number.
+/* Reads "Axis=value, ..." with every axis that applies once. A value is a label, a spelling or a number.
  * Unless it returns INSTGEN_OK, `key` stays as it was. */
 knn_merge_API instgen_status knn_merge_key_parse(knn_merge_key *key, const char *text);
 

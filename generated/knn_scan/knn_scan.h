@@ -110,7 +110,7 @@ knn_scan_API bool knn_scan_list(size_t index, knn_scan_key *key);
 /* Why this thread's last call of one of the functions below failed. */
 knn_scan_API const char *knn_scan_last_error(void);
 
-/* Reads "Axis=value, ..." with every axis once. A value is a label, a spelling or a number.
+/* Reads "Axis=value, ..." with every axis that applies once. A value is a label, a spelling or a number.
  * Unless it returns INSTGEN_OK, `key` stays as it was. */
 knn_scan_API instgen_status knn_scan_key_parse(knn_scan_key *key, const char *text);
 

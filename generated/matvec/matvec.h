@@ -93,7 +93,7 @@ matvec_API bool matvec_list(size_t index, matvec_key *key);
 /* Why this thread's last call of one of the functions below failed. */
 matvec_API const char *matvec_last_error(void);
 
-/* Reads "Axis=value, ..." with every axis once. A value is a label, a spelling or a number.
+/* Reads "Axis=value, ..." with every axis that applies once. A value is a label, a spelling or a number.
  * Unless it returns INSTGEN_OK, `key` stays as it was. */
 matvec_API instgen_status matvec_key_parse(matvec_key *key, const char *text);
 

@@ -20,10 +20,10 @@
     _(first_or) _(fits) _(flag) _(flag_list) _(flags) _(form) _(form_if) _(forms) _(found) _(function) _(given) _(grid) _(high) \
     _(holder) _(holds) _(i) _(index) _(integral_constant) _(is_arithmetic) _(is_convertible) _(is_enum) _(is_floating_point) \
     _(is_integral) _(is_pointer) _(is_same) _(join) _(kept) _(kernel) _(key) _(launch) _(launcher) _(list) _(low) _(middle) _(name) \
-    _(never) _(no_sanitize) _(only) _(origin) _(parameters) _(passed) _(pick) _(place) _(placed) _(places) _(range) _(refusal) \
-    _(refuse) _(remove_cv) _(remove_reference) _(request) _(result) _(row) _(run) _(run_form) _(same_length) _(shared_bytes) \
-    _(size) _(slot) _(slots) _(status) _(stream) _(submit) _(table) _(takes) _(text) _(threads) _(true_type) _(try_form) _(type) \
-    _(type_class) _(typed) _(underlying_type) _(unusable) _(valid) _(value) _(values) _(variable)
+    _(named) _(never) _(no_sanitize) _(only) _(origin) _(parameters) _(passed) _(pick) _(place) _(placed) _(places) _(range) \
+    _(refusal) _(refuse) _(remove_cv) _(remove_reference) _(request) _(result) _(row) _(run) _(run_form) _(same_length) _(shared_bytes) \
+    _(size) _(slot) _(slots) _(status) _(stream) _(submit) _(table) _(taken) _(takes) _(text) _(threads) _(true_type) _(try_form) \
+    _(type) _(type_class) _(typed) _(underlying_type) _(unusable) _(valid) _(value) _(values) _(variable)
 INSTGEN_matvec_NAMES(INSTGEN_PUSH)
 #undef A
 #undef Argument
@@ -135,6 +135,7 @@ INSTGEN_matvec_NAMES(INSTGEN_PUSH)
 #undef low
 #undef middle
 #undef name
+#undef named
 #undef never
 #undef no_sanitize
 #undef only
@@ -164,6 +165,7 @@ INSTGEN_matvec_NAMES(INSTGEN_PUSH)
 #undef stream
 #undef submit
 #undef table
+#undef taken
 #undef takes
 #undef text
 #undef threads

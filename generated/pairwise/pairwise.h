@@ -118,7 +118,7 @@ pairwise_API bool pairwise_list(size_t index, pairwise_key *key);
 /* Why this thread's last call of one of the functions below failed. */
 pairwise_API const char *pairwise_last_error(void);
 
-/* Reads "Axis=value, ..." with every axis once. A value is a label, a spelling or a number.
+/* Reads "Axis=value, ..." with every axis that applies once. A value is a label, a spelling or a number.
  * Unless it returns INSTGEN_OK, `key` stays as it was. */
 pairwise_API instgen_status pairwise_key_parse(pairwise_key *key, const char *text);
 

@@ -1308,6 +1308,7 @@ INSTGEN_SELDOM INSTGEN_LOCAL void instgen_try_word(instgen_reading *reading, con
     }
 }
 
+/* Reads a number that the field matches, or any number if there is no field. */
 INSTGEN_SELDOM INSTGEN_LOCAL void instgen_try_number(instgen_reading *reading,
                                                      const instgen_field *field) {
     const char *text = reading->text, *digits = text + (*text == '-');
@@ -1315,14 +1316,14 @@ INSTGEN_SELDOM INSTGEN_LOCAL void instgen_try_number(instgen_reading *reading,
     errno = 0;
     int64_t value = strtoll(text, &end, 10);
     if (*digits >= '0' && *digits <= '9' && !errno &&
-        instgen_best_match(field, value) != INSTGEN_NONE)
+        (!field || instgen_best_match(field, value) != INSTGEN_NONE))
         instgen_try_word(reading, text, (size_t)(end - text), value);
 }
 
 /* Reads a label, a spelling, or a number that the field matches. */
-INSTGEN_SELDOM INSTGEN_LOCAL bool instgen_read_value(const instgen_table *table, uint32_t a,
-                                                     const instgen_synonyms *synonyms,
-                                                     instgen_reading *reading) {
+INSTGEN_SELDOM INSTGEN_LOCAL bool instgen_try_value(const instgen_table *table, uint32_t a,
+                                                    const instgen_synonyms *synonyms,
+                                                    instgen_reading *reading) {
     const instgen_field *field = &table->fields[a];
     const char *const *lists[] = {field->labels, synonyms[a].spellings};
     for (int list = 0; list < 2; list++)
@@ -1335,7 +1336,15 @@ INSTGEN_SELDOM INSTGEN_LOCAL bool instgen_read_value(const instgen_table *table,
     }
     if (field->asked_by != INSTGEN_BY_CONSTANT)
         instgen_try_number(reading, field);
-    if (reading->length)
+    return reading->length != 0;
+}
+
+/* The same, and says why if there is none. */
+INSTGEN_SELDOM INSTGEN_LOCAL bool instgen_read_value(const instgen_table *table, uint32_t a,
+                                                     const instgen_synonyms *synonyms,
+                                                     instgen_reading *reading) {
+    const instgen_field *field = &table->fields[a];
+    if (instgen_try_value(table, a, synonyms, reading))
         return true;
     instgen_text out = instgen_fail(table);
     instgen_say(&out, "'%.*s' matches no value of %s; available: ",
@@ -1370,11 +1379,40 @@ INSTGEN_SELDOM INSTGEN_LOCAL bool instgen_refuse_axis(const instgen_table *table
     return false;
 }
 
-/* Reads Axis=value for every axis, in any order. */
+/* The first of the `unset` fields, which have a bit each, whose axis applies to the row that the
+ * other fields ask for; or INSTGEN_NONE. It does not ask the GPU. */
+INSTGEN_SELDOM INSTGEN_LOCAL uint32_t instgen_needed_field(const instgen_table *table,
+                                                           const int64_t *request, uint32_t unset) {
+    instgen_rows rows = {table->axes,          table->axis_count,   instgen_row_is_valid,
+                         instgen_row_is_valid, instgen_row_ignores, table};
+    int64_t filled[INSTGEN_MAX_AXES] = {0};
+    uint32_t axis_of[INSTGEN_MAX_AXES] = {0};
+    for (uint32_t a = 0; a < table->axis_count; a++) {
+        const instgen_axis *axis = &table->axes[a];
+        bool is_unset = (unset >> axis->place & (UINT32_MAX >> (32 - axis->width))) != 0;
+        for (uint32_t k = 0, f = axis->place; k < axis->width; k++, f++) {
+            if (unset >> f & 1 && !axis->may_be_ignored)
+                return f;
+            axis_of[f] = a;
+            filled[f] = is_unset ? instgen_key(axis, 0, k) : request[f];
+        }
+    }
+    uint32_t row = unset ? instgen_follow(&rows, filled).asked : INSTGEN_NONE;
+    uint32_t ignored = row == INSTGEN_NONE ? 0 : instgen_row_ignores(table, row);
+    for (uint32_t f = 0; f < table->field_count; f++)
+        if (unset >> f & 1 && !(ignored >> axis_of[f] & 1))
+            return f;
+    return INSTGEN_NONE;
+}
+
+/* Reads Axis=value for every axis, in any order. One that does not apply to the row may be left
+ * out, or have any number. */
 INSTGEN_SELDOM INSTGEN_LOCAL bool instgen_read_request(const instgen_table *table,
                                                        const instgen_synonyms *synonyms,
                                                        const char *text, int64_t *request) {
-    uint32_t seen = 0;
+    const char *texts[INSTGEN_MAX_AXES] = {NULL};
+    uint32_t unset = UINT32_MAX >> (32 - table->field_count);
+    memset(request, 0, table->field_count * sizeof *request);
     while (*(text += strspn(text, INSTGEN_SEPARATORS))) {
         size_t length = strcspn(text, "=" INSTGEN_SEPARATORS);
         uint32_t a = instgen_read_axis(table, synonyms, text, length);
@@ -1383,19 +1421,25 @@ INSTGEN_SELDOM INSTGEN_LOCAL bool instgen_read_request(const instgen_table *tabl
         text += length + strspn(text + length, " \t");
         if (*text != '=')
             return instgen_refuse_axis(table, a, "needs '=' and a value");
-        if (seen >> a & 1)
+        if (texts[a])
             return instgen_refuse_axis(table, a, "is given twice");
         instgen_reading reading = {text + 1 + strspn(text + 1, " \t"), INSTGEN_SEPARATORS, 0, 0};
-        if (!instgen_read_value(table, a, synonyms, &reading))
-            return false;
-        seen |= 1U << a;
+        if (instgen_try_value(table, a, synonyms, &reading))
+            unset &= ~(1U << a);
+        else if (table->ignored)
+            instgen_try_number(&reading, NULL);
+        if (!reading.length)
+            return instgen_read_value(table, a, synonyms, &reading);
+        texts[a] = reading.text;
         request[a] = reading.value;
         text = reading.text + reading.length;
     }
-    for (uint32_t a = 0; a < table->field_count; a++)
-        if (!(seen >> a & 1))
-            return instgen_refuse_axis(table, a, "is not given");
-    return true;
+    uint32_t needed = instgen_needed_field(table, request, unset);
+    if (needed == INSTGEN_NONE)
+        return true;
+    instgen_reading reading = {texts[needed], INSTGEN_SEPARATORS, 0, 0};
+    return reading.text ? instgen_read_value(table, needed, synonyms, &reading)
+                        : instgen_refuse_axis(table, needed, "is not given");
 }
 
 /* A listed value by its label, and any other as a number. */

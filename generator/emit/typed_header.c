@@ -6,10 +6,14 @@
 #include "emit/signature.h"
 #include "emit/typed.h"
 #include "plan/rows/enums.h"
+#include "plan/rows/reach.h"
+#include "spec/blocks.h"
 #include "spec/pattern.h"
 #include "spec/row.h"
 
 #define CODES_PER_LINE 32
+/* The most rows times matches that are followed for NAME_row. */
+#define MAX_FOLLOWED (UINT64_C(1) << 28)
 
 typedef struct {
     const Plan *plan;
@@ -107,15 +111,52 @@ static const char *set_enum(Header *header, const Axis *axis) {
     return type;
 }
 
+/* A number that a field does not match. */
+static int64_t unmatched_number(const instgen_field *field) {
+    int64_t number = 0;
+    while (instgen_listed(field, number) != INSTGEN_NONE)
+        number--;
+    return number;
+}
+
+/* NAME_row's parameter for a field that may be unset, with a type that can hold an unmatched
+ * number. */
+static const char *set_optional(Scope *item, const instgen_axis *seen, uint32_t k, const char *type,
+                                bool has_default) {
+    const instgen_field *field = &seen->fields[k];
+    bool is_enum = field->asked_by == INSTGEN_BY_ENUMERATOR,
+         is_bool = field->asked_by == INSTGEN_BY_BOOLEAN;
+    const char *unset = key_literal(unmatched_number(field));
+    const char *wide =
+        is_enum
+            ? arena_format(
+                  "std::conditional<std::is_convertible<%s, int64_t>::value, int64_t, %s>::type",
+                  type, type)
+            : "int64_t";
+    scope_set(item, "unset", is_bool ? NULL : unset);
+    scope_set(item, "blank", is_enum || is_bool ? key_literal(instgen_key(seen, 0, k)) : unset);
+    return arena_format(has_default ? "%s %s_ = static_cast<%s>(%s)" : "%s %s_", wide, field->name,
+                        wide, unset);
+}
+
 static void set_fields(Header *header, const Axis *axis, const instgen_axis *seen,
                        Buffer *parameters) {
-    for (const instgen_field *field = seen->fields; field < seen->fields + seen->width; field++) {
+    const Spec *spec = header->plan->spec;
+    uint32_t a = (uint32_t)(axis - spec->axes), all = UINT32_MAX >> (MAX_AXES - spec->axis_count);
+    bool has_default = !((all & ~header->all.axes & ~spec->ignored_axes) >> a);
+    for (uint32_t k = 0; k < seen->width; k++) {
+        const instgen_field *field = &seen->fields[k];
         const char *type = axis->enum_type ? set_enum(header, axis) : key_field_type(field);
         Scope *item = scope_add(header->scope, "values");
         scope_set(item, "field", field->name);
         scope_set(item, "field_type", type);
         scope_set_flag(item, "is_enum", axis->enum_type != NULL);
-        buffer_add_item(parameters, ", ", arena_format("%s %s_", type, field->name));
+        scope_set_number(item, "number", a);
+        scope_set(item, "unset", NULL);
+        scope_set(item, "blank", NULL);
+        buffer_add_item(parameters, ", ",
+                        seen->may_be_ignored ? set_optional(item, seen, k, type, has_default)
+                                             : arena_format("%s %s_", type, field->name));
     }
 }
 
@@ -134,6 +175,7 @@ static void set_axes(Header *header, Buffer *parameters) {
         scope_set_number(item, "stride", axis->stride);
         scope_set_number(item, "count", axis->count);
         scope_set(item, "lowest", literal(spec, axis, &described[a], 0));
+        scope_set_flag(item, "is_optional", described[a].may_be_ignored);
         if (!is_fixed)
             set_fields(header, axis, &described[a], parameters);
         if (is_fixed || !header->all.row_codes)
@@ -173,6 +215,38 @@ static void set_combinations(Header *header) {
                                           "them, list them as a case in the spec"));
 }
 
+static void add_code(Buffer *lines, uint32_t row, int64_t code) {
+    buffer_add(lines, row % CODES_PER_LINE ? " " : "\n    ");
+    buffer_add_number(lines, code);
+    buffer_add_char(lines, ',');
+}
+
+/* Where each row's keys lead, and which axes do not apply to it, if the spec has any such thing. */
+static void set_reaches(Header *header) {
+    const Spec *spec = header->plan->spec;
+    const instgen_axis *described = axes_describe(spec);
+    uint64_t matches = 1;
+    for (const Axis *axis = spec->axes; axis < spec->axes + spec->axis_count; axis++)
+        matches *= axis->skip_invalid || axis->fallback ? axis->count : 1;
+    bool follows = matches > 1 && matches * spec->row_count <= MAX_FOLLOWED, moves = false;
+    Buffer asked = {0}, taken = {0}, ignored = {0};
+    for (uint32_t number = 0; header->all.row_codes && number < spec->row_count; number++) {
+        if (follows) {
+            instgen_reach reach = reach_keys_of(header->plan, described, number);
+            moves |= reach.asked != number || reach.taken != number;
+            add_code(&asked, number, reach.asked);
+            add_code(&taken, number, reach.taken);
+        }
+        if (spec->ignored_axes) {
+            Row row = row_at(spec, number);
+            add_code(&ignored, number, blocks_ignored(spec, &row));
+        }
+    }
+    scope_set(header->scope, "asked_rows", moves ? asked.text : NULL);
+    scope_set(header->scope, "taken_rows", moves ? taken.text : NULL);
+    scope_set(header->scope, "ignored_axes", ignored.text);
+}
+
 static void set_rows(Header *header) {
     const Plan *plan = header->plan;
     const int32_t *codes = header->all.row_codes;
@@ -180,9 +254,7 @@ static void set_rows(Header *header) {
     Buffer lines = {0};
     scope_set(header->scope, "classes", NULL);
     for (uint32_t row = 0; codes && row < plan->spec->row_count; row++) {
-        buffer_add(&lines, row % CODES_PER_LINE ? " " : "\n    ");
-        buffer_add_number(&lines, codes[row]);
-        buffer_add_char(&lines, ',');
+        add_code(&lines, row, codes[row]);
         const Instance *target =
             is_class ? plan_instance(plan, plan_outcome(plan, row).target) : NULL;
         if (!target)
@@ -206,6 +278,7 @@ static void fill(const Output *output, Header *header) {
     set_axes(header, &parameters);
     set_combinations(header);
     set_rows(header);
+    set_reaches(header);
     scope_set(header->scope, "row_parameters", parameters.text);
     scope_set_strings(header->scope, "aliases", header->aliases.keys);
     output_set_headers(output, header->scope, header->all.headers.keys);

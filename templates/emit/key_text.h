@@ -2,7 +2,7 @@
 /* Why this thread's last call of one of the functions below failed. */
 {{name}}_API const char *{{name}}_last_error(void);
 
-/* Reads "Axis=value, ..." with every axis once. A value is a label, a spelling or a number.
+/* Reads "Axis=value, ..." with every axis that applies once. A value is a label, a spelling or a number.
  * Unless it returns INSTGEN_OK, `key` stays as it was. */
 {{name}}_API instgen_status {{name}}_key_parse({{name}}_key *key, const char *text);
 

@@ -87,6 +87,20 @@ template <> struct {{name}}_hpp_combination<{{place}}> {
 static constexpr int {{name}}_hpp_rows[] = {{{row_codes}}
 };
 {{/row_codes}}
+{{#asked_rows}}
+
+/* Per row: the row that its keys ask for, and the one that this build takes for them. */
+static constexpr int {{name}}_hpp_asked[] = {{{asked_rows}}
+};
+static constexpr int {{name}}_hpp_taken[] = {{{taken_rows}}
+};
+{{/asked_rows}}
+{{#ignored_axes}}
+
+/* Per row: a bit for each axis that does not apply. */
+static constexpr uint32_t {{name}}_hpp_ignored[] = {{{ignored_axes}}
+};
+{{/ignored_axes}}
 {{#is_class}}
 
 template <int Row> struct {{name}}_hpp_class : instgen_v1::holder<{{name}}_hpp_refusal<{{omitted}}, {{name}}_hpp_class<Row>>> {};
@@ -199,25 +213,43 @@ template <{{row_parameters}}> struct {{name}}_row {
 {{#free}}
     static constexpr int place_{{number}} = instgen_v1::{{place}}::value;
 {{/free}}
-    static constexpr int row = typed::combination::row{{#free}} + (place_{{number}} < 0 ? 0 : place_{{number}}) * {{stride}}{{/free}};
+    static constexpr int {{#asked_rows}}named{{/asked_rows}}{{^asked_rows}}row{{/asked_rows}} = typed::combination::row{{#free}} + (place_{{number}} < 0 ? 0 : place_{{number}}) * {{stride}}{{/free}};
+{{#asked_rows}}
+    static constexpr int row = {{name}}_hpp_asked[named];
+    /* A row to which an unset axis applies cannot stand in. */
+    static constexpr int taken ={{#free}}{{#is_optional}} place_{{number}} < 0 && !({{name}}_hpp_ignored[{{name}}_hpp_taken[named]] >> {{number}} & 1) ? row :{{/is_optional}}{{/free}} {{name}}_hpp_taken[named];
+{{/asked_rows}}
     static constexpr int refusal = typed::refusal ? 0 :
 {{#free}}
-        place_{{number}} < 0 ? {{unknown}} :
+        place_{{number}} < 0 {{#is_optional}}&& !({{name}}_hpp_ignored[row] >> {{number}} & 1) {{/is_optional}}? {{unknown}} :
 {{/free}}
         {{name}}_hpp_rows[row] < 0 ? -{{name}}_hpp_rows[row] : 0;
     static_assert(sizeof({{name}}_hpp_refusal<refusal, {{name}}_row>) != 0, "");
 {{#is_class}}
 
     /* The class that was built for it. */
-    typedef typename {{name}}_hpp_class<row>::type type;
+    typedef typename {{name}}_hpp_class<{{#asked_rows}}taken{{/asked_rows}}{{^asked_rows}}row{{/asked_rows}}>::type type;
 {{/is_class}}
 
-    static {{name}}_values values() { return {{name}}_values{ {{#values}}{{field}}_{{^last}}, {{/last}}{{/values}} }; }
+    static {{name}}_values values() { return {{name}}_values{ {{#values}}{{#blank}}static_cast<{{field_type}}>(place_{{number}} < 0 ? {{blank}} : static_cast<int64_t>({{field}}_)){{/blank}}{{^blank}}{{field}}_{{/blank}}{{^last}}, {{/last}}{{/values}} }; }
+{{^ignored_axes}}
     static {{name}}_key key() { return typed::key(values()); }
+{{/ignored_axes}}
+{{#ignored_axes}}
+    static {{name}}_key key() {
+        {{name}}_key request = typed::key(values());
+{{#values}}
+{{#unset}}
+        request.{{field}} = place_{{number}} < 0 ? {{unset}} : request.{{field}};
+{{/unset}}
+{{/values}}
+        return request;
+    }
+{{/ignored_axes}}
 {{#launches}}
 
     template <class... Arguments> static instgen_status launch(const instgen_config &config, Arguments &&...arguments) {
-        typedef typename instgen_v1::only<{{name}}_hpp_rows[row], typename typed::combination::forms>::type forms;
+        typedef typename instgen_v1::only<{{name}}_hpp_rows[{{#asked_rows}}taken{{/asked_rows}}{{^asked_rows}}row{{/asked_rows}}], typename typed::combination::forms>::type forms;
         (void)sizeof(instgen_v1::check<{{name}}_hpp_wrong_argument, forms, Arguments...>);
         return instgen_v1::run<instgen_v1::launcher>({{#falls_back}}typename typed::combination::{{/falls_back}}forms(), {{name}}_hpp_table{key(), &config},
                                                      static_cast<Arguments &&>(arguments)...);
@@ -226,7 +258,7 @@ template <{{row_parameters}}> struct {{name}}_row {
 {{#calls}}
 
     template <class... Arguments> static instgen_status call(Arguments &&...arguments) {
-        typedef typename instgen_v1::only<{{name}}_hpp_rows[row], typename typed::combination::forms>::type forms;
+        typedef typename instgen_v1::only<{{name}}_hpp_rows[{{#asked_rows}}taken{{/asked_rows}}{{^asked_rows}}row{{/asked_rows}}], typename typed::combination::forms>::type forms;
         (void)sizeof(instgen_v1::check<{{name}}_hpp_wrong_argument, forms, Arguments...>);
         return instgen_v1::run<instgen_v1::caller>({{#falls_back}}typename typed::combination::{{/falls_back}}forms(), {{name}}_hpp_table{key(), nullptr},
                                                    static_cast<Arguments &&>(arguments)...);

@@ -36,14 +36,24 @@ instgen_reach reach_request(const Plan *plan, const instgen_axis *axes, const in
     return instgen_follow(&rows, request);
 }
 
+static void request_of(const Plan *plan, const instgen_axis *axes, uint32_t row, int64_t *request) {
+    for (const instgen_axis *axis = axes; axis < axes + plan->spec->axis_count; axis++)
+        for (uint32_t k = 0; k < axis->width; k++)
+            request[axis->place + k] = instgen_key(axis, instgen_index(axis, row), k);
+}
+
+instgen_reach reach_keys_of(const Plan *plan, const instgen_axis *axes, uint32_t row) {
+    int64_t request[MAX_AXES] = {0};
+    request_of(plan, axes, row, request);
+    return reach_request(plan, axes, request);
+}
+
 uint32_t reach_row(const Plan *plan, const instgen_axis *axes, uint32_t row, int capability) {
     Build build = {plan, capability};
     if (!is_valid(&build, row) || can_run(&build, row))
         return row;
     int64_t request[MAX_AXES] = {0};
-    for (const instgen_axis *axis = axes; axis < axes + plan->spec->axis_count; axis++)
-        for (uint32_t k = 0; k < axis->width; k++)
-            request[axis->place + k] = instgen_key(axis, instgen_index(axis, row), k);
+    request_of(plan, axes, row, request);
     instgen_rows rows = rows_of(&build, axes);
     uint32_t other = instgen_search(&rows, request, 0, 0, row);
     return other == INSTGEN_NONE ? row : other;
