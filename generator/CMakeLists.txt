@@ -40,7 +40,8 @@ list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
 # These need ELF, NVRTC's loader or the resource usage of children. cli/linux_only.c stands in for them.
 if(WIN32)
   list(FILTER sources EXCLUDE REGEX
-    "/(binary|bundle|link)/[^/]*$|/(os_posix|precompile|precompile_report|deferred_unit|audit|calibrate|defer|embed|isolate)\\.c$")
+    "/(binary|bundle|fragments|link)/[^/]*$|/(os_posix|precompile_report|deferred_unit|fragment_record)\\.c$")
+  list(FILTER sources EXCLUDE REGEX "/(audit|calibrate|defer|embed|isolate|precompile)\\.c$")
   file(GLOB windows_sources CONFIGURE_DEPENDS base/windows/*.c binary/kernel_names.c bundle/twin_macros.c)
   list(APPEND sources ${windows_sources})
 else()

@@ -1,6 +1,6 @@
 /* On Windows, takes the place of what the build leaves out there. */
-#include "bundle/bundling.h"
 #include "cli/command.h"
+#include "fragments/linking.h"
 #include "link/defer.h"
 
 #define LINUX_ONLY(word)                                                                           \
@@ -17,6 +17,17 @@ Bundle bundling_run(const Plan *plan, const ProbeOptions *probe, const JitOption
                     Strings *files) {
     (void)plan, (void)probe, (void)jit, (void)files;
     diag_fatal(NOWHERE, "--jit works on Linux only");
+}
+
+FragmentRecord linking_run(const Plan *plan, const ProbeOptions *probe, const JitOptions *jit,
+                           Strings *bundled) {
+    (void)probe, (void)jit, (void)bundled;
+    diag_fatal(plan->spec->links.items->at, "a linked axis works on Linux only");
+}
+
+Buffer fragment_record_write(const FragmentRecord *record) {
+    (void)record;
+    diag_fatal(NOWHERE, "a linked axis works on Linux only");
 }
 
 int defer_run(const DeferOptions *options) {

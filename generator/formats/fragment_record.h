@@ -4,7 +4,9 @@
 #define INSTGEN_FORMATS_FRAGMENT_RECORD_H
 
 #include "formats/bundle.h"
+#ifndef _WIN32
 #include "formats/deferred_unit.h"
+#endif
 
 typedef struct {
     Bundle bundle;
@@ -15,7 +17,9 @@ typedef struct {
 
 /* The stored form. */
 Buffer fragment_record_write(const FragmentRecord *record);
+#ifndef _WIN32
 /* The whole and sound records among these bytes. */
 DeferredRecords fragment_record_find(const unsigned char *bytes, size_t size);
+#endif
 
 #endif

@@ -1,5 +1,6 @@
 #include "pipeline/pipeline.h"
 
+#include "base/os.h"
 #include "base/source.h"
 #include "base/text.h"
 #include "emit/assertions.h"
@@ -42,6 +43,8 @@ static void check_kind(const PipelineOptions *options, const Spec *spec) {
     if (options->mode == MODE_DEFERRED && !spec->is_cuda)
         diag_fatal(spec->at, "--mode deferred puts off the compiling of CUDA kernels, and this "
                              "spec's language is C++");
+    if (spec->links.count)
+        os_require_linux("a linked axis");
     if (spec->links.count && options->mode == MODE_DEFERRED)
         diag_fatal(spec->links.items->at,
                    "the rows of this spec are linked at run time already; drop --mode deferred");

@@ -14,6 +14,7 @@ from wine import MINGW, needs_wine, wine
 TOOLS = Path(os.environ.get("INSTGEN_WINDOWS", ""))
 pytestmark = [needs_wine, pytest.mark.skipif(not (TOOLS / "bin/instgen.exe").is_file(), reason="no $INSTGEN_WINDOWS")]
 
+LINKED = ROOT / ""
 HEADER = """\
 #pragma once
 struct pair { long a, b; };
@@ -82,6 +83,10 @@ def test_check_finds_the_rows_that_do_not_compile(windows, folder):
                                    "generate s.json -o out --mode device", "generate s.json -o out --mode deferred"])
 def test_what_needs_linux_says_so(windows, words):
     assert "works on Linux only" in windows("instgen", *words.split(), status=2).stderr
+
+
+def test_a_linked_axis_says_that_it_needs_linux(windows):
+    assert "works on Linux only" in windows("instgen", "plan", on_windows(LINKED), "--no-clang", status=2).stderr
 
 
 def test_instgen_add_builds_and_follows_a_header(windows, folder):

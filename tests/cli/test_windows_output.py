@@ -14,7 +14,7 @@ from wine import MINGW, needs_wine, wine
 
 needs_clang = needs_program("clang")
 SOURCES = Path(__file__).parent / "windows"
-CRT = "errno fcntl intrin io stdio stdlib string sys/locking".split()
+CRT = "errno intrin io stdio stdlib string".split()
 # What clang-cl takes and MSVC does not.
 GNU = r"__attribute__|__builtin_(?!va_)\w+|__atomic_\w+|__asm__|__extension__|__thread\b|__typeof__|__int128|pragma GCC"
 

@@ -3,7 +3,7 @@
 #define INSTGEN_RUNTIME_LOAD_LINUX_H
 
 #ifdef _WIN32
-#error instgen: device mode, deferred kernels and run-time compilation work on Linux only.
+#error instgen: device mode, deferred kernels, linked axes and run-time compilation work on Linux only.
 #endif
 
 #endif

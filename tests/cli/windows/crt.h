@@ -10,8 +10,7 @@
 extern "C" {
 #endif
 
-enum { EACCES = 13, ENOSPC = 28, SEEK_SET = 0, SEEK_END = 2, _LK_UNLCK = 0, _LK_NBLCK = 2 };
-enum { _O_RDWR = 2, _O_APPEND = 8, _O_NOINHERIT = 0x80, _O_CREAT = 0x100, _O_BINARY = 0x8000 };
+enum { EACCES = 13, ENOSPC = 28, SEEK_SET = 0, SEEK_END = 2 };
 
 typedef struct _iobuf FILE;
 FILE *__acrt_iob_func(unsigned index);
@@ -31,7 +30,8 @@ size_t strlen(const char *), strspn(const char *, const char *),
     strcspn(const char *, const char *);
 long long strtoll(const char *, char **, int);
 char *_fullpath(char *, const char *, size_t);
-int _open(const char *, int, ...), _close(int), _locking(int, int, long);
+FILE *fopen(const char *, const char *);
+int fclose(FILE *), _fileno(FILE *), _locking(int, int, long);
 int _read(int, void *, unsigned), _write(int, const void *, unsigned);
 long _lseek(int, long, int);
 char _InterlockedCompareExchange8(char volatile *, char, char);
