@@ -880,7 +880,6 @@ INSTGEN_LOCAL size_t instgen_explain(const instgen_table *table, const int64_t *
 #define INSTGEN_RUNTIME_LOAD_PROFILE_FILE_H
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -889,7 +888,6 @@ INSTGEN_LOCAL size_t instgen_explain(const instgen_table *table, const int64_t *
 
 #ifdef _WIN32
 #include <io.h>
-#include <sys/locking.h>
 
 /* windows.h would bring macros that an axis may be named as, such as IN and small. */
 #ifdef __cplusplus
@@ -903,27 +901,30 @@ extern "C"
 #define INSTGEN_FREE_SHARED(memory, size) free(memory)
 
 /* Locks or unlocks a byte far past the end, which keeps out other appends but no reader. */
-INSTGEN_RARE bool instgen_profile_lock(int file, int mode) {
+INSTGEN_RARE bool instgen_profile_lock(int file, bool wanted) {
+    int mode = wanted ? 2 : 0; /* _LK_NBLCK and _LK_UNLCK */
     return _lseek(file, INT32_MAX - 1, SEEK_SET) < 0 || _locking(file, mode, 1) == 0 ||
            errno != EACCES;
 }
 
 /* Appends in one write. No append is atomic here, so the lock is waited for longer. */
 INSTGEN_RARE bool instgen_profile_append(const char *path, const char *line, size_t length) {
-    int file = _open(path, _O_RDWR | _O_APPEND | _O_CREAT | _O_BINARY | _O_NOINHERIT, 0600);
-    if (file < 0)
+    FILE *stream = fopen(path, "a+bN");
+    if (!stream)
         return false;
+    int file = _fileno(stream);
     for (int waited = 0;
-         !instgen_profile_lock(file, _LK_NBLCK) && waited < 10 * INSTGEN_PROFILE_PATIENCE; waited++)
+         !instgen_profile_lock(file, true) && waited < 10 * INSTGEN_PROFILE_PATIENCE; waited++)
         Sleep(1);
     char last = '\n';
     size_t skip = _lseek(file, -1, SEEK_END) < 0 || _read(file, &last, 1) != 1 || last == '\n';
     bool whole = _write(file, line + skip, (unsigned)(length - skip)) == (int)(length - skip);
-    instgen_profile_lock(file, _LK_UNLCK);
+    instgen_profile_lock(file, false);
     errno = ENOSPC;
-    return _close(file) == 0 && whole;
+    return fclose(stream) == 0 && whole;
 }
 #else
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/file.h>
 #include <sys/mman.h>

@@ -82,10 +82,13 @@ Strings host_clang_flags(const char *compiler, Flags compile_flags) {
     Strings lines = text_split(search, "\n");
     for (size_t i = 1; i < lines.count && lines.items[i][0] == ' '; i++) {
         const char *folder = file_resolve(text_trim(lines.items[i]));
-        /* The compiler's own intrinsics are of no use to another compiler. */
-        if (!folder || file_exists(file_join(folder, "stdarg.h")))
+        /* The compiler's own intrinsics are of no use to another compiler. MinGW's C library
+         * has a stdarg.h too. */
+        if (!folder || (file_exists(file_join(folder, "stdarg.h")) &&
+                        !file_exists(file_join(folder, "_mingw.h"))))
             continue;
-        *LIST_ADD(flags) = strstr(folder, "/c++/") ? "-stdlib++-isystem" : "-idirafter";
+        *LIST_ADD(flags) =
+            strstr(file_join(folder, ""), "/c++/") ? "-stdlib++-isystem" : "-idirafter";
         *LIST_ADD(flags) = folder;
     }
     return flags;

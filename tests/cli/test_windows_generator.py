@@ -14,7 +14,7 @@ from wine import MINGW, needs_wine, wine
 TOOLS = Path(os.environ.get("INSTGEN_WINDOWS", ""))
 pytestmark = [needs_wine, pytest.mark.skipif(not (TOOLS / "bin/instgen.exe").is_file(), reason="no $INSTGEN_WINDOWS")]
 
-LINKED = ROOT / ""
+LINKED = ROOT / "templates/kernels/knn_filtered.json"
 HEADER = """\
 #pragma once
 struct pair { long a, b; };
@@ -113,7 +113,7 @@ int main(void) {
             f"-DINSTGEN_EXECUTABLE=Z:{TOOLS}/bin/instgen.exe", f"-DCMAKE_AR=Z:{TOOLS}/bin/ar.exe",
             f"-DCMAKE_RANLIB=Z:{TOOLS}/bin/ranlib.exe", "-DCMAKE_C_COMPILER=cc", "-DCMAKE_CXX_COMPILER=c++")
     for member, status in ("long", 160), ("long long", 1):
-        write(folder / "f.hpp", HEADER.replace("long", member))
+        write(folder / "f.hpp", "#include <cstdlib>\n" + HEADER.replace("long", member))
         windows("ninja", "-C", "build")
         run(f"{MINGW}-gcc", "-Wl,--whole-archive", "build/libuser.a", "-Wl,--no-whole-archive",
             "-static", "-o", "user.exe", cwd=folder)
