@@ -67,13 +67,15 @@ static Spelling spell_skeleton(const Spec *spec, const Row *row, Buffer *text) {
     return spelling;
 }
 
-/* A user's value can name the variables that the axis's own values have holes for. */
+/* A user's value can name the variables that the axis's own values have holes for, if the kernel
+ * has them too. Rows that differ in any other may have been merged. */
 static Strings declare_variables(const Spec *spec, const Link *link, const Row *row) {
     uint32_t axes = spec->axes[link->axis].self->axes & ~(UINT32_C(1) << link->axis);
     Strings lines = {0};
     for (size_t v = 0; v < spec->variables.count; v++) {
         const Variable *variable = spec->variables.items[v];
-        if (!(variable->axes & ~axes) && (variable->kind == VALUE_TYPE || variable->integers))
+        if (!(variable->axes & ~axes) && spec_has_hole(spec, variable, FIT_WHOLE) &&
+            (variable->kind == VALUE_TYPE || variable->integers))
             *LIST_ADD(lines) =
                 arena_format(variable->integers ? "constexpr auto %s = %s;" : "using %s = %s;",
                              variable->name, value_of(variable, row));

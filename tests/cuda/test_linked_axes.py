@@ -168,3 +168,16 @@ def test_parts_that_disagree_stop_the_build(instgen, folder, spec, message):
 
 def test_a_row_of_free_functions_is_never_built_whole(instgen, folder):
     assert "can only be linked" in generate(instgen, folder, free_spec(), "--only", "true", status=2).stderr
+
+
+def test_a_users_value_sees_only_the_variables_that_tell_kernels_apart(instgen, tmp_path):
+    write(tmp_path / "sized.cuh", """\
+template <int N, int M> struct sized { static __device__ int get() { return N + M; } };
+template <int N, class V> __global__ void take(int *x) { *x = V::get(); }
+""")
+    generate(instgen, tmp_path, {
+        "version": 1, "name": "demo", "include": ["sized.cuh"], "kernel": "take<@N@, @V@>",
+        "axes": [{"name": "N", "values": [3]}, {"name": "M", "values": [4]},
+                 {"name": "V", "types": {"sized": "sized<@N@, @M@>"}, "link": ["get"]}]}, "--jit", "--no-clang")
+    table = jit.table_object(tmp_path).read_bytes()
+    assert b"constexpr auto N = 3;" in table and b"constexpr auto M" not in table
