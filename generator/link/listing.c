@@ -112,6 +112,10 @@ static const char *read_variable(Listing *listing, size_t name) {
     if (has_word(item, 0, name, "__shared__") || is_constant(item, 0, name) ||
         is_curand_table(item))
         return NULL;
+    if (listing->code->is_fragment) { /* no host code can name it, so it matters only if used */
+        symbol->fault = say_variable(listing, name, "writable variable");
+        return NULL;
+    }
     if (!text_starts_with(own_symbol(text), "_ZZ"))
         return say_variable(listing, name, "writable variable");
     if (!has_word(item, 0, name, "__constant__"))
@@ -201,14 +205,16 @@ static const char *fault_of(const ListingSymbol *symbol, const char *name) {
     return symbol->fault;
 }
 
-/* Another unit may call each function that a fragment defines, and supply each that it does not. */
+/* Another unit may supply each function that a fragment only declares. It may call each that the
+ * fragment must emit even if unused, so those count as kernels. */
 static void open_to_other_units(DeviceCode *code, ListingSymbols *symbols) {
     for (size_t i = 0; i < symbols->list.count; i++) {
         ListingSymbol *symbol = &symbols->list.items[i];
         symbol->is_builtin |= symbol->is_function && !symbol->definition;
         if (!symbol->is_function || !symbol->definition)
             continue;
-        symbol->is_kernel = true;
+        symbol->is_kernel |= !strstr(
+            arena_copy(symbol->definition, strcspn(symbol->definition, "{")), "nv_linkonce_odr");
         *LIST_ADD(code->definitions) =
             arena_format("%s%s", symbols->names.keys.items[i], listing_place(symbol->marker));
     }

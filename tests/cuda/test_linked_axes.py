@@ -91,7 +91,7 @@ FREE_HEADER = """\
 #pragma once
 template <class T> __device__ T weigh(T x);
 extern "C" __device__ float bias();
-struct pair { float a, b; };
+static __device__ int never_used;
 template <class T, bool Biased> __global__ void apply(T *x) {
     *x = weigh(*x);
     if constexpr (Biased)
@@ -129,6 +129,8 @@ def folder(tmp_path_factory):
 struct one { static __device__ float get() { return 1; } };
 struct two { static __device__ double get() { return 2; } };
 struct three {};
+static __device__ int calls;
+struct four { static __device__ float get() { return calls++; } };
 template <class V> __global__ void take(float *x) { *x = V::get(); }
 """)
     write(made / "tested.cuh", "template <class V> struct scale;\ntemplate <> struct scale<one> {};\n")
@@ -154,6 +156,7 @@ FAULTS = {
     "fast-math": (free_spec(flags=["--use_fast_math"]), "must hold for a whole kernel"),
     "signature": (member_spec(["one", "two"]), "V=two.*get must have the signature"),
     "member": (member_spec(["one", "three"]), "fragment of V=three does not compile"),
+    "member-state": (member_spec(["one", "four"]), "V=four.*writable variable calls"),
     "type-test": (member_spec(["one"], include=["tested.cuh"]), "tested.cuh:2 tells one from other types"),
     "label": (member_spec(["one"], "take<@V.label@>"), "can reach the kernel only as @V@"),
 }
