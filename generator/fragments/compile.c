@@ -244,7 +244,7 @@ static void keep_result(void *context, size_t task, const Buffer *result) {
     Job *job = compiler->open.items[task];
     if (result)
         buffer_add_bytes(&job->result, result->text, result->length);
-    if (*buffer_text(&job->result))
+    if (result && *buffer_text(result))
         instgen_cache_put(&compiler->tools->cache, job->key, result->text, result->length);
 }
 

@@ -62,16 +62,17 @@ static void link_row(void *context, size_t task, Buffer *result) {
     const uint32_t *parts =
         &fragments->parts.items[trials->open.items[task].row * fragments->width];
     const instgen_unit **units = NEW(const instgen_unit *, fragments->width);
+    const instgen_unit *skeleton = trials->units[*parts];
     size_t count = 0;
-    for (size_t p = 0; p < fragments->width; p++)
+    for (size_t p = 1; p < fragments->width; p++)
         if (parts[p] != NONE)
             units[count++] = trials->units[parts[p]];
-    for (uint32_t i = 0; i < (*units)->image_count && !result->length; i++) {
-        const instgen_ir *ir = &(*units)->images[i];
+    for (uint32_t i = 0; i < skeleton->image_count && !result->length; i++) {
+        const instgen_ir *ir = &skeleton->images[i];
         instgen_binary binary = {0};
         char *error = NULL;
         if ((!i || ir->fatbin != ir[-1].fatbin) &&
-            instgen_link_row(&trials->linker, *units, units + 1, count - 1, (instgen_binary){0},
+            instgen_link_row(&trials->linker, skeleton, units, count, (instgen_binary){0},
                              ir->code.number, &binary, &error) != INSTGEN_OK)
             buffer_format(result, "for sm_%s: %s", ir->ir_name, error ? error : "out of memory");
         free(binary.bytes);

@@ -109,7 +109,7 @@ static uint32_t axes_of(const Spec *spec, const Link *link) {
     if (link)
         return link->members.count ? spec->axes[link->axis].self->axes : link->definition.axes;
     uint32_t axes = spec->instance.axes | spec->signature.axes | spec->entry.axes;
-    for (size_t i = 0; i < spec->links.count; i++)
+    for (size_t i = 0; spec->links.items && i < spec->links.count; i++)
         if (spec->links.items[i].members.count)
             axes &= ~(UINT32_C(1) << spec->links.items[i].axis);
     return axes;

@@ -12,7 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests/cuda"))
-from linked_specs import SOURCES, scan_spec, write_twins  # noqa: E402
+from linked_specs import SOURCES, scan_spec, write_twins  # type: ignore[import]  # noqa: E402
 
 
 def run(*command: object, folder: Path) -> str:
@@ -47,7 +47,7 @@ def measure_gpu(instgen: Path, folder: Path) -> None:
     run("cmake", "-S", ".", "-B", "build", "-G", "Ninja", f"-DINSTGEN_EXECUTABLE={instgen}",
         "-DCMAKE_CUDA_ARCHITECTURES=native", "-DCMAKE_BUILD_TYPE=Release", folder=folder)
     run("cmake", "--build", "build", folder=folder)
-    cold, warm = (json.loads(run("build/twins", *words, folder=folder)) for words in [[], ["timed"]])
+    cold, warm = (json.loads(run(*words.split(), folder=folder)) for words in ["build/twins", "build/twins timed"])
     print(f"bit-equal: {warm['equal']} of {warm['rows']} rows; a user's metric: {warm['user_equal']}")
     print(f"time over the twin's: {warm['time_ratio']}")
     print(f"first use, ms: {cold['each_find_ms']}; {cold['find_ms'] / cold['link_ms']:.3f} times the links alone")

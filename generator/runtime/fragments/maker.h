@@ -131,6 +131,8 @@ INSTGEN_RARE instgen_status instgen_link_row(const instgen_nvjitlink *linker,
     task.item = &kernel.item;
     task.capability = capability;
     instgen_link_plan plan = instgen_plan_link(&task);
+    if (!plan.ir)
+        return INSTGEN_NO_IMAGE;
     instgen_link_input *inputs = (instgen_link_input *)calloc(count + 1, sizeof *inputs);
     char *options = instgen_format("%s", skeleton->options);
     for (size_t i = 0; inputs && i < count; i++) {
@@ -138,7 +140,9 @@ INSTGEN_RARE instgen_status instgen_link_row(const instgen_nvjitlink *linker,
         instgen_link_input input = {INSTGEN_INPUT_FATBIN, fatbin, instgen_fatbin_size(fatbin),
                                     fragments[i]->source};
         inputs[i] = input;
-        if (options && !strstr(options, fragments[i]->options)) {
+        const char *twin = options ? strstr(options, fragments[i]->options) : NULL;
+        if (*fragments[i]->options &&
+            (!twin || !strchr("\n", twin[strlen(fragments[i]->options)]))) {
             instgen_append_all(&options, "\n");
             instgen_append_all(&options, fragments[i]->options);
         }
