@@ -36,15 +36,19 @@ check() {
 # Prints the include options for C that calls a generated table: the checked-in output, and that of
 # each spec that lies beside one of the given files, if that file includes its header.
 generated_includes() {
-    local file spec name
+    local file spec name jit
     for file in "$@"; do
-        for spec in "$(dirname "$file")"/*.json; do
+        for spec in "$(dirname "$file")"/*.json templates/kernels/*.json; do
             name=$(grep -soPm 1 '"name": *"\K\w+' "$spec") || continue
             if grep -qF "#include \"$name.h\"" "$file"; then
                 if [[ -z ${INSTGEN:-} ]]; then
                     cmake --build $build --target instgen >&2 || return
                 fi
-                "${INSTGEN:-$build/generator/instgen}" generate "$spec" -o $build/headers \
+                jit=()
+                if grep -qF "${name}_define_" "$file"; then
+                    jit=(--jit)
+                fi
+                "${INSTGEN:-$build/generator/instgen}" generate "$spec" "${jit[@]}" -o $build/headers \
                     --arch 90 --cache $build/cache >/dev/null || return
             fi
         done

@@ -179,7 +179,7 @@ Fragments fragments_split(const Plan *plan, bool with_built) {
     Buffer key = {0};
     size_t count = plan->spec->links.count ? plan->instances.count : 0;
     for (size_t i = 0; i < (with_built ? 2 * count : count); i++) {
-        const Instance *instance = &plan->instances.items[i % count];
+        const Instance *instance = &plan->instances.items[i < count ? i : i - count];
         if (plan->states[instance->row] != (i < count ? ROW_JIT : ROW_BUILT))
             continue;
         *LIST_ADD(splitter.fragments.rows) = instance;

@@ -76,12 +76,14 @@ def test_a_program_finds_linked_rows_and_its_own_values(instgen, tmp_path):
         out / "demo_table.c", tmp_path / "slot.c", jit.SOURCES / "runtime.c", "-x", "c",
         SOURCES / "finds.c.in", "-pthread", "-ldl")
     env = {"MOCK_GPUS": "90", "INSTGEN_JIT_CACHE": tmp_path / "kernels"}
-    said = run(tmp_path / "finds", env=env).stdout
+    said = run(tmp_path / "finds", env={**env, "INSTGEN_PROFILE": tmp_path / "run.profile"}).stdout
     for expected in [r"built: 0 1 ivf::scan<ivf::metric<0>", r"bad: 7 1 demo: NVRTC failed: source\(1\).*\n.*oops",
                      r"linked: 0 3 ivf::scan<ivf::metric<1>", r"user: 0 3 .*, with mine as Metric",
                      r"resolved: 1", r"misplaced: 1 0", r"signature: 7 0 .*keep must have the signature",
                      r'namesakes: 7 0 .*"helper" has already been defined', r"links: 2"]:
         assert re.search(f"^{expected}", said, re.MULTILINE), said
+    assert "0 compiled, 1 cached" in instgen("precompile", tmp_path / "finds", "--arch", "90", "--profile",
+                                             tmp_path / "run.profile", env=env).stdout
     assert len({code for _, code in linked_code(instgen, tmp_path)}) == 3
     cached = run(tmp_path / "finds", env={**env, "INSTGEN_NVRTC": "/nowhere", "INSTGEN_NVJITLINK": "/nowhere"})
     assert "\nuser: 0 3" in cached.stdout and "\nlinks: 0" in cached.stdout
