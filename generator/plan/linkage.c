@@ -10,12 +10,17 @@ Strings linkage_words(const Spec *spec, Strings definitions, Strings target_flag
     return words;
 }
 
-/* These choose how fast the code is or how it is linked, and CMake adds the last to a library. */
+/* CMake defines the first for a library. convert defines the second to give a row its own unit. */
+static bool is_marker_macro(const char *definition) {
+    return text_ends_with(definition, "_EXPORTS") || text_starts_with(definition, "INSTGEN_ROW=");
+}
+
+/* These choose how fast the code is or how it is linked. */
 static bool keeps_results(const Flag *flag) {
     return text_is_among(flag->kind->name, " -O -fPIC -fpic -fPIE -fpie -pthread -lineinfo "
                                            "-maxrregcount -Xptxas -dopt -Ofc -G -rdc -dc ")
                ? !flag->value || !text_equal(flag->value, "fast")
-               : (flag->kind->traits & FLAG_DEFINES) && text_ends_with(flag->value, "_EXPORTS");
+               : (flag->kind->traits & FLAG_DEFINES) && is_marker_macro(flag->value);
 }
 
 Strings linkage_code_flags(const Spec *spec, Strings words) {

@@ -59,6 +59,7 @@ Test(map, keys_keep_their_numbers_as_it_grows) {
 Test(template, sections_repeat_and_values_are_never_searched_for_tags) {
     Scope *scope = scope_new(NULL);
     scope_set_flag(scope, "shadows", false);
+    scope_set_flag(scope, "uses_typeof", false);
     scope_set_strings(scope, "headers", text_split("<a> \"{{name}}\"", " "));
     Buffer text = {0};
     template_render(&text, "includes.hpp", scope);
