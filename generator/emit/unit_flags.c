@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "plan/linkage.h"
 #include "toolchain/flags.h"
 
 #include <inttypes.h>
@@ -37,7 +38,7 @@ static const char *mark_of(const Context *context) {
     bool is_needed = flags_with(flags, FLAG_READS_FILE).count;
     flags = is_needed ? (Flags){0} : flags_resolve(flags);
     for (size_t i = 0; i < flags.count; i++)
-        is_needed |= !condition_after(flags.items[i]) &&
+        is_needed |= !condition_after(flags.items[i]) && !linkage_is_row_mark(&flags.items[i]) &&
                      !text_is_among(flags.items[i].kind->name, HARMLESS_FLAGS);
     const char *text = text_join(context->flags, "\n");
     return is_needed ? arena_format(MARK "%.8s", hash_hex(text, strlen(text))) : NULL;

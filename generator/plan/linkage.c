@@ -10,17 +10,16 @@ Strings linkage_words(const Spec *spec, Strings definitions, Strings target_flag
     return words;
 }
 
-/* CMake defines the first for a library. convert defines the second to give a row its own unit. */
-static bool is_marker_macro(const char *definition) {
-    return text_ends_with(definition, "_EXPORTS") || text_starts_with(definition, "INSTGEN_ROW=");
+bool linkage_is_row_mark(const Flag *flag) {
+    return (flag->kind->traits & FLAG_DEFINES) && text_starts_with(flag->value, "INSTGEN_ROW=");
 }
 
-/* These choose how fast the code is or how it is linked. */
+/* These choose how fast the code is or how it is linked, and CMake adds the last to a library. */
 static bool keeps_results(const Flag *flag) {
     return text_is_among(flag->kind->name, " -O -fPIC -fpic -fPIE -fpie -pthread -lineinfo "
                                            "-maxrregcount -Xptxas -dopt -Ofc -G -rdc -dc ")
                ? !flag->value || !text_equal(flag->value, "fast")
-               : (flag->kind->traits & FLAG_DEFINES) && is_marker_macro(flag->value);
+               : (flag->kind->traits & FLAG_DEFINES) && text_ends_with(flag->value, "_EXPORTS");
 }
 
 Strings linkage_code_flags(const Spec *spec, Strings words) {
@@ -31,7 +30,7 @@ Strings linkage_code_flags(const Spec *spec, Strings words) {
     for (const Flag *flag = flags.items; flag < flags.items + flags.count; flag++) {
         if (!(flag->kind->traits & traits) && !text_equal(flag->kind->name, "-ffp-contract="))
             continue;
-        if (!keeps_results(flag))
+        if (!keeps_results(flag) && !linkage_is_row_mark(flag))
             *LIST_ADD(kept) = flag->kind->traits & FLAG_DEFINES
                                   ? arena_format("%s%s", flag->kind->name, flag->value)
                                   : text_join(flag->words, " ");

@@ -15,4 +15,7 @@ uint32_t linkage_exported_row(const Plan *plan);
 /* Whether the units have host code that is not all compiled alike, or that a header exports. */
 bool linkage_needs_isolation(const Plan *plan, bool is_exported);
 
+/* Whether this is the macro with which convert gives a row its own unit. No code reads it. */
+bool linkage_is_row_mark(const Flag *flag);
+
 #endif
