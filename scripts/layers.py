@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks the #include lines of generator/ against the Layers table of docs/architecture.md.
+"""Checks the #include lines of generator/ against the Layers table of generator/README.md.
 
 usage: layers.py   (from the root)
 """
@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 GENERATOR = Path("generator")
-PAGE = Path("docs/architecture.md")
+PAGE = Path("generator/README.md")
 
 # Where any header of the system may be included. Other files have ISO C, and the libraries below.
 SYSTEM_CODE = ("base/os_posix.c", "base/windows/", "runtime/")

@@ -93,7 +93,7 @@ done
 mapfile -t files < <(list_files "$@")
 check clang-format '\.(c|h|cpp|hpp|cu|cuh)$' clang-format --dry-run --Werror
 check clang-tidy '\.c$' tidy
-check layers '^(generator/.*\.[ch]|docs/architecture\.md)$' layers
+check layers '^(generator/.*\.[ch]|generator/README\.md)$' layers
 check shellcheck '(\.sh|^\.ci/run)$' shellcheck --external-sources
 check flake8 '\.py$' $python -m flake8
 check mypy '\.py$' typecheck

@@ -14,7 +14,7 @@ typedef struct {
     const char *filter; /* the first spec is for a template whose name contains this; or NULL */
 } Audit;
 
-/* The report, which docs/audit.md describes. */
+/* The report, which instgen-formats(5) describes. */
 json_t *audit_run(const Audit *audit);
 
 #endif

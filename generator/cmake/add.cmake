@@ -103,7 +103,7 @@ function(_instgen_add_read_spec)
   set(language ${language} PARENT_SCOPE)
 endfunction()
 
-# Adds the instances of a spec, and their table, to a target. See docs/cmake.md.
+# Adds the instances of a spec, and their table, to a target. See docs/build-systems.md.
 function(instgen_add target)
   set(title "instgen_add(${target})")
   _instgen_add_keywords()

@@ -1,4 +1,4 @@
-# The entry point of instgen's CMake support. docs/cmake.md is the manual.
+# The entry point of instgen's CMake support. docs/build-systems.md is the manual.
 #
 #   add.cmake        instgen_add(): checks a call, and runs the stages at the end of configure
 #   generator.cmake  finding, building and running the program

@@ -1,4 +1,4 @@
-/* The cost file: what a spec's units and rows take to compile. docs/build-time.md describes it. */
+/* The cost file: what a spec's units and rows take to compile. instgen-formats(5) describes it. */
 #ifndef INSTGEN_FORMATS_COSTS_H
 #define INSTGEN_FORMATS_COSTS_H
 

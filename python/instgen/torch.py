@@ -1,4 +1,4 @@
-"""Adds the instances of specs to a PyTorch extension. docs/install.md is the manual."""
+"""Adds the instances of specs to a PyTorch extension. docs/build-systems.md is the manual."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-/* Distances, nearest neighbours and small matrix products on the GPU. See docs/kernels.md.
+/* Distances, nearest neighbours and small matrix products on the GPU. See README.md here.
  *
  * Pointers are to device memory and calls only enqueue work on the stream, unless a comment says
  * otherwise. Nothing allocates. A call that refuses its arguments launches nothing. Results and

@@ -1,4 +1,4 @@
-/* Nearest neighbours with a filter, or with a metric of your own. See docs/kernels.md. A kernel is
+/* Nearest neighbours with a filter, or with a metric of your own. See README.md here. A kernel is
  * linked at the first search that needs it, and kept in a cache. */
 #ifndef ANN_FILTERED_H
 #define ANN_FILTERED_H

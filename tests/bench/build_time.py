@@ -31,7 +31,6 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-DEFAULT_SPECS = [ROOT.parent / "shared/examples/light_scan.json", ROOT / "specs/ivfpq_scan.json"]
 MIB = 1 << 20
 
 PROJECT = """\
@@ -230,8 +229,8 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     add = parser.add_argument
-    add("spec", nargs="?", type=Path, default=next(filter(Path.exists, DEFAULT_SPECS), None),
-        help="default: ../shared/examples/light_scan.json, or else specs/ivfpq_scan.json")
+    add("spec", nargs="?", type=Path, default=ROOT / "tests/bench/workloads/cheap.json",
+        help="default: tests/bench/workloads/cheap.json")
     add("--layout", nargs="+", help="default: rows 1 default jobs costs")
     add("--jobs", type=positive, default=len(os.sched_getaffinity(0)), help="Ninja's -j")
     add("--repeat", type=positive, default=3, help="clean builds of each layout (default: 3)")

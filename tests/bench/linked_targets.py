@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures linked axes against the same rows packed whole, for the table of docs/linked.md."""
+"""Measures linked axes against the same rows packed whole."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""scripts/lint.sh holds the #include lines of generator/ to the Layers table of docs/architecture.md."""
+"""scripts/lint.sh holds the #include lines of generator/ to the Layers table of generator/README.md."""
 
 import shutil
 import sys
@@ -24,13 +24,13 @@ PAGE = """\
 
 | `other/` | No layer | `cli/` |
 """
-TABLE = "the Layers table of docs/architecture.md"
+TABLE = "the Layers table of generator/README.md"
 SYSTEM = "is not ISO C; reach the operating system through base/os.h"
 
 
 @pytest.fixture
 def tree(tmp_path):
-    write(tmp_path / "docs/architecture.md", PAGE)
+    write(tmp_path / "generator/README.md", PAGE)
     for header in ["base/text.h", "probe/probe.h", "probe/question.h", "plan/plan.h", "cli/command.h",
                    "runtime/common.h", "runtime/table/match.h", "runtime/nvrtc/compile.h"]:
         write(tmp_path / "generator" / header, "")
@@ -77,7 +77,7 @@ def test_a_folder_needs_a_row(tree):
     ("`emit/`", "has a circle"), ("`cli/`", "has a circle"), ("`plan/plan.h`", "has a circle"),
     ("`absent/`", "spec/ uses absent/, which has no row")])
 def test_the_table_must_be_sound(tree, uses, message):
-    write(tree / "docs/architecture.md", PAGE.replace("| Specs | `base/`", f"| Specs | {uses}"))
+    write(tree / "generator/README.md", PAGE.replace("| Specs | `base/`", f"| Specs | {uses}"))
     assert message in layers(tree, 1)
 
 
@@ -85,5 +85,5 @@ def test_the_table_must_be_sound(tree, uses, message):
 def test_the_lint_fails_with_it(tree):
     shutil.copytree(ROOT / "scripts", tree / "scripts")
     write(tree / "generator/base/text.h", "#include <unistd.h>\n")
-    for file in ["generator/base/text.h", "docs/architecture.md"]:
+    for file in ["generator/base/text.h", "generator/README.md"]:
         assert run(tree / "scripts/lint.sh", file, status=1).stderr.endswith("problems found by: layers\n")

@@ -42,6 +42,13 @@ def test_a_cross_build_with_no_host_program_still_has_a_page(tmp_path):
     assert "instgen --help" in render(make_page("", tmp_path / "instgen.1"))
 
 
+def test_the_formats_page_names_every_member_of_a_plan(instgen):
+    text = render(ROOT / "docs/man/instgen-formats.5")
+    plan = json.loads(instgen("plan", ROOT / "specs/ivfpq_scan.json", "--no-clang", "--json").stdout)
+    members = {*plan, *plan["counts"], *plan["prediction"], *plan["prediction"]["packed"]}
+    assert members - set(re.findall(r"\w+", text)) == set()
+
+
 def keys_of(schema):
     if isinstance(schema, dict):
         yield from schema.get("properties", {})

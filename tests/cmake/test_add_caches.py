@@ -1,4 +1,4 @@
-"""Units go through compiler caches, as docs/compile-farm.md says. The servers are the tests' own."""
+"""Units go through compiler caches, as docs/build-systems.md says. The servers are the tests' own."""
 
 import os
 import socket

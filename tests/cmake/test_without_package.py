@@ -36,6 +36,11 @@ def test_make_follows_the_spec_and_its_headers(tmp_path, instgen_path):
     make("--question", "build/example")
     run(examples / "make/build/example")
 
+    spec["rules"].append({"name": "own-macro", "when": "T == 'double'", "flags": ["-DWIDE=1"]})
+    write(path, spec)
+    assert re.search(r"-DWIDE=1.* -c ", make())
+    run(examples / "make/build/example")
+
 
 @needs_program("meson")
 def test_meson_follows_the_spec_and_its_headers(tmp_path, instgen_path):

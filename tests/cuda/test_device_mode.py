@@ -66,9 +66,9 @@ def slots_of(path):
 
 @pytest.fixture(scope="module")
 def built(instgen_path, tmp_path_factory):
-    """The folder in which the Makefile of docs/device-mode.md has built two units."""
+    """The folder in which the Makefile of docs/build-systems.md has built two units."""
     folder = tmp_path_factory.mktemp("make")
-    [makefile] = re.findall(r"```make\n(.*?)```", (ROOT / "docs/device-mode.md").read_text(), re.S)
+    [makefile] = re.findall(r"```make\n(.*?)```", (ROOT / "docs/build-systems.md").read_text(), re.S)
     write(folder / "Makefile", makefile.replace("scan", "demo"))
     write(folder / "kernels.cuh", KERNELS)
     write(folder / "demo.json", SPEC)

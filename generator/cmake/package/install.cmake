@@ -31,10 +31,14 @@ function(_instgen_install)
     VERBATIM)
   add_custom_target(instgen_manual ALL DEPENDS "${page}")
   install(FILES "${page}" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
-  install(FILES docs/man/instgen-spec.5 DESTINATION "${CMAKE_INSTALL_MANDIR}/man5")
+  install(FILES docs/man/instgen-spec.5 docs/man/instgen-formats.5
+          DESTINATION "${CMAKE_INSTALL_MANDIR}/man5")
 
   # These keep their places, so that the links between them hold.
-  install(FILES README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}" OPTIONAL)
+  install(FILES README.md CONTRIBUTING.md DESTINATION "${CMAKE_INSTALL_DOCDIR}" OPTIONAL)
+  foreach(folder generator templates/kernels)
+    install(FILES ${folder}/README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}/${folder}" OPTIONAL)
+  endforeach()
   install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}" PATTERN man EXCLUDE)
   # The example of checked-in output builds generated/, which only the source tree has.
   install(DIRECTORY specs/examples DESTINATION "${CMAKE_INSTALL_DOCDIR}/specs"

@@ -1,4 +1,4 @@
-# Benchmarks of the kernel library; none is built by default. See docs/kernels.md.
+# Benchmarks of the kernel library; none is built by default. See templates/kernels/README.md.
 cmake_path(SET specs NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../../../specs")
 configure_file("${specs}/distance.axes.json" specs/distance.axes.json COPYONLY)
 get_target_property(tables ann ANN_TABLES)

@@ -1,4 +1,4 @@
-// Uses entry.kernel in each way that docs/device-mode.md promises, on every GPU.
+// Uses entry.kernel in each way that docs/cheaper.md promises, on every GPU.
 #include "mark.h"
 
 #include <cuda_runtime.h>
