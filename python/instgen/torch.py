@@ -42,7 +42,7 @@ def add(extension: Extension, *specs: str | os.PathLike[str], mode: str = "objec
 
     flags = _nvcc_flags(extension)
     architectures = _architectures(flags)
-    command = ["generate", "-o", str(folder), "--mode", mode, "--cuda-path", cpp_extension.CUDA_HOME,
+    command = ["generate", "-o", str(folder), "--mode", mode, "--isolated", "--cuda-path", cpp_extension.CUDA_HOME,
                "--cache", str(folder.parent / "cache"), "--jobs", os.environ.get("MAX_JOBS") or str(os.cpu_count()),
                *(f"--target-flag={flag}" for flag in flags)]
     command += ["--arch", ",".join(architectures)] if architectures else []
@@ -55,9 +55,11 @@ def add(extension: Extension, *specs: str | os.PathLike[str], mode: str = "objec
     for info in infos:
         manifest = json.loads((folder / f"{info['name']}.manifest.json").read_text("utf-8"))
         units = {unit["file"]: unit for unit in manifest["units"]}
+        isolates = "set(instgen_isolate TRUE)" in (folder / f"{info['name']}.cmake").read_text("utf-8")
         for file in (folder / f"{info['name']}.sources").read_text("utf-8").splitlines():
             if file in units:
-                recipe = _recipe(units[file], architectures, manifest["mode"], "--export" in options, defer_options)
+                recipe = _recipe(units[file], architectures, manifest["mode"], "--export" in options, isolates,
+                                 defer_options)
                 sources.append(_write_recipe(folder, file, recipe))
             else:
                 sources.append(folder / file)
@@ -108,11 +110,11 @@ def _architectures(flags: list[str]) -> list[str]:
             for kind, number in re.findall(r"kind=(elf|ptx),sm=(\d+[af]?)", steps.stderr)]
 
 
-def _recipe(unit: dict[str, Any], architectures: list[str], mode: str, exported: bool,
+def _recipe(unit: dict[str, Any], architectures: list[str], mode: str, exported: bool, isolated: bool,
             defer_options: Sequence[str]) -> dict[str, Any]:
     """The instgen commands that stand before nvcc for a unit of a manifest, and the flags that it adds."""
     flags = [f"-Xcompiler=-fvisibility={'default' if exported else 'hidden'}", *unit["flags"]]
-    launchers = []
+    launchers = [["isolate"]] if isolated else []
     allowed = {name.partition("-")[0] for name in unit["architectures"]}
     images = [image.split("-") for image in architectures if image.partition("-")[0] in allowed]
     if len(images) < len(architectures):
