@@ -66,9 +66,23 @@ tidy() {
         -DCMAKE_EXPORT_COMPILE_COMMANDS=ON >/dev/null || return
     generated_includes "$@" >$build/includes.txt || return
     mapfile -t includes <$build/includes.txt
-    printf '%s\0' "$@" | sed -z '\|/windows/|d' | # those need windows.h
-        xargs -0 -r -n 4 -P "$(nproc)" clang-tidy --quiet -p $build "${includes[@]}" 2>&1 |
-        { grep -v ' warnings\? generated\.$' || true; }
+    printf '%s\0' "$@" | sed -z '\|/windows/|d' |
+        xargs -0 -r -n 4 -P "$(nproc)" clang-tidy --quiet -p $build "${includes[@]}" 2>&1 | drop_counts
+}
+
+# C in a windows/ folder is read with mingw-w64's headers. There a handle is both an integer and a pointer.
+tidy_windows() {
+    local mingw=x86_64-w64-mingw32
+    if ! has $mingw-gcc; then
+        echo "Skipped: there is no $mingw-gcc."
+        return
+    fi
+    clang-tidy --quiet --checks=-performance-no-int-to-ptr "$@" -- --target=$mingw -std=c11 -Igenerator \
+        -include base/windows/gnu.h 2>&1 | drop_counts
+}
+
+drop_counts() {
+    grep -v ' warnings\? generated\.$' || true
 }
 
 # Tests need no annotations; every other Python file does.
@@ -93,6 +107,7 @@ done
 mapfile -t files < <(list_files "$@")
 check clang-format '\.(c|h|cpp|hpp|cu|cuh)$' clang-format --dry-run --Werror
 check clang-tidy '\.c$' tidy
+check 'clang-tidy for Windows' '/windows/.*\.c$' tidy_windows
 check layers '^(generator/.*\.[ch]|generator/README\.md)$' layers
 check shellcheck '(\.sh|^\.ci/run)$' shellcheck --external-sources
 check flake8 '\.py$' $python -m flake8

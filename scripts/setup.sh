@@ -10,7 +10,7 @@ packages=(build-essential cmake ninja-build libjansson-dev libxxhash-dev
 test_packages=(git libcriterion-dev clang clang-format clang-tidy libclang-rt-14-dev
     libclang-16-dev libclang-22-dev shellcheck python3-flake8 python3-mypy python3-pytest
     python3-pytest-xdist python3-jsonschema ccache sccache redis-server libglm-dev chromium mandoc lld file
-    meson)
+    meson zstd gcc-mingw-w64-x86-64-win32)
 toolkit_packages=(cuda-version=13.0 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-cccl
     cuda-nvrtc-dev cuda-cuobjdump)
 

@@ -7,6 +7,8 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
 /* 0 if a call succeeded; otherwise the errno that is nearest to the system's last error. */
