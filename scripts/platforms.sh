@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# The checks of docs/install.md's table of platforms that are too slow for CI. Each installs what it
-# needs, and works in build/platforms/. They follow scripts/test.sh, or use the program in $INSTGEN.
+# The checks of docs/install.md's table of platforms that are too slow for CI. Each works in
+# build/platforms/, installs its Python and conda packages there, and names any other tool that is
+# missing. They follow scripts/test.sh, or use the program in $INSTGEN.
 # usage: platforms.sh [PLATFORM...]   (by default, all)
 set -euo pipefail
 # shellcheck source=scripts/common.sh
