@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "plan/linkage.h"
-#include "toolchain/flags.h"
+#include "toolchain/flag_conditions.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -11,6 +11,8 @@
 #define MARK "INSTGEN_FLAGS_"
 /* These change no result, so a unit does not insist on them. */
 #define HARMLESS_FLAGS " -maxrregcount -lineinfo -g -W -w "
+/* A unit compares a macro's text by recursion, which compilers limit. */
+#define LONGEST_TEXT 200
 
 static Flags resolve(const Context *context, Strings words) {
     return flags_resolve(flags_parse(flags_driver(context->is_cuda), words));
@@ -32,14 +34,17 @@ static const char *condition_after(Flag flag) {
     return arena_format("defined(%s) && %s + 0 == %s", name, name, *rest ? rest + 1 : "1");
 }
 
+static bool is_harmless(const Flag *flag) {
+    return linkage_is_row_mark(flag) || text_is_among(flag->kind->name, HARMLESS_FLAGS);
+}
+
 /* The macro that stands for a context's flags, or NULL if they need none. */
 static const char *mark_of(const Context *context) {
     Flags flags = flags_parse(flags_driver(context->is_cuda), context->flags);
     bool is_needed = flags_with(flags, FLAG_READS_FILE).count;
     flags = is_needed ? (Flags){0} : flags_resolve(flags);
     for (size_t i = 0; i < flags.count; i++)
-        is_needed |= !condition_after(flags.items[i]) && !linkage_is_row_mark(&flags.items[i]) &&
-                     !text_is_among(flags.items[i].kind->name, HARMLESS_FLAGS);
+        is_needed |= !condition_after(flags.items[i]) && !is_harmless(&flags.items[i]);
     const char *text = text_join(context->flags, "\n");
     return is_needed ? arena_format(MARK "%.8s", hash_hex(text, strlen(text))) : NULL;
 }
@@ -63,24 +68,75 @@ static bool sets_same_macro(Flag a, Flag b) {
     return text_word_length(b.value) == length && strncmp(a.value, b.value, length) == 0;
 }
 
-/* Of the flags that set a macro the last counts, which may be the target's: -Wp comes late. */
-static Strings macro_conditions(const Output *output, const Context *context) {
+/* A context's flags as they take effect. Of those that set a macro the last counts, which may be
+ * the target's: -Wp comes late. */
+static Flags flags_in_effect(const Output *output, const Context *context) {
     Strings words = {0};
     text_append(&words, output->options->target_flags);
     text_append(&words, context->flags);
-    Flags own = flags_with(resolve(context, context->flags), FLAG_DEFINES);
+    Flags own = resolve(context, context->flags);
     Flags all = flags_with(
         resolve(context, context->is_cuda ? flags_add_environment(words) : words), FLAG_DEFINES);
-    Map conditions = {0};
-    for (size_t i = 0; i < own.count; i++) {
-        const char *condition = NULL;
+    for (size_t i = 0; i < own.count; i++)
         for (size_t later = 0; later < all.count; later++)
-            if (sets_same_macro(own.items[i], all.items[later]))
-                condition = condition_after(all.items[later]);
+            if (own.items[i].kind->traits & FLAG_DEFINES &&
+                sets_same_macro(own.items[i], all.items[later]))
+                own.items[i] = all.items[later];
+    return own;
+}
+
+/* The text after the = of a -D, if it can be the argument of a macro; or NULL. */
+static const char *text_after(Flag flag) {
+    const char *rest = flag.value + text_word_length(flag.value);
+    if (!text_equal(flag.kind->name, "-D") || rest == flag.value || *rest != '=' ||
+        strlen(rest) > LONGEST_TEXT)
+        return NULL;
+    int depth = 0;
+    bool is_quoted = false;
+    for (const char *c = rest + 1; *c; c++) {
+        is_quoted ^= *c == '"';
+        depth += is_quoted ? 0 : (*c == '(') - (*c == ')');
+        if (depth < 0 || !(text_is_word_char(*c) || strchr(" \"():<>,.*+-&|", *c)))
+            return NULL;
+    }
+    return depth || is_quoted ? NULL : rest + 1;
+}
+
+/* A build that gives the flags by hand lacks the mark, which it needs only if some flag does not
+ * show in the unit. */
+static void set_conditions(const Output *output, const Context *context, Scope *scope) {
+    const char *mark = mark_of(context);
+    Flags flags = flags_in_effect(output, context), texts = {0};
+    Map conditions = {0};
+    bool all_show = true;
+    for (const Flag *flag = flags.items; flag && flag < flags.items + flags.count; flag++) {
+        if (is_harmless(flag))
+            continue;
+        bool is_macro = flag->kind->traits & FLAG_DEFINES;
+        const char *condition = is_macro ? condition_after(*flag) : flag_conditions_after(*flag);
+        if (!condition && mark && is_macro && text_after(*flag)) {
+            *LIST_ADD(texts) = *flag;
+            condition =
+                arena_format("defined(%.*s)", (int)text_word_length(flag->value), flag->value);
+        }
+        all_show &= condition != NULL;
         if (condition)
             map_add(&conditions, condition);
     }
-    return conditions.keys;
+    all_show &= conditions.keys.count > 0;
+    const char *shown = text_join(conditions.keys, " && ");
+    scope_set(scope, "mark", mark);
+    scope_set(scope, "has_flags",
+              !mark      ? shown
+              : all_show ? arena_format("defined(%s) || (%s)", mark, shown)
+                         : arena_format("defined(%s)", mark));
+    scope_set(scope, "macro_texts", NULL);
+    for (size_t i = 0; all_show && i < texts.count; i++) {
+        Scope *item = scope_add(scope, "macro_texts");
+        const char *value = texts.items[i].value;
+        scope_set(item, "macro", arena_copy(value, text_word_length(value)));
+        scope_set(item, "text", text_after(texts.items[i]));
+    }
 }
 
 /* A rule's own flags reach NVRTC too, so what they may have set is left out. */
@@ -149,10 +205,7 @@ void unit_flags_fill_scope(const Output *output, const Context *context, Scope *
     scope_set(scope, "unit_flags", text_join(unit_flags_of(context), " "));
     scope_set(scope, "environment",
               output->options->jit ? text_join(flags_add_environment((Strings){0}), " ") : NULL);
-    const char *mark = mark_of(context);
-    scope_set(scope, "has_flags",
-              mark ? arena_format("defined(%s)", mark)
-                   : text_join(macro_conditions(output, context), " && "));
+    set_conditions(output, context, scope);
     set_twin_macros(output, context, scope);
     (context->is_hip ? set_gfx_passes : set_passes)(output, context, scope);
 }

@@ -4,8 +4,8 @@
 
 #include "emit/output.h"
 
-/* The rules' flags. If the preprocessor could not tell whether they were given, a macro that stands
- * for them follows. */
+/* The rules' flags. Unless they only set macros to numbers, a macro that stands for them follows. A
+ * unit does without it where each of the flags shows in the unit's own macros. */
 Strings unit_flags_of(const Context *context);
 /* The inverse: a unit's flags without that macro. */
 Strings unit_flags_of_rules(Strings flags);

@@ -12,6 +12,21 @@
 #error instgen: this unit lacks flags that its rules ask for. {{name}}.mk, {{name}}.cmake and the manifest list them. It needs: {{has_flags}}
 #endif
 {{/has_flags}}
+{{#macro_texts}}
+{{#first}}
+#ifndef {{mark}}
+#define INSTGEN_QUOTE(...) #__VA_ARGS__
+#define INSTGEN_EXPANDED(...) INSTGEN_QUOTE(__VA_ARGS__)
+constexpr bool instgen_same_text(const char *instgen_a, const char *instgen_b) {
+    return *instgen_a == *instgen_b && (!*instgen_a || instgen_same_text(instgen_a + 1, instgen_b + 1));
+}
+{{/first}}
+static_assert(instgen_same_text(INSTGEN_EXPANDED({{macro}}), INSTGEN_EXPANDED({{text}})),
+              "instgen: this unit lacks flags that its rules ask for. It needs: -D{{macro}}=" {{"text}});
+{{#last}}
+#endif
+{{/last}}
+{{/macro_texts}}
 {{#twin_macros}}
 #if defined({{device_macro}}) && !({{condition}})
 #error instgen: rows that are compiled at run time have {{condition}}, and this compile does not. Give generate its flags.
