@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "pipeline/failures.h"
 #include "plan/rows/select.h"
+#include "probe/real_trial.h"
 #include "spec/row.h"
 
 /* A row that its rules leave with no architecture is never compiled, so it cannot fail. */
@@ -48,6 +49,40 @@ static void warn_of_kept_rows(const Plan *plan, const Failure *failure) {
                   *first->fault->place ? ": " : "", first->fault->message);
 }
 
+static void confirm_context(const Pipeline *pipeline, const Failures *failures,
+                            RefusedTrials pruned) {
+    const Spec *spec = pipeline->plan->spec;
+    const char *reason = real_trial_reason(&pipeline->options.probe, pruned.items[0]->context);
+    RealVerdict verdict =
+        reason ? real_trial_run(&pipeline->options.probe, pruned) : (RealVerdict){0};
+    if (!verdict.left.count)
+        return;
+    uint32_t first = failures->rows.items[verdict.left.items[0] - failures->trials.list.items];
+    diag_warn(spec->instance.at,
+              "prune_static_asserts drops %s that libclang refuses and %s %s; the first is %s\n"
+              "  %s; say which rows are valid with require rules instead%s%s",
+              text_plural(verdict.left.count, "row"), verdict.compiler,
+              verdict.doubt ? "may accept" : "accepts", row_name(spec, first), reason,
+              verdict.doubt ? "\n  the compiler gave no verdict, since " : "",
+              verdict.doubt ? verdict.doubt : "");
+}
+
+/* The build stops at a row that was wrongly kept, but nothing there shows one wrongly dropped. */
+static void confirm_pruned_rows(const Pipeline *pipeline, const Failures *failures) {
+    Map contexts = {0};
+    LIST(RefusedTrials) groups = {0};
+    for (size_t i = 0; i < failures->rows.count; i++) {
+        const Trial *trial = &failures->trials.list.items[i];
+        if (pipeline->plan->states[failures->rows.items[i]] != ROW_INVALID)
+            continue;
+        size_t index = map_intern(&contexts, arena_format("%p", (const void *)trial->context));
+        RefusedTrials *group = index < groups.count ? &groups.items[index] : LIST_ADD(groups);
+        *LIST_ADD(*group) = trial;
+    }
+    for (size_t g = 0; g < groups.count; g++)
+        confirm_context(pipeline, failures, groups.items[g]);
+}
+
 void prune_rows(const Pipeline *pipeline) {
     Plan *plan = pipeline->plan;
     if (!plan->facts->have_clang)
@@ -58,4 +93,5 @@ void prune_rows(const Pipeline *pipeline) {
         prune_row(plan, failures.rows.items[i], &failures.trials.list.items[i]);
     for (size_t i = 0; i < failures.list.count; i++)
         warn_of_kept_rows(plan, &failures.list.items[i]);
+    confirm_pruned_rows(pipeline, &failures);
 }

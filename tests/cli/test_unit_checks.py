@@ -1,6 +1,8 @@
 """In any build system, the real compiler refuses a unit that it would compile otherwise than planned."""
 
 import json
+import platform
+import re
 import shutil
 
 import pytest
@@ -11,6 +13,7 @@ from support import needs_nvcc, run, write
 AXES = [{"name": "N", "values": [1, 2]}]
 CODE = "template <int N> int f() { return N; }\n"
 KERNEL = "template <int N> __global__ void k() {}\n"
+IS_X86 = platform.machine() == "x86_64"
 CUDA = {"language": "cuda", "kernel": "k<@N@>"}
 
 
@@ -51,6 +54,49 @@ def test_a_unit_needs_its_rules_flags(generate, errors, tmp_path, flags, wrong, 
     assert all(listed[-1] in (tmp_path / "out" / name).read_text() for name in ("demo.mk", "demo.cmake"))
     assert not errors("demo_u000.cpp", *listed)
     assert "instgen: this unit lacks flags that its rules ask for" in errors("demo_u000.cpp", *wrong)
+
+
+@pytest.mark.parametrize("flags, wrong", [
+    (["-DMODE=fast"], ["-DMODE=faster"]), (["-DPAIR=pair<int, (2)>", '-DNAME="a b"', "-DNONE="], ["-DNONE"]),
+    (["-ffast-math", "-DON", "-g"], ["-fno-fast-math"]), (["-O2"], ["-O0"]), (["-std=c++20"], ["-std=c++17"]),
+    (["-funsigned-char"], ["-fsigned-char"]),
+    *[(["-mavx2", "-msse4.1"], ["-mno-avx2"]), (["-march=x86-64-v3"], ["-march=x86-64-v2"])] * IS_X86])
+def test_flags_that_show_in_a_unit_need_no_mark(generate, errors, flags, wrong):
+    generate(CODE, "--no-clang", rules=[{"name": "own", "flags": flags}])
+    assert not errors("demo_u000.cpp", *flags, *STRICT_CXX)
+    for given in [], flags + wrong:
+        assert "instgen: this unit lacks flags that its rules ask for" in errors("demo_u000.cpp", *given)
+
+
+def test_one_flag_that_does_not_show_needs_the_mark(generate, errors):
+    generate(CODE, "--no-clang", rules=[{"name": "own", "flags": ["-DMODE=fast", "-ffp-contract=off"]}])
+    assert "It needs: defined(INSTGEN_FLAGS_" in errors("demo_u000.cpp", "-DMODE=fast")
+
+
+@needs_nvcc
+def test_flags_of_nvcc_that_show_need_no_mark(generate, errors):
+    flags = ["-DMODE=fast", "-Xcompiler=-ffast-math", "--expt-relaxed-constexpr"]
+    generate(KERNEL, "--no-clang", **CUDA, rules=[{"name": "own", "flags": flags}])
+    assert not errors("demo_u000.cu", "-Werror=all-warnings", *flags)
+    assert "this unit lacks flags" in errors("demo_u000.cu", *flags[:-1])
+
+
+LANES = "#ifdef __clang__\n#define LANES 1\n#else\n#define LANES {}\n#endif\n"
+FITS = "template <int N> struct fits { static_assert(N <= LANES, \"too wide\"); };\n"
+
+
+@pytest.mark.parametrize("members, code", [
+    ({}, "template <int N> int f() { return sizeof(fits<N == 4 ? 3 : N>); }"),
+    pytest.param(CUDA, "template <int N> __global__ void k() { (void)fits<N>(); }", marks=needs_nvcc)])
+def test_the_real_compiler_confirms_pruned_rows_if_a_header_tells_it_from_clang(generate, members, code):
+    def messages(lanes):
+        return generate(LANES.format(lanes) + FITS + code, "--compiler", "g++", **members, prune_static_asserts=True,
+                        axes=[{"name": "N", "range": [1, 4]}])
+
+    assert not messages(1)
+    said = messages(2)
+    assert re.search(r"drops 1 row that libclang refuses and \S+ accepts; the first is N=2\n", said)
+    assert "code.hpp names __clang__" in said
 
 
 @needs_nvcc
