@@ -94,16 +94,22 @@ function(_instgen_confirm_describe call)
   set(helpers ${helpers} ${helper} PARENT_SCOPE)
 endfunction()
 
-# Creates the step, which runs the jobs that the file `jobs` names.
-function(_instgen_confirm_create jobs)
+# Gives the start of a command of `instgen confirm`.
+function(_instgen_confirm_command out)
   _instgen_generator(program)
-  file(WRITE "${jobs}" "")
-  set(command "${program}" confirm --options-file "${jobs}"
-              --commands "${CMAKE_BINARY_DIR}/compile_commands.json")
+  set(command "${program}" confirm --commands "${CMAKE_BINARY_DIR}/compile_commands.json")
   get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
   if(multi_config)
     list(APPEND command --config=$<CONFIG>)
   endif()
+  set(${out} "${command}" PARENT_SCOPE)
+endfunction()
+
+# Creates the step, which runs the jobs that the file `jobs` names.
+function(_instgen_confirm_create jobs)
+  file(WRITE "${jobs}" "")
+  _instgen_confirm_command(command)
+  list(APPEND command --options-file "${jobs}")
   set(comment "Confirming instgen's rows")
   if(CMAKE_GENERATOR MATCHES "Ninja")
     # Ninja brings CMake's inputs up to date first, and configures and starts again if one has changed.
@@ -128,6 +134,20 @@ function(_instgen_confirm_is_possible out)
     set(possible FALSE)
   endif()
   set(${out} ${possible} PARENT_SCOPE)
+endfunction()
+
+# The build may write a header after the step, so the target looks at the job `path` again before it
+# links. CMake allows that only from the target's own folder, and an object library does not link.
+function(_instgen_confirm_before_link path)
+  _instgen_confirm_is_possible(possible)
+  get_property(type TARGET ${target} PROPERTY TYPE)
+  get_property(folder TARGET ${target} PROPERTY BINARY_DIR)
+  if(possible AND NOT type STREQUAL "OBJECT_LIBRARY" AND folder STREQUAL CMAKE_CURRENT_BINARY_DIR)
+    _instgen_confirm_command(command)
+    _instgen_confirm_path(jobs jobs)
+    add_custom_command(TARGET ${target} PRE_LINK
+      COMMAND ${command} --recheck --job "${path}" --touch "${jobs}" VERBATIM)
+  endif()
 endfunction()
 
 # Without the step, a change of any input configures again.

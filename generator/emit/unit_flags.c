@@ -1,5 +1,6 @@
 #include "emit/unit_flags.h"
 
+#include "base/file.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "plan/linkage.h"
@@ -13,6 +14,7 @@
 #define HARMLESS_FLAGS " -maxrregcount -lineinfo -g -W -w "
 /* A unit compares a macro's text by recursion, which compilers limit. */
 #define LONGEST_TEXT 200
+#define LARGEST_FLAG_FILE ((size_t)16 << 20)
 
 static Flags resolve(const Context *context, Strings words) {
     return flags_resolve(flags_parse(flags_driver(context->is_cuda), words));
@@ -198,13 +200,27 @@ static void set_gfx_passes(const Output *output, const Context *context, Scope *
     scope_set(scope, "passes", targets.count ? text_join(others.keys, " && ") : NULL);
 }
 
-/* Make does not compare commands, and no build compares environments: only a change in a unit's
- * text compiles it again. So the text names what rows that are compiled at run time get too. */
+/* A hash of the files of flags that a unit's command names; NULL if it names none. */
+static const char *hash_of_flag_files(const Output *output, const Context *context) {
+    Strings words = {0};
+    text_append(&words, output->options->target_flags);
+    text_append(&words, context->flags);
+    Strings paths = flags_files(flags_parse(flags_driver(context->is_cuda), words));
+    Buffer texts = {0};
+    for (size_t i = 0; i < paths.count; i++)
+        file_read(paths.items[i], LARGEST_FLAG_FILE, &texts);
+    return paths.count ? hash_hex(buffer_text(&texts), texts.length) : NULL;
+}
+
+/* Make does not compare commands, and no build compares environments or files of flags: only a
+ * change in a unit's text compiles it again. So the text names what rows that are compiled at run
+ * time get too. */
 void unit_flags_fill_scope(const Output *output, const Context *context, Scope *scope) {
     scope_set(scope, "unit_architectures", text_join(arch_spellings(context->architectures), ", "));
     scope_set(scope, "unit_flags", text_join(unit_flags_of(context), " "));
     scope_set(scope, "environment",
               output->options->jit ? text_join(flags_add_environment((Strings){0}), " ") : NULL);
+    scope_set(scope, "flag_files", hash_of_flag_files(output, context));
     set_conditions(output, context, scope);
     set_twin_macros(output, context, scope);
     (context->is_hip ? set_gfx_passes : set_passes)(output, context, scope);

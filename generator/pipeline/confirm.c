@@ -69,11 +69,22 @@ static const CompileCommand *command_of(const Attempt *attempt, const char *unit
                confirmation->commands, unit);
 }
 
-static void write_options(const Attempt *attempt, const Witness *witness) {
-    const CompileCommand *command = command_of(attempt, witness->unit);
+static void enter_folder(const CompileCommand *command) {
     int error = os_change_folder(command->folder);
     if (error)
         diag_fatal(NOWHERE, "cannot enter %s: %s", command->folder, strerror(error));
+}
+
+static Strings generator_command(const ConfirmJob *job) {
+    Strings words = {0};
+    *LIST_ADD(words) = os_self_path() ? os_self_path() : "instgen";
+    text_append(&words, job->arguments);
+    return words;
+}
+
+static void write_options(const Attempt *attempt, const Witness *witness) {
+    const CompileCommand *command = command_of(attempt, witness->unit);
+    enter_folder(command);
     File options = word_file_of(witness->options, real_options_read(command, witness->own));
     file_write_all(&options, 1);
 }
@@ -87,9 +98,7 @@ static void run_job(void *context) {
     os_remove(stamp.path);
     for (size_t i = 0; i < job->witnesses.count; i++)
         write_options(attempt, &job->witnesses.items[i]);
-    Strings words = {0};
-    *LIST_ADD(words) = os_self_path() ? os_self_path() : "instgen";
-    text_append(&words, job->arguments);
+    Strings words = generator_command(job);
     for (int run = 0; run < MOST_RUNS; run++) {
         File before = job_stamp(attempt);
         Buffer summary = {0}, said = {0};
@@ -122,6 +131,20 @@ bool confirm_run(const Confirmation *confirmation) {
         must_configure |= !text_equal(stamp_of(job->lists), lists);
     }
     return must_configure;
+}
+
+bool confirm_still_holds(const Confirmation *confirmation, const ConfirmJob *job) {
+    CompileCommands commands = {0};
+    Attempt attempt = {confirmation, &commands, job, {0}};
+    File stamp = job_stamp(&attempt);
+    if (!file_exists(stamp.path) || file_is_current(&stamp))
+        return true;
+    for (size_t i = 0; i < job->witnesses.count; i++)
+        enter_folder(command_of(&attempt, job->witnesses.items[i].unit));
+    Strings words = generator_command(job);
+    *LIST_ADD(words) = "--check";
+    Buffer said = {0};
+    return os_spawn(&(OsCommand){.words = words, .output = &said, .errors = &said}).status == 0;
 }
 
 /* A header that appears changes its folder. The build's own folders change all the time. */

@@ -31,7 +31,9 @@ typedef struct {
 /* Runs the jobs whose inputs have changed, and says whether CMake must configure again. A job's
  * errors go to PATH.errors, so that they stop only its own target. */
 bool confirm_run(const Confirmation *confirmation);
-/* After that: a rule which makes `output` depend on all that could change a job's result. */
+/* Whether a job's output is what it would be with the headers as they are now. It writes none. */
+bool confirm_still_holds(const Confirmation *confirmation, const ConfirmJob *job);
+/* After confirm_run: a rule which makes `output` depend on all that could change a job's result. */
 File confirm_depfile(const Confirmation *confirmation, const char *output);
 
 #endif

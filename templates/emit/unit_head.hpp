@@ -7,6 +7,9 @@
 {{#environment}}
 /* Flags from nvcc's environment: {{*environment}} */
 {{/environment}}
+{{#flag_files}}
+/* Files of flags: {{flag_files}} */
+{{/flag_files}}
 {{#has_flags}}
 #if !({{has_flags}})
 #error instgen: this unit lacks flags that its rules ask for. {{name}}.mk, {{name}}.cmake and the manifest list them. It needs: {{has_flags}}

@@ -47,6 +47,32 @@ def test_one_build_takes_every_setting_and_the_units_that_follow_from_it(project
     assert project.ask(2) == INVALID
 
 
+def test_an_edit_of_a_file_of_flags_compiles_the_units_again(project):
+    project.write({"flags.txt": "-DBIAS=50"})
+    project.configure(APP + """
+        target_compile_options(app PRIVATE "@${CMAKE_SOURCE_DIR}/flags.txt")
+        instgen_add(app SPEC demo.json UNITS 1)""")
+    assert project.ask(2) == 452
+    project.write({"flags.txt": "-DBIAS=60"})
+    assert project.ask(2) == 462
+
+
+@GENERATORS
+def test_a_header_that_the_build_writes_stops_it_only_if_rows_change(project, generator):
+    project.write({"value.hpp": '#if __has_include(<made.hpp>)\n#include <made.hpp>\n#endif\n' + two_needs("TWO"),
+                   "demo.json": SPEC, "made.in": "#define TWO 1\n"})
+    project.configure(APP + """
+        add_custom_command(OUTPUT made.hpp DEPENDS made.in
+                           COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_SOURCE_DIR}/made.in made.hpp)
+        target_sources(app PRIVATE made.hpp)
+        target_include_directories(app PRIVATE ${CMAKE_BINARY_DIR})
+        instgen_add(app SPEC demo.json UNITS 1)""", generator=generator)
+    assert "was written during this build" in project.build(status=None)
+    assert project.ask(2) == 402
+    project.write({"made.in": "#define TWO 2\n"})
+    assert project.ask(2) == 402
+
+
 @GENERATORS
 def test_headers_that_only_the_real_command_finds_wait_for_the_build(project, generator):
     project.write({"value.hpp": "#include <extra.hpp>\n" + HEADER, "extra/extra.hpp": ""})

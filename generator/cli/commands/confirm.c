@@ -14,6 +14,7 @@ static const Option options[] = {
     {"--config", "NAME", "the configuration to build, if there are several"},
     {"--job", "FILE", "a run of generate, as instgen_add() describes it; may be repeated"},
     {"--touch", "FILE", "touch this if CMake must configure again, and list the inputs in FILE.d"},
+    {"--recheck", NULL, "exit 1, and touch the file of --touch, if a job's output is out of date"},
     {"--report", "FILE", "only print a job's errors, and exit 1 if it has any"},
     {"--options-file", "FILE", "read more options from this file, one word a line"},
     {0}};
@@ -52,6 +53,21 @@ static int report(const char *path) {
     return errors.length ? EXIT_CHECK_FAILED : EXIT_DONE;
 }
 
+/* A header that the build itself writes may come after the step. */
+static int recheck(const Confirmation *confirmation, const char *touched) {
+    for (size_t j = 0; j < confirmation->job_count; j++) {
+        if (confirm_still_holds(confirmation, &confirmation->jobs[j]))
+            continue;
+        if (touched)
+            os_touch(touched);
+        fputs("instgen: a file that decides the rows was written during this build, after they "
+              "were generated. Build again.\n",
+              stderr);
+        return EXIT_CHECK_FAILED;
+    }
+    return EXIT_DONE;
+}
+
 static int run(const Arguments *arguments) {
     if (option_flag(arguments, "--report"))
         return report(option_text(arguments, "--report"));
@@ -63,8 +79,10 @@ static int run(const Arguments *arguments) {
         jobs[j] = read_job(paths.items[j]);
     Confirmation confirmation = {option_text(arguments, "--commands"),
                                  option_text(arguments, "--config"), jobs, paths.count};
-    bool must_configure = confirm_run(&confirmation);
     const char *touched = option_text(arguments, "--touch");
+    if (option_flag(arguments, "--recheck"))
+        return recheck(&confirmation, touched);
+    bool must_configure = confirm_run(&confirmation);
     if (touched) {
         File files[] = {confirm_depfile(&confirmation, touched), {.path = touched}};
         file_write_all(files, COUNT_OF(files));
