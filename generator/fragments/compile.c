@@ -117,24 +117,68 @@ static void add_headers(Map *headers, const char *text, const char *folder) {
     }
 }
 
-/* Reads what nvcc kept. Returns why the fragment cannot be linked, or NULL. */
-static const char *read_kept(const char *folder, DeviceCode *code, Map *headers) {
+/* What a run of nvcc leaves. */
+typedef struct {
+    Strings listings; /* one for each architecture */
+    Map headers;
+    Region fatbin;
+} Kept;
+
+static void read_kept(const char *folder, Kept *kept) {
     Strings names = file_list(folder);
-    size_t listings = 0;
     for (size_t i = 0; i < names.count; i++) {
         bool is_listing = text_ends_with(names.items[i], ".cudafe1.gpu");
         Buffer text = {0};
         if ((!is_listing && !text_ends_with(names.items[i], ".cpp1.ii")) ||
             file_read(file_join(folder, names.items[i]), LARGEST_FILE, &text))
             continue;
-        const char *fault = is_listing ? listing_read(code, buffer_text(&text)) : NULL;
-        if (fault)
-            return fault;
-        if (!is_listing)
-            add_headers(headers, buffer_text(&text), folder);
-        listings += is_listing;
+        if (is_listing)
+            *LIST_ADD(kept->listings) = buffer_text(&text);
+        else
+            add_headers(&kept->headers, buffer_text(&text), folder);
     }
-    return listings ? NULL : "nvcc kept no listing of its device code";
+}
+
+static const char *run_nvcc_in(const Job *job, const char *folder, Kept *kept) {
+    const char *stem = arena_format("%s/f%s", folder, hash_hex(job->source, strlen(job->source)));
+    File source = {.path = arena_format("%s.cu", stem)};
+    buffer_add(&source.content, job->source);
+    file_write_all(&source, 1);
+    const char *fatbin = arena_format("%s.out", stem);
+    const char *last[] = {"-fatbin", "--keep", "--keep-dir", folder, "-o", fatbin, source.path};
+    Strings words = {0};
+    text_append(&words, job->command);
+    text_append(&words, (Strings){last, COUNT_OF(last), 0});
+    Buffer said = {0};
+    OsCommand command = {words, text_split("NVCC_PREPEND_FLAGS= NVCC_APPEND_FLAGS=", " "), true,
+                         &said, &said};
+    if (os_spawn(&command).status)
+        return arena_format("does not compile:\n%s", text_trim(buffer_text(&said)));
+    read_kept(folder, kept);
+    if (!kept->listings.count)
+        return "cannot be linked row by row: nvcc kept no listing of its device code";
+    kept->fatbin = region_map(fatbin);
+    return NULL;
+}
+
+/* Returns NULL, or what went wrong. */
+static const char *run_nvcc(const Job *job, Kept *kept) {
+    const char *folder = os_make_scratch();
+    if (!folder)
+        return "has no folder to compile in; see TMPDIR";
+    const char *fault = run_nvcc_in(job, folder, kept);
+    file_remove_folder(folder);
+    return fault;
+}
+
+const char *compile_listings(const FragmentTools *tools, const Fragment *fragment,
+                             Strings *listings) {
+    Job job = prepare(tools, fragment, "");
+    *LIST_ADD(job.command) = "-fdevice-syntax-only";
+    Kept kept = {0};
+    const char *fault = run_nvcc(&job, &kept);
+    *listings = kept.listings;
+    return fault;
 }
 
 /* The headers may instantiate kernels of their own. NULL unless just one can be the skeleton's. */
@@ -179,27 +223,16 @@ static bool set_images(instgen_unit *unit, const Fragment *fragment, FatbinEntri
 }
 
 /* Returns NULL, or what went wrong. */
-static const char *compile_in(Compiler *compiler, const Job *job, const char *folder,
-                              Buffer *result) {
+static const char *compile_job(Compiler *compiler, const Job *job, Buffer *result) {
     const FragmentTools *tools = compiler->tools;
     const Fragment *fragment = job->fragment;
-    const char *stem = arena_format("%s/f%s", folder, hash_hex(job->source, strlen(job->source)));
-    File source = {.path = arena_format("%s.cu", stem)};
-    buffer_add(&source.content, job->source);
-    file_write_all(&source, 1);
-    const char *fatbin = arena_format("%s.out", stem);
-    const char *last[] = {"-fatbin", "--keep", "--keep-dir", folder, "-o", fatbin, source.path};
-    Strings words = {0};
-    text_append(&words, job->command);
-    text_append(&words, (Strings){last, COUNT_OF(last), 0});
-    Buffer said = {0};
-    OsCommand command = {words, text_split("NVCC_PREPEND_FLAGS= NVCC_APPEND_FLAGS=", " "), true,
-                         &said, &said};
-    if (os_spawn(&command).status)
-        return arena_format("does not compile:\n%s", text_trim(buffer_text(&said)));
+    Kept kept = {0};
+    const char *fault = run_nvcc(job, &kept);
+    if (fault)
+        return fault;
     DeviceCode code = {.is_fragment = true};
-    Map headers = {0};
-    const char *fault = read_kept(folder, &code, &headers);
+    for (size_t i = 0; !fault && i < kept.listings.count; i++)
+        fault = listing_read(&code, kept.listings.items[i]);
     if (fault)
         return arena_format("cannot be linked row by row: %s", fault);
     instgen_deferred kernel = {0};
@@ -207,21 +240,21 @@ static const char *compile_in(Compiler *compiler, const Job *job, const char *fo
         !(kernel.name = kernel.symbol = skeleton_symbol(fragment, code.kernels.keys)))
         return "must have one kernel of its name, so the headers must instantiate no other";
     Flags flags = fragment->link ? flags_parse(DRIVER_NVCC, fragment->link->flags) : job->flags;
-    Strings options = flags_for(READER_NVJITLINK, flags), kept = {0};
+    Strings options = flags_for(READER_NVJITLINK, flags), own = {0};
     for (size_t i = 0; i < options.count; i++) /* the skeleton decides all the others */
         if (!fragment->link || text_starts_with_any(options.items[i], "-maxrregcount -Xptxas"))
-            *LIST_ADD(kept) = options.items[i];
+            *LIST_ADD(own) = options.items[i];
     instgen_unit unit = {fragment->label,
                          tools->major,
                          tools->minor,
-                         text_join(kept, "\n"),
+                         text_join(own, "\n"),
                          .kernel_count = !fragment->link,
                          .kernels = &kernel};
-    if (!set_images(&unit, fragment, fatbin_entries(region_map(fatbin))))
+    if (!set_images(&unit, fragment, fatbin_entries(kept.fatbin)))
         return "has no LTO-IR for one of its architectures";
-    for (size_t i = 0; i < headers.keys.count; i++)
-        buffer_format(result, "%s%s\n", digest_of(compiler, headers.keys.items[i]),
-                      headers.keys.items[i]);
+    Strings headers = kept.headers.keys;
+    for (size_t i = 0; i < headers.count; i++)
+        buffer_format(result, "%s%s\n", digest_of(compiler, headers.items[i]), headers.items[i]);
     buffer_format(result, "%c%s%c", '\0', text_join(code.definitions, "\n"), '\0');
     Buffer stored = deferred_unit_write(&unit);
     buffer_add_bytes(result, stored.text, stored.length);
@@ -230,11 +263,7 @@ static const char *compile_in(Compiler *compiler, const Job *job, const char *fo
 
 static void run_job(void *context, size_t task, Buffer *result) {
     Compiler *compiler = context;
-    const char *folder = os_make_scratch();
-    const char *fault = folder ? compile_in(compiler, compiler->open.items[task], folder, result)
-                               : "has no folder to compile in; see TMPDIR";
-    if (folder)
-        file_remove_folder(folder);
+    const char *fault = compile_job(compiler, compiler->open.items[task], result);
     if (fault)
         buffer_format(result, "%c%s", '\0', fault);
 }
@@ -270,7 +299,8 @@ static CompiledFragment finish(const FragmentTools *tools, const Job *job) {
                    link ? "the fragment of " : "", job->fragment->label,
                    job->result.length ? headers + 1 : "could not be compiled");
     Strings lines = text_split(headers, "\n");
-    CompiledFragment compiled = {0};
+    const char *inputs = arena_format("%s\n%s", job->key, headers);
+    CompiledFragment compiled = {.digest = hash_hex(inputs, strlen(inputs))};
     for (size_t i = 0; i < lines.count; i++) {
         *LIST_ADD(compiled.headers) = lines.items[i] + DIGEST_LENGTH;
         map_add(tools->probe->inputs, lines.items[i] + DIGEST_LENGTH);

@@ -19,14 +19,19 @@ typedef struct {
 #define FRAGMENT_FILE "fragment"
 
 typedef struct {
-    Buffer stored;   /* as a deferred unit is */
-    Strings headers; /* that it read */
-    Map functions;   /* the symbols of those that it defines */
-    Strings places;  /* per function: " (file:line)" */
+    Buffer stored;      /* as a deferred unit is */
+    const char *digest; /* of its text, its command and its headers */
+    Strings headers;    /* that it read */
+    Map functions;      /* the symbols of those that it defines */
+    Strings places;     /* per function: " (file:line)" */
 } CompiledFragment;
 
 /* Compiles each fragment. One that does not compile, or that cannot safely be
  * linked, is fatal. The headers that they read join the probe's inputs. */
 CompiledFragment *compile_fragments(const FragmentTools *tools, const Fragments *fragments);
+/* Runs only nvcc's front end, which gives a listing for each architecture. Returns NULL, or what
+ * went wrong. */
+const char *compile_listings(const FragmentTools *tools, const Fragment *fragment,
+                             Strings *listings);
 
 #endif

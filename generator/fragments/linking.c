@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "fragments/hazards.h"
 #include "fragments/trial_links.h"
+#include "fragments/twins.h"
 #include "toolchain/toolkit.h"
 
 static FragmentTools *find_tools(const Spec *spec, const ProbeOptions *probe) {
@@ -76,6 +77,7 @@ FragmentRecord linking_run(const Plan *plan, const ProbeOptions *probe, const Ji
     set_orders(plan, &fragments, jit->on, &record.bundle);
     const CompiledFragment *compiled = compile_fragments(tools, &fragments);
     hazards_check(tools, &fragments, compiled);
+    twins_check(tools, &fragments, compiled);
     trial_links_run(tools, &fragments, compiled);
     instgen_cache_trim(&tools->cache);
     for (size_t i = 0; i < fragments.list.count; i++)

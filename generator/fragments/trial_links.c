@@ -35,26 +35,6 @@ static Strings tests_of(const Fragments *fragments, size_t row) {
     return tests;
 }
 
-/* Rows that test the most are taken first, so the sample is about as large as the longest axis. */
-static bool *choose_sample(const Fragments *fragments) {
-    size_t count = fragments->rows.count;
-    bool *chosen = NEW(bool, count);
-    Strings *tests = NEW(Strings, count);
-    for (size_t row = 0; row < count; row++)
-        tests[row] = tests_of(fragments, row);
-    Map tested = {0};
-    for (size_t least = fragments->width; least; least--) {
-        for (size_t row = 0; row < count; row++) {
-            size_t fresh = 0;
-            for (size_t i = 0; i < tests[row].count; i++)
-                fresh += map_find(&tested, tests[row].items[i]) == NOT_FOUND;
-            for (size_t i = 0; fresh >= least && i < tests[row].count; i++)
-                chosen[row] |= map_add(&tested, tests[row].items[i]);
-        }
-    }
-    return chosen;
-}
-
 /* Appends nothing if the row links, for each of its architectures. */
 static void link_row(void *context, size_t task, Buffer *result) {
     const Trials *trials = context;
@@ -90,7 +70,7 @@ static void keep_answer(void *context, size_t task, const Buffer *result) {
 static void list_open_trials(const FragmentTools *tools, Trials *trials,
                              const CompiledFragment *compiled) {
     const Fragments *fragments = trials->fragments;
-    const bool *chosen = choose_sample(fragments);
+    const bool *chosen = fragments_sample(fragments, tests_of);
     for (size_t row = 0; row < fragments->rows.count; row++) {
         if (!chosen[row])
             continue;

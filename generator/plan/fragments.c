@@ -1,11 +1,14 @@
 #include "plan/fragments.h"
 
+#include "base/hash.h"
 #include "base/template.h"
 #include "base/text.h"
 #include "runtime/fragments/mark.h"
 #include "spec/links.h"
 #include "spec/pattern.h"
 #include "spec/row.h"
+
+#include <string.h>
 
 typedef struct {
     const Plan *plan;
@@ -38,28 +41,76 @@ static const char *model_of(const Spec *spec, const Link *link, Row row) {
     return value_of(spec->axes[link->axis].self, &row);
 }
 
-static void set_proxy(Scope *scope, const Spec *spec, const Link *link, const Row *row) {
+static Scope *proxy_scope(const Spec *spec, const Link *link) {
+    Scope *scope = scope_new(NULL);
     scope_set(scope, "axis", spec->axes[link->axis].name);
-    scope_set(scope, "model", model_of(spec, link, *row));
     scope_set_strings(scope, "members", link->members);
+    return scope;
 }
 
-static Spelling spell_skeleton(const Spec *spec, const Row *row, Buffer *text) {
+static const char *proxy_of(const Spec *spec, const Link *link, const Row *row) {
+    return arena_format("instgen_%s::proxy<%s>", spec->axes[link->axis].name,
+                        model_of(spec, link, *row));
+}
+
+static Spelling spell_with_proxies(const Spec *spec, const Row *row) {
     Spec own = *spec;
-    Scope *scope = scope_new(NULL);
-    scope_set(scope, "proxies", NULL);
     for (const Link *link = spec->links.items; link < spec->links.items + spec->links.count;
          link++) {
         if (!link->members.count)
             continue;
-        const char *proxy = arena_format("instgen_%s::proxy<%s>", spec->axes[link->axis].name,
-                                         model_of(spec, link, *row));
+        const char *proxy = proxy_of(spec, link, row);
         own.instance = fill_axis(spec, own.instance, link->axis, proxy);
         own.signature = fill_axis(spec, own.signature, link->axis, proxy);
         own.entry = fill_axis(spec, own.entry, link->axis, proxy);
-        set_proxy(scope_add(scope, "proxies"), spec, link, row);
     }
-    Spelling spelling = instance_spell(&own, row_number(spec, row));
+    return instance_spell(&own, row_number(spec, row));
+}
+
+void fragments_spell_proxies(const Spec *spec, Buffer *text) {
+    for (size_t i = 0; i < spec->links.count; i++)
+        if (spec->links.items[i].members.count)
+            template_render(text, "fragment_proxy.hpp", proxy_scope(spec, &spec->links.items[i]));
+}
+
+static void add_twin(Scope *scope, const char *name, Spelling spelling, Strings members) {
+    Scope *twin = scope_add(scope, "twins");
+    scope_set(twin, "name", name);
+    scope_set_strings(twin, "aliases", spelling.aliases);
+    scope_set(twin, "address", spelling.address);
+    scope_set_strings(twin, "members", members);
+}
+
+TwinText fragments_spell_twins(const Spec *spec, uint32_t number) {
+    Row row = row_at(spec, number);
+    Strings of_proxies = {0}, of_values = {0};
+    for (size_t i = 0; i < spec->links.count; i++) {
+        const Link *link = &spec->links.items[i];
+        for (size_t m = 0; m < link->members.count; m++) {
+            const char *member = link->members.items[m];
+            *LIST_ADD(of_proxies) = arena_format("%s::%s", proxy_of(spec, link, &row), member);
+            *LIST_ADD(of_values) =
+                arena_format("%s::%s", value_of(spec->axes[link->axis].self, &row), member);
+        }
+    }
+    Spelling whole = instance_spell(spec, number);
+    const char *name = arena_format("%s %s", whole.address, text_join(of_values, " "));
+    name = hash_hex(name, strlen(name));
+    TwinText twins = {.of_skeleton = arena_format("instgen_skeleton_%s", name),
+                      .of_twin = arena_format("instgen_twin_%s", name)};
+    Scope *scope = scope_new(NULL);
+    add_twin(scope, twins.of_skeleton, spell_with_proxies(spec, &row), of_proxies);
+    add_twin(scope, twins.of_twin, whole, of_values);
+    Buffer text = {0};
+    template_render(&text, "fragment_twins.cu", scope);
+    twins.text = text.text;
+    return twins;
+}
+
+static Spelling spell_skeleton(const Spec *spec, const Row *row, Buffer *text) {
+    Spelling spelling = spell_with_proxies(spec, row);
+    fragments_spell_proxies(spec, text);
+    Scope *scope = scope_new(NULL);
     scope_set_strings(scope, "aliases", spelling.aliases);
     scope_set(scope, "text", spec->kind == KIND_TEXT ? spelling.text : NULL);
     scope_set(scope, "address", spelling.address);
@@ -93,8 +144,8 @@ static const char *spell_link(const Spec *spec, const Link *link, const Row *row
         return arena_format("%s\n%s\n", text_join(lines.keys, "\n"),
                             pattern_expand(spec, &pattern, row));
     }
-    Scope *scope = scope_new(NULL);
-    set_proxy(scope, spec, link, row);
+    Scope *scope = proxy_scope(spec, link);
+    scope_set(scope, "model", model_of(spec, link, *row));
     scope_set(scope, "value",
               for_user ? INSTGEN_USER_MARK : value_of(spec->axes[link->axis].self, row));
     scope_set_strings(scope, "variables",
@@ -187,6 +238,26 @@ Fragments fragments_split(const Plan *plan, bool with_built) {
             add_part(&splitter, instance, part, &key);
     }
     return splitter.fragments;
+}
+
+/* Rows that test the most are taken first, so the sample is about as large as the longest axis. */
+bool *fragments_sample(const Fragments *fragments, Strings (*tests_of)(const Fragments *, size_t)) {
+    size_t count = fragments->rows.count;
+    bool *chosen = NEW(bool, count);
+    Strings *tests = NEW(Strings, count);
+    for (size_t row = 0; row < count; row++)
+        tests[row] = tests_of(fragments, row);
+    Map tested = {0};
+    for (size_t least = fragments->width; least; least--) {
+        for (size_t row = 0; row < count; row++) {
+            size_t fresh = 0;
+            for (size_t i = 0; i < tests[row].count; i++)
+                fresh += map_find(&tested, tests[row].items[i]) == NOT_FOUND;
+            for (size_t i = 0; fresh >= least && i < tests[row].count; i++)
+                chosen[row] |= map_add(&tested, tests[row].items[i]);
+        }
+    }
+    return chosen;
 }
 
 const char *fragments_count(const Fragments *fragments) {

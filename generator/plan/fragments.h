@@ -23,9 +23,21 @@ typedef struct {
     LIST(uint32_t) user_parts;   /* as `parts`: in `user_texts`, or NONE */
 } Fragments;
 
+/* Two device functions, which each name a row's kernel and then its linked members: one with the
+ * proxies, and one with the values themselves. */
+typedef struct {
+    const char *of_skeleton, *of_twin; /* their names */
+    const char *text;                  /* which follows the headers and the proxies */
+} TwinText;
+
 /* Those of the rows that are not built, and `with_built` then of the others. None for a spec with
  * no `link`. */
 Fragments fragments_split(const Plan *plan, bool with_built);
+/* Appends the definitions of the proxies. */
+void fragments_spell_proxies(const Spec *spec, Buffer *text);
+TwinText fragments_spell_twins(const Spec *spec, uint32_t number);
+/* Marks a few of `rows` that between them have each test. A row has at most one for each part. */
+bool *fragments_sample(const Fragments *fragments, Strings (*tests_of)(const Fragments *, size_t));
 /* "2 skeletons and 11 fragments". */
 const char *fragments_count(const Fragments *fragments);
 /* The labels of the parts of a row; none if it is not linked. */

@@ -1,6 +1,3 @@
-{{#proxies}}
-{{>fragment_proxy.hpp}}
-{{/proxies}}
 {{#aliases}}
 {{text}}
 {{/aliases}}

@@ -171,6 +171,63 @@ def test_parts_that_disagree_stop_the_build(instgen, folder, spec, message):
     assert not (folder / "out/demo_table.c").exists()
 
 
+TOLD_APART = """\
+#include <cassert>
+#include <cstdint>
+struct base {};
+struct first { static __device__ uint64_t get(const uint32_t n) noexcept { return n; } };
+struct second : base { static __device__ __forceinline__ unsigned long get(unsigned n) { return 2 * n; } };
+struct third { static __device__ uint64_t get(uint32_t n) { return 3; } };
+using alias = second;
+template <class A, class B> constexpr bool equal = false;
+template <class A> constexpr bool equal<A, A> = true;
+template <class V, class T> struct traits { enum { size = 2 }; using type = float; using callee = V; };
+template <class V, class T> __device__ T scale(V, T x) { return x; }
+template <class V, class T> struct box : V { typename traits<V, T>::type items[2]; };
+template <class... F> __device__ float call(F... f) { return (f(1) + ...); }
+%s
+template <class V, class T> __global__ void take(T *x, int n, const V *) {
+    __shared__ T own[traits<V, T>::size];
+    __shared__ box<V, T> boxed;
+    assert(n > 0);
+    auto got = V::get(n);
+    for (int i = 0; i < n; i++)
+        own[i] = x[i] ? boxed.get(got) : traits<V, T>::callee::get(x[i]);
+    if constexpr (equal<V, TESTED>)
+        got++;
+    *x = scale(V{}, own[n]) + call(V::get, [&](int i) { return V::get(i) + got; }) + (size_t)&boxed;
+}
+"""
+TRAITS = "template <class T> struct traits<alias, T> { enum { size = %d }; using type = %s; using callee = %s; };"
+DIFFERENCES = {
+    "overload": "template <class T> __device__ T scale(second, T x) { return -x; }",
+    "overload-for-one-skeleton": "__device__ float scale(second, float x) { return -x; }",
+    "constant": TRAITS % (3, "float", "alias"),
+    "layout": TRAITS % (2, "double", "alias"),
+    "callee": TRAITS % (2, "float", "third"),
+    "branch": "#define TESTED alias",
+}
+
+
+def generate_told_apart(instgen, folder, text, status):
+    write(folder / "apart.cuh", TOLD_APART % (text if "TESTED" in text else text + "\n#define TESTED void"))
+    return generate(instgen, folder, {
+        "version": 1, "name": "demo", "include": ["apart.cuh"], "kernel": "take<@V@, @T@>",
+        "axes": [{"name": "V", "types": ["first", "second"], "link": ["get"]},
+                 {"name": "T", "types": ["int", "float"]}]}, "--no-clang", status=status)
+
+
+@pytest.mark.parametrize("text", DIFFERENCES.values(), ids=DIFFERENCES.keys())
+def test_a_kernel_that_tells_a_value_apart_stops_the_build(instgen, tmp_path, text):
+    said = generate_told_apart(instgen, tmp_path, text, 2).stderr
+    assert re.search(r"the row .*second.* has other code \(apart.cuh:\d+\) when it is linked", said), said
+
+
+def test_a_harmless_specialization_links_until_the_header_changes(instgen, tmp_path):
+    generate_told_apart(instgen, tmp_path, TRAITS % (2, "float", "alias"), 0)
+    assert "has other code" in generate_told_apart(instgen, tmp_path, DIFFERENCES["constant"], 2).stderr
+
+
 def test_a_row_of_free_functions_is_never_built_whole(instgen, folder):
     assert "can only be linked" in generate(instgen, folder, free_spec(), "--only", "true", status=2).stderr
 
