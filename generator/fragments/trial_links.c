@@ -35,29 +35,40 @@ static Strings tests_of(const Fragments *fragments, size_t row) {
     return tests;
 }
 
-/* Appends nothing if the row links, for each of its architectures. */
+/* NULL if a row links with this skeleton, for each of its architectures. */
+static const char *link_fault(const Trials *trials, const uint32_t *parts, instgen_unit skeleton) {
+    const instgen_unit **units = NEW(const instgen_unit *, trials->fragments->width);
+    size_t count = 0;
+    for (size_t p = 1; p < trials->fragments->width; p++)
+        if (parts[p] != NONE)
+            units[count++] = trials->units[parts[p]];
+    const char *fault = NULL;
+    for (uint32_t i = 0; i < skeleton.image_count && !fault; i++) {
+        const instgen_ir *ir = &skeleton.images[i];
+        instgen_binary binary = {0};
+        char *error = NULL;
+        if ((!i || ir->fatbin != ir[-1].fatbin) &&
+            instgen_link_row(&trials->linker, &skeleton, units, count, (instgen_binary){0},
+                             ir->code.number, &binary, &error) != INSTGEN_OK)
+            fault = arena_format("for sm_%s: %s", ir->ir_name, error ? error : "out of memory");
+        free(binary.bytes);
+        free(error);
+    }
+    return fault;
+}
+
+/* Appends nothing if the row links. A link without optimization is several times quicker, and needs
+ * at least the same functions and memory, so only its failures are tried again in full. */
 static void link_row(void *context, size_t task, Buffer *result) {
     const Trials *trials = context;
     const Fragments *fragments = trials->fragments;
     const uint32_t *parts =
         &fragments->parts.items[trials->open.items[task].row * fragments->width];
-    const instgen_unit **units = NEW(const instgen_unit *, fragments->width);
-    const instgen_unit *skeleton = trials->units[*parts];
-    size_t count = 0;
-    for (size_t p = 1; p < fragments->width; p++)
-        if (parts[p] != NONE)
-            units[count++] = trials->units[parts[p]];
-    for (uint32_t i = 0; i < skeleton->image_count && !result->length; i++) {
-        const instgen_ir *ir = &skeleton->images[i];
-        instgen_binary binary = {0};
-        char *error = NULL;
-        if ((!i || ir->fatbin != ir[-1].fatbin) &&
-            instgen_link_row(&trials->linker, skeleton, units, count, (instgen_binary){0},
-                             ir->code.number, &binary, &error) != INSTGEN_OK)
-            buffer_format(result, "for sm_%s: %s", ir->ir_name, error ? error : "out of memory");
-        free(binary.bytes);
-        free(error);
-    }
+    instgen_unit skeleton = *trials->units[*parts], quick = skeleton;
+    quick.options = arena_format("%s\n-O0", skeleton.options);
+    const char *fault =
+        link_fault(trials, parts, quick) ? link_fault(trials, parts, skeleton) : NULL;
+    buffer_add(result, fault ? fault : "");
 }
 
 static void keep_answer(void *context, size_t task, const Buffer *result) {
