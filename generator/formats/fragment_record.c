@@ -1,6 +1,7 @@
 #include "formats/fragment_record.h"
 
 #include "base/hash.h"
+#include "runtime/fragments/record.h"
 
 #define MAGIC "\211instgen linked\001"
 #define MAGIC_SIZE 16
@@ -75,4 +76,15 @@ DeferredRecords fragment_record_find(const unsigned char *bytes, size_t size) {
                 (DeferredRecord){memcpy(arena_alloc(head.size / 8 + 1, 8), at, head.size), offset};
     }
     return records;
+}
+
+size_t fragment_record_count_rows(const instgen_record_head *head) {
+    instgen_fragments fragments = {0};
+    instgen_index_part index = {0};
+    bool is_read =
+        instgen_read_fragments(head, &fragments) && instgen_read_index(fragments.bundle, &index);
+    size_t count = is_read ? index.order_count : 0;
+    instgen_free_index(&index);
+    instgen_free_fragments(&fragments);
+    return count;
 }

@@ -20,6 +20,8 @@ Buffer fragment_record_write(const FragmentRecord *record);
 #ifndef _WIN32
 /* The whole and sound records among these bytes. */
 DeferredRecords fragment_record_find(const unsigned char *bytes, size_t size);
+/* How many rows a record that was found can link. */
+size_t fragment_record_count_rows(const instgen_record_head *head);
 #endif
 
 #endif

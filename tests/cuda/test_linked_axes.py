@@ -48,6 +48,9 @@ def test_rows_have_the_machine_code_of_nvcc_and_a_new_value_compiles_alone(instg
     assert "compiling 1 of 7 fragments" in generate(instgen, tmp_path, scan_spec((2, 2, 2)), *flags).stderr
     assert "compiling" not in generate(instgen, tmp_path, scan_spec((2, 2, 2)), *flags).stderr
     linked = dict(linked_code(instgen, tmp_path))
+    totals = json.loads(instgen("audit", jit.table_object(tmp_path), "--json").stdout)["totals"]
+    assert (totals["linked_rows"], totals["data_bytes"]) == (8, 0)
+    assert totals["fragment_bytes"] == totals["stored_bytes"] > 7 * 1000
     write(tmp_path / "whole.cu", '#include "scan.cuh"\nvoid *kernels[] = {'
           + ", ".join(f"(void *)&{name}" for name in linked) + "};\n")
     run("nvcc", "-arch=sm_90", "--use_fast_math", "-cubin", "-I", SOURCES, "whole.cu", cwd=tmp_path)
@@ -145,6 +148,7 @@ def member_spec(types, kernel="take<@V@>", include=()):
 
 
 HELPER = "inline __device__ float helper() { return %d; }\n"
+SHARED = "__shared__ float own[8000]; own[threadIdx.x] = 1; __syncthreads(); "
 FAULTS = {
     "missing": (free_spec(when="!Biased"), "does not link.*bias"),
     "inline": (free_spec(weigh=WEIGH.replace("<> ", "<> inline ")), "does not link.*weigh"),
@@ -154,6 +158,8 @@ FAULTS = {
     "result": (free_spec(bias=BIAS.replace("float", "int")), "fragment of Biased does not compile"),
     "c-linkage": (free_spec(bias='extern "C" ' + BIAS.replace("()", "(int)")), "Biased does not compile"),
     "state": (free_spec(bias="__device__ int n;\n" + BIAS.replace("7", "n++")), "writable variable n"),
+    "shared-memory": (free_spec(WEIGH.replace("return x", SHARED + "return own[int(x)]"),
+                                BIAS.replace("return 7", SHARED + "return own[7]")), "does not link.*shared"),
     "layout": (free_spec(flags=["-DWIDE"]), "-DWIDE must hold for a whole kernel"),
     "fast-math": (free_spec(flags=["--use_fast_math"]), "must hold for a whole kernel"),
     "signature": (member_spec(["one", "two"]), "V=two.*get must have the signature"),

@@ -50,6 +50,7 @@ typedef enum {
     PART_LTO,
     PART_TILE_IR,
     PART_DEFERRED,
+    PART_FRAGMENTS,
     PART_UNREADABLE,
     PART_DATA,
     PART_HOST /* the code of host templates, which is no part of the device code's total */

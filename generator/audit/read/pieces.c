@@ -4,6 +4,7 @@
 #include "binary/cubin.h"
 #include "binary/offload_bundle.h"
 #include "formats/deferred_unit.h"
+#include "formats/fragment_record.h"
 #include "runtime/link/fatbin.h"
 
 /* How much data is searched before its memory is given back. */
@@ -197,8 +198,25 @@ static void search_fatbins(Pieces *pieces, Region data, Role role) {
     }
 }
 
+/* Adds the fragments of tables with linked axes, and the fatbins and cubins around those. */
+static void search_tables(Pieces *pieces, Region data, Role role) {
+    DeferredRecords tables = fragment_record_find(data.bytes, data.size);
+    size_t at = 0;
+    for (size_t i = 0; i < tables.count; i++) {
+        const DeferredRecord *table = &tables.items[i];
+        search_fatbins(pieces, region_slice(data, at, table->offset - at, "data"), role);
+        size_t first = pieces->count;
+        search_fatbins(pieces, region_slice(data, table->offset, table->head->size, "fragments"),
+                       ROLE_FRAGMENT);
+        if (first < pieces->count)
+            pieces->items[first].linked_rows = fragment_record_count_rows(table->head);
+        at = table->offset + (size_t)table->head->size;
+    }
+    search_fatbins(pieces, region_slice(data, at, data.size - at, "data"), role);
+}
+
 void pieces_search(Pieces *pieces, Region data, Role role) {
-    add_records(pieces, data, search_fatbins, role);
+    add_records(pieces, data, search_tables, role);
     region_evict(data);
 }
 

@@ -10,6 +10,7 @@ typedef enum {
     ROLE_RELOCATABLE, /* it waits for a device link */
     ROLE_DEFERRED,    /* a deferred unit's IR and list of kernels, for one architecture */
     ROLE_PRELINKED,   /* one kernel of that unit */
+    ROLE_FRAGMENT,    /* the IR of a skeleton or a fragment, of a table with linked axes */
     ROLE_DATA         /* the program keeps it as data, and does with it what it will */
 } Role;
 
@@ -19,6 +20,7 @@ typedef struct {
     Role role;
     Strings kernels;     /* the symbols that a deferred or prelinked piece stands for */
     uint64_t list_bytes; /* of a deferred piece's stored bytes, those that are not IR */
+    size_t linked_rows;  /* that its table can link; only on the first fragment of that table */
     bool is_real;        /* it is machine code, or an ordinary build would have that in its place */
 } Piece;
 

@@ -143,6 +143,8 @@ static void divide_image(Inventory *inventory, Image *image) {
         add_share(inventory, role == ROLE_DATA ? PART_DATA : PART_UNREADABLE, stored);
     else if (role == ROLE_DEFERRED)
         divide_ir(inventory, image);
+    else if (role == ROLE_FRAGMENT)
+        add_share(inventory, PART_FRAGMENTS, stored);
     else if (kind == FATBIN_PTX)
         divide_ptx(inventory, image);
     else if (kind != FATBIN_CUBIN)

@@ -144,6 +144,7 @@ static void add_parts(json_t *list, const Inventory *inventory, uint64_t total) 
                                                  [PART_LTO] = "LTO-IR",
                                                  [PART_TILE_IR] = "Tile IR",
                                                  [PART_DEFERRED] = "deferred IR",
+                                                 [PART_FRAGMENTS] = "IR of linked rows",
                                                  [PART_UNREADABLE] = "unreadable",
                                                  [PART_DATA] = "kept as data"};
     uint64_t bytes[PART_HOST + 1] = {0};
@@ -157,6 +158,20 @@ static void add_parts(json_t *list, const Inventory *inventory, uint64_t total) 
         document_set_ratio(entry, "share", bytes[part], total);
     }
     document_rank(list, "stored_bytes");
+}
+
+static void set_linked(json_t *totals, const Inventory *inventory) {
+    uint64_t rows = 0, bytes = 0;
+    for (size_t o = 0; o < inventory->objects.count; o++)
+        for (size_t p = 0; p < inventory->objects.items[o].pieces.count; p++)
+            rows += inventory->objects.items[o].pieces.items[p].linked_rows;
+    for (size_t i = 0; i < inventory->shares.count; i++)
+        if (inventory->shares.items[i].part == PART_FRAGMENTS)
+            bytes += inventory->shares.items[i].bytes;
+    if (!bytes)
+        return;
+    document_set_count(totals, "linked_rows", rows);
+    document_set_count(totals, "fragment_bytes", bytes);
 }
 
 void sizes_report(json_t *report, const Inventory *inventory, const Parameters *parameters) {
@@ -180,6 +195,7 @@ void sizes_report(json_t *report, const Inventory *inventory, const Parameters *
     document_set_count(totals, "total_bytes", device.stored_bytes + data_bytes);
     document_set_count(totals, "host_instances", host.instances);
     document_set_count(totals, "host_code_bytes", host.code_bytes);
+    set_linked(totals, inventory);
     set_unreadable(totals, inventory->unreadable);
 
     add_parts(document_list(report, "parts"), inventory, device.stored_bytes + data_bytes);

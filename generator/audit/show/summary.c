@@ -91,6 +91,10 @@ Strings summary_lines(const json_t *report) {
             "Deferred: %s, with %s of IR and names. Of those, prelinked: %s, in %s.",
             plural(totals, "deferred", "kernel"), shown(totals, "ir_bytes", CELL_BYTES),
             shown(totals, "prelinked", CELL_COUNT), shown(totals, "prelinked_bytes", CELL_BYTES));
+    if (document_number(totals, "linked_rows") > 0)
+        *LIST_ADD(lines) = arena_format("Linked at run time: %s, from %s of IR.",
+                                        plural(totals, "linked_rows", "row"),
+                                        shown(totals, "fragment_bytes", CELL_BYTES));
     if (document_number(totals, "host_instances") > 0)
         *LIST_ADD(lines) =
             arena_format("%s: %s of code.", plural(totals, "host_instances", "host instance"),
