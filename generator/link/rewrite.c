@@ -95,6 +95,22 @@ const char *rewrite_obstacle(const HostObject *object, const NvccSteps *steps) {
                : NULL;
 }
 
+/* Whether the symbol stands for a device variable. A listing also names what the host defines for
+ * itself, such as virtual tables; those are weak, and no registration spells their names. */
+static bool is_device_variable(const HostObject *object, const DeviceCode *code,
+                               const HostSymbol *symbol) {
+    if (map_find(&code->variables, symbol->name) == NOT_FOUND)
+        return false;
+    bool found = ELF64_ST_BIND(symbol->entry.st_info) == STB_GLOBAL;
+    for (size_t i = 0; !found && i < object->sections.count; i++) {
+        const HostSection *section = &object->sections.items[i];
+        found = text_starts_with(section->name, ".rodata") && section->content.size &&
+                memmem(section->content.bytes, section->content.size, symbol->name,
+                       strlen(symbol->name) + 1);
+    }
+    return found;
+}
+
 void rewrite_as_deferred(HostObject *object, const DeviceCode *code, Buffer record,
                          const char *path) {
     const char *unique = arena_format("%s%s", hash_hex(record.text, record.length), path);
@@ -108,7 +124,7 @@ void rewrite_as_deferred(HostObject *object, const DeviceCode *code, Buffer reco
             continue;
         /* Only -rdc makes these global. They must not meet another unit's, or a host variable. */
         if (text_starts_with(symbol->name, "__fatbinwrap") ||
-            map_find(&code->variables, symbol->name) != NOT_FOUND) {
+            is_device_variable(object, code, symbol)) {
             host_object_rename_symbol(object, symbol, arena_format("%s.%s", symbol->name, unique));
             set_linkage(symbol, ELF64_ST_BIND(symbol->entry.st_info));
         }
