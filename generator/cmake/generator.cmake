@@ -97,7 +97,7 @@ function(_instgen_generator out)
 endfunction()
 
 # Runs the generator with a packed list of arguments and gives its standard output, without the white
-# space at its end unless VERBATIM follows. Its errors and warnings become CMake's, under `title`;
+# space at its end unless VERBATIM follows. Its errors, warnings and notes become CMake's, under `title`;
 # but after MAY_FAIL an error only sets `failure`.
 # It runs in the caller's `_instgen_working_folder`, if there is one.
 function(_instgen_generator_run out title arguments)
@@ -119,6 +119,9 @@ function(_instgen_generator_run out title arguments)
   if(NOT status EQUAL 0)
     set(failure "the generator failed (${status}):\n${indented}")
     set(output "")
+  elseif(problems MATCHES "^(instgen: note: [^\n]*\n)+$")
+    string(STRIP "${problems}" problems)
+    message(STATUS "${problems}")
   elseif(NOT problems STREQUAL "")
     message(WARNING "${title}:\n${indented}")
   endif()

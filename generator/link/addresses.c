@@ -63,7 +63,8 @@ static Use widen(Use use, const char *prefixes) {
         if (!listing_is_one_of(item, use.before, "(,") || !listing_is(item, use.after, ")"))
             return use;
         size_t position, open = list_opening(item, use.before, &position);
-        if (ends_operand(item, open - 1))
+        bool follows_cast = listing_is(item, open - 1, ")") && listing_is(item, open - 2, "*");
+        if (ends_operand(item, open - 1) && !follows_cast)
             return use;
         use.before = open;
         use.after++;

@@ -85,6 +85,16 @@ def test_constants_and_addresses_that_stay_in_a_kernel_are_deferred(instgen, tmp
     assert "tile" not in symbols(tmp_path / "unit.o")  # which another unit, or host code, may define too
 
 
+def test_the_hosts_virtual_tables_keep_their_names(instgen, tmp_path):
+    """Other files name a class's table. nvcc lists it although no kernel uses it."""
+    result = defer(instgen, tmp_path, PLAIN + """
+        struct Index { Index(); virtual ~Index(); __host__ __device__ virtual int size() { return 1; } };
+        Index::Index() {}
+        Index::~Index() {}
+        __device__ int unused(Index *index) { return index->Index::size(); }""")
+    assert result.why is None and symbols(result.path)["_ZTV5Index"] == "V"
+
+
 def test_curands_tables_count_as_constants(instgen, tmp_path):
     if not (toolkit_include() / "curand_kernel.h").exists():
         pytest.skip("the toolkit has no cuRAND")

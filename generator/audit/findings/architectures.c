@@ -1,7 +1,7 @@
 #include "audit/findings/finders.h"
 
 #include "base/text.h"
-#include "runtime/load/image.h"
+#include "runtime/load/image_runs.h"
 
 /* The GPUs that exist. A Tegra chip is in no machine that runs x86-64 code. */
 static const int gpus[] = {50, 52, 60, 61, 70, 75, 80, 86, 89, 90, 100, 103, 120, 121};

@@ -6,6 +6,8 @@
 #include <c10/cuda/CUDAStream.h>
 #include <torch/library.h>
 
+#include <algorithm>
+
 #include "row_norm.h"
 
 static at::Tensor norm(const at::Tensor &input) {
@@ -18,7 +20,7 @@ static at::Tensor norm(const at::Tensor &input) {
 
     row_norm_key asked = {}, row;
     asked.T = static_cast<int>(matrix.scalar_type());
-    asked.Threads = matrix.size(1);
+    asked.Threads = std::max<int64_t>(matrix.size(1), 1);
     char why[256] = "";
     if (row_norm_resolve(&asked, &row) != INSTGEN_OK)
         row_norm_explain(&asked, why, sizeof why);

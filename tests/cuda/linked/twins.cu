@@ -93,7 +93,9 @@ int main(int count, char **) {
     instgen_entry linked, built;
     whole_key twin;
     for (; whole_list(rows, &twin); rows++) {
-        const demo_key key = {twin.Metric, twin.Codec, twin.Filter, twin.Capacity};
+        const demo_key key = {twin.Metric - whole_Metric_v0 + demo_Metric_v0,
+                              twin.Codec - whole_Codec_v0 + demo_Codec_v0,
+                              twin.Filter - whole_Filter_v0 + demo_Filter_v0, twin.Capacity};
         finds.push_back(milliseconds([&] { require(!demo_find(&key, &linked), "demo_find"); }));
         require(!whole_find(&twin, &built) && linked.origin == INSTGEN_ORIGIN_JIT, "whole_find");
         equal += data.bits(linked.kernel) == data.bits(built.kernel);
