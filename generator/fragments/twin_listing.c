@@ -70,15 +70,21 @@ static bool is_type(const Item *item, size_t index) {
            listing_is(item, index, "enum");
 }
 
-/* A member may spell its parameters' types with typedefs and `const`, which a proxy's has lost. */
+/* A member may spell its parameters' types with typedefs and `const`, which a proxy's has lost.
+ * Linkage is left out too, since a value may be in an unnamed namespace. */
 static void add_plain(TwinListing *listing, const Item *item, size_t first, size_t end, Item *out) {
     for (size_t i = first; i < end; i++) {
+        if (listing_is_attribute(item, i) && (listing_is(item, i + 3, "nv_linkonce_odr") ||
+                                              listing_is(item, i + 3, "nv_weak_odr"))) {
+            i = listing_closing(item, i + 1);
+            continue;
+        }
         size_t number = is_type(item, i - 1) ? NOT_FOUND : find_item(listing, item, i);
         const Item *named = number == NOT_FOUND ? NULL : &listing->items.items[number];
         if (named && named != item && listing_is(named, 0, "typedef") &&
             listing_declared_name(named, 0) == named->tokens.count - 2)
             add_plain(listing, named, 1, named->tokens.count - 2, out);
-        else if (!listing_is(item, i, "const"))
+        else if (!text_is_among(listing_text(item, i, &listing->scratch), " const static extern "))
             *LIST_ADD(out->tokens) = item->tokens.items[i];
     }
 }
