@@ -23,7 +23,7 @@ typedef struct {
     const Fragment *fragment;
     Flags flags;
     Strings command; /* without the names of files */
-    const char *source, *key;
+    const char *name, *source, *key;
     Buffer result;
 } Job;
 
@@ -95,6 +95,14 @@ static Job prepare(const FragmentTools *tools, const Fragment *fragment, const c
     if (skips_runtime)
         *LIST_ADD(job.command) = "-D__CUDA_RUNTIME_H__";
     job.source = source_of(fragment, skips_runtime);
+    /* Or the names of static functions would hold the scratch folder and a process ID, and no two
+     * builds would give the same table. The file's name keeps fragments apart. */
+    job.name = arena_format("f%s.cu", hash_hex(job.source, strlen(job.source)));
+    const char *names = arena_format(
+        "-Xcicc --orig_src_path_name=%s -Xcicc --orig_src_file_name=%s", job.name, job.name);
+    text_append(&job.command, text_split(names, " "));
+    if (tools->major >= 13 && !flags_value(job.flags, "-frandom-seed"))
+        *LIST_ADD(job.command) = "-frandom-seed=" FRAGMENT_FILE;
     job.key = arena_format("fragment %s\n%s%s\n%s\n%s\n%s", INSTGEN_VERSION, version,
                            text_join(arch_spellings(fragment->context->architectures), " "),
                            fragment->label, text_join(job.command, "\n"), job.source);
@@ -140,11 +148,10 @@ static void read_kept(const char *folder, Kept *kept) {
 }
 
 static const char *run_nvcc_in(const Job *job, const char *folder, Kept *kept) {
-    const char *stem = arena_format("%s/f%s", folder, hash_hex(job->source, strlen(job->source)));
-    File source = {.path = arena_format("%s.cu", stem)};
+    File source = {.path = file_join(folder, job->name)};
     buffer_add(&source.content, job->source);
     file_write_all(&source, 1);
-    const char *fatbin = arena_format("%s.out", stem);
+    const char *fatbin = file_join(folder, "fragment.out");
     const char *last[] = {"-fatbin", "--keep", "--keep-dir", folder, "-o", fatbin, source.path};
     Strings words = {0};
     text_append(&words, job->command);

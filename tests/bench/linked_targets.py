@@ -39,7 +39,8 @@ def measure_build(instgen: Path, folder: Path, counts: tuple[int, ...], linked: 
             folder=folder)
     seconds = cpu_seconds() - start
     sizes = {path.name: path.stat().st_size for path in folder.glob("*.o")}
-    return f"{seconds:.1f} CPU s; bytes of objects: {sizes}"
+    stored = json.loads(run(instgen, "audit", *sizes, "--json", folder=folder))["totals"]["stored_bytes"]
+    return f"{seconds:.1f} CPU s; bytes of objects: {sizes}; of those, device code: {stored}"
 
 
 def measure_gpu(instgen: Path, folder: Path) -> None:

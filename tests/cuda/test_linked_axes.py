@@ -1,7 +1,9 @@
 """Linked axes, without a GPU: the fragments, their links, and what must stop the build."""
 
+import hashlib
 import json
 import re
+import shutil
 import struct
 
 import pytest
@@ -58,6 +60,23 @@ def test_rows_have_the_machine_code_of_nvcc_and_a_new_value_compiles_alone(instg
              for symbol, code in code_sections((tmp_path / "whole.cubin").read_bytes()).items()}
     assert len(set(whole.values())) == 8
     assert {tuple(re.findall(r"<(\d+)>", name)): code for name, code in linked.items()} == whole
+
+
+def test_two_clean_builds_give_the_same_table(instgen, tmp_path):
+    if "frandom-seed" not in run("nvcc", "--help").stdout:
+        pytest.skip("this nvcc puts its process ID into the names of static functions")
+    write(tmp_path / "members.cuh", """\
+static __device__ __noinline__ float helper(float x) { return 3 * x; }
+namespace { struct hidden { static __device__ float get(float x) { return helper(x); } }; }
+struct plain { static constexpr __host__ __device__ float get(float x) { return x; } };
+template <class V> __global__ void take(float *x) { *x = V::get(*x); }
+""")
+    tables = []
+    for _ in range(2):
+        shutil.rmtree(tmp_path / "cache", ignore_errors=True)
+        generate(instgen, tmp_path, member_spec(["hidden", "plain"]), "--no-clang")
+        tables.append(hashlib.sha256((tmp_path / "out/demo_table.c").read_bytes()).hexdigest())
+    assert tables[0] == tables[1]
 
 
 def test_plan_and_explain_show_the_fragments(instgen, tmp_path):
@@ -117,7 +136,9 @@ def free_spec(weigh=WEIGH, bias=BIAS, weights=(3,), biased=(True,), **more):
 
 def test_free_functions_may_be_optional_and_have_flags(instgen, tmp_path):
     write(tmp_path / "free.cuh", FREE_HEADER)
-    spec = free_spec(weights=(3, 5), biased=(False, True), flags=["--maxrregcount=32"])
+    own = HELPER.replace("inline", "static __noinline__")
+    spec = free_spec(own % 1 + WEIGH.replace("x * ", "helper() * x * "), own % 2 + BIAS.replace("7", "helper()"),
+                     weights=(3, 5), biased=(False, True), flags=["--maxrregcount=32"])
     assert "compiling 5 of 5" in generate(instgen, tmp_path, spec).stderr
     assert len({code for _, code in linked_code(instgen, tmp_path)}) == 4
     assert sum(b"-maxrregcount=32" in path.read_bytes() for path in (tmp_path / "kernels").iterdir()) == 2
