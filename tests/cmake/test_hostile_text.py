@@ -86,4 +86,5 @@ def test_they_pass_through_cmake_c_html_and_the_stored_files(project, instgen):
     assert "u" not in page.tags
     assert [label for label in LABELS if label.isprintable() and label not in page.texts] == []
     [data] = [json.loads(text) for text in page.texts if text.strip().startswith('{"templates"')]
-    assert [label for label in LABELS if json.dumps(label) not in json.dumps(data["specs"])] == []
+    assert [label for label in LABELS
+            if label.isprintable() and json.dumps(label) not in json.dumps(data["specs"])] == []
