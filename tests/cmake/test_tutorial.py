@@ -50,6 +50,6 @@ def test_the_page_does_what_it_says(tmp_path, instgen_path, page):
 
 
 def test_the_spec_that_replaces_a_script_has_its_rows(instgen, tmp_path):
-    [spec] = [body for language, body, _ in blocks("docs/migration.md") if language == "json"]
+    spec = next(body for language, body, _ in blocks("docs/migration.md") if language == "json")
     plan = instgen("plan", write(tmp_path / "attn.json", spec), "--no-clang", "--json")
     assert json.loads(plan.stdout)["counts"]["built"] == 3 * 3 * 2 - 2

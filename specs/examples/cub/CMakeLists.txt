@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(cub_example LANGUAGES CXX CUDA)
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/../../../generator")
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/../../../CMakeLists.txt")
   add_subdirectory(../../.. instgen) # in instgen's source tree
 else()
   find_package(instgen REQUIRED)
