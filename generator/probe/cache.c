@@ -98,7 +98,7 @@ Cache *cache_open(const char *folder, const char *key) {
         return seen.caches.items[index];
     Cache empty = {0}, *cache = NEW(Cache, 1);
     *LIST_ADD(seen.caches) = cache;
-    key = arena_format("instgen " INSTGEN_VERSION " facts 6\n%s", key);
+    key = arena_format("instgen " INSTGEN_VERSION " facts 7\n%s", key);
     if (folder)
         empty.path = file_join(folder, arena_format("%s.facts", hash_hex(key, strlen(key))));
     if (!seen.start)

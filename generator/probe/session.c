@@ -150,6 +150,15 @@ static void add_toolkit(Strings *arguments, Session *session) {
     add_stand_in(session, session->toolkit, "curand_mtgp32_kernel.h", (Buffer){0});
 }
 
+/* Declares what clang's CUDA prelude lacks, after that and before the user's forced includes. */
+static void add_intrinsics(Strings *arguments, Session *session, const char *resources) {
+    Buffer content = {0};
+    template_render(&content, "probe_intrinsics.hpp", scope_new(NULL));
+    add_stand_in(session, resources, "instgen_intrinsics.hpp", content);
+    add_words(arguments, "-Xclang -include -Xclang");
+    *LIST_ADD(*arguments) = arena_format("%s/include/instgen_intrinsics.hpp", resources);
+}
+
 /* For an -include, clang's driver would take a precompiled header beside it, which is not its own.
  */
 static void add_arguments(Strings *arguments, Flags flags) {
@@ -170,8 +179,10 @@ void session_prepare(Session *session) {
     add_openmp(session, resources);
     add_words(&arguments, "-w -Wno-c++11-narrowing -ferror-limit=0 -ftemplate-backtrace-limit=0 "
                           "-fspell-checking -fvisibility=hidden -fclang-abi-compat=17");
-    if (session->context->is_cuda)
+    if (session->context->is_cuda) {
         add_toolkit(&arguments, session);
+        add_intrinsics(&arguments, session, resources);
+    }
     Flags flags = flags_parse(DRIVER_GCC, user_arguments(session));
     if (options->compiler) {
         text_append(&arguments, host_clang_flags(options->compiler, flags));

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from libclang import SUPPORTED, libclang
 from support import needs_nvcc, run, write
 
 pytestmark = needs_nvcc
@@ -143,3 +144,19 @@ def test_init_and_check_on_the_block_algorithms_of_cub(instgen, tmp_path):
     assert [list(row["key"].values())[1:4:2] for row in cause["rows"]] == [
         ["48", "BLOCK_LOAD_WARP_TRANSPOSE"], ["48", "BLOCK_LOAD_WARP_TRANSPOSE_TIMESLICED"]]
     assert cause["rule"]["require"] == f"{threads['name']} <= 32"
+
+
+@pytest.mark.parametrize("major", SUPPORTED)
+def test_intrinsics_that_clang_lacks_take_the_types_that_nvcc_gives_them(instgen, tmp_path, major):
+    write(tmp_path / "hints.cuh", """
+        #include <cuda_fp16.h>
+        template <class T> __global__ void hints(T *p, float *x) {
+            __stcg(p, __ldca(p)), __stcs(p, __ldcg(p)), __stwb(p, __ldcs(p)), __stwt(p, __ldcv(p));
+            *p = __ldlu(p);
+            *x = __tanhf(__ldcg(x));
+        }""")
+    types = ["signed char", "unsigned long", "ushort4", "double2", "__half", "float3"]
+    spec = write(tmp_path / "hints.json", {"version": 1, "name": "hints", "include": ["hints.cuh"],
+                                           "kernel": "hints<@T@>", "axes": [{"name": "T", "types": types}]})
+    found = json.loads(instgen("check", spec, "--json", env=libclang(major), status=1).stdout)
+    assert {row["key"]["T"] for cause in found["causes"] for row in cause["rows"]} == {"float3"}
