@@ -49,6 +49,7 @@ platform_wheel() {
     rm -rf "$work/fresh"
     on_old_system python -m venv fresh
     on_old_system pip install --quiet --no-index "$wheel"
+    test -f "$work/fresh/share/man/man1/instgen.1"
     cp -r specs/examples/host "$work/user"
     on_old_system instgen check user/vector_distance.json --compiler g++ --cache /tmp/cache
     on_old_system instgen audit source/tests/fuzz/corpus/fatbin/codecs | grep '^2 kernels'

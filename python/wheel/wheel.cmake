@@ -18,6 +18,9 @@ set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib/instgen")
 add_link_options(LINKER:--disable-new-dtags) # so that LD_LIBRARY_PATH does not come first
 install(DIRECTORY "${dependencies}/carried/" DESTINATION lib/instgen)
 
+# man looks beside each folder of PATH, so it finds the pages in an active environment.
+set(CMAKE_INSTALL_MANDIR "${SKBUILD_DATA_DIR}/share/man")
+
 # CMake looks for packages beside each folder of PATH, so it finds these in an active environment.
 foreach(name instgen-config.cmake instgen-config-version.cmake)
   install(FILES "${CMAKE_CURRENT_LIST_DIR}/forward.cmake" RENAME ${name}
