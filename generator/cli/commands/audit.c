@@ -47,8 +47,8 @@ static void show_first_spec(Buffer *out, const json_t *report, Extent extent) {
     const json_t *spec = json_object_get(json_object_get(report, "first_spec"), "spec");
     if (!spec)
         diag_fatal(NOWHERE,
-                   "--first-spec: no kernel template%s lacks a spec and has several instances "
-                   "whose arguments can be spelled, which a lambda cannot",
+                   "--first-spec: no kernel template%s can get a spec; each has one already, has a "
+                   "single instance, or has arguments that a spec cannot list, such as a lambda",
                    extent.filter ? arena_format(" with '%s' in its name", extent.filter) : "");
     show_json(out, spec, extent);
 }
