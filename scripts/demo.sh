@@ -47,7 +47,7 @@ else
     make_project specs/examples/host host host_example "-DINSTGEN_EXECUTABLE=$instgen"
     "$build/host/host_example"
 fi
-step "Deferring: 32 host launchers that hide 256 kernels, which take ten times longer to compile whole"
+step "Deferring: 32 host launchers that hide 256 kernels"
 deferred=(tests/bench/deferred deferred calls "-DINSTGEN_EXECUTABLE=$instgen"
     -DCMAKE_CUDA_ARCHITECTURES="$architecture" "-DOPTIONS=JOBS;$(nproc);MODE;deferred")
 TIMEFORMAT='built in %R s, with %U s of CPU'
