@@ -13,6 +13,9 @@ typedef struct {
     TwinListing *listing;
     Map known; /* the pairs that are queued, or that may differ */
     LIST(Pair) queue;
+    size_t current; /* in the queue */
+    Map paired;     /* the names that can stand for only one other */
+    Strings partners;
 } Comparison;
 
 static Item slice(const Item *item, size_t first, size_t end) {
@@ -93,19 +96,54 @@ static bool note_pair(Comparison *comparison, Pair pair) {
     return map_add(&comparison->known, arena_format("%zu %zu", pair.skeleton, pair.twin));
 }
 
+/* False if `name` has stood for another. */
+static bool keeps_partner(Comparison *comparison, const char *name, Token partner) {
+    const char *text = arena_copy(partner.start, partner.length);
+    size_t number = map_intern(&comparison->paired, name);
+    if (number == comparison->partners.count)
+        *LIST_ADD(comparison->partners) = text;
+    return text_equal(comparison->partners.items[number], text);
+}
+
+static bool are_equal(Token a, Token b) {
+    return a.length == b.length && !memcmp(a.start, b.start, a.length);
+}
+
+/* A base class or a shared variable is not just its definition: two that look alike hold different
+ * data. So the twin's has the same name, unless the proxy is in that. */
+static bool places_agree(Comparison *comparison, Token a, Token b) {
+    return (are_equal(a, b) || memmem(a.start, a.length, "instgen_", strlen("instgen_"))) &&
+           keeps_partner(comparison, arena_copy(a.start, a.length), b);
+}
+
+static bool is_shared_variable(const Item *item) {
+    size_t name = listing_declared_name(item, 0);
+    for (size_t i = 0; i < name; i++)
+        if (listing_is(item, i, "__shared__"))
+            return true;
+    return false;
+}
+
 /* Two items with other names may still have one definition, so they are queued. */
 static bool tokens_agree(Comparison *comparison, const Item *skeleton, const Item *twin, size_t i) {
     Token a = listing_token(skeleton, i), b = listing_token(twin, i);
-    if (a.length == b.length && !memcmp(a.start, b.start, a.length))
-        return true;
     Pair pair = {find_item(comparison->listing, skeleton, i),
                  find_item(comparison->listing, twin, i)};
     if (pair.skeleton == NOT_FOUND || pair.twin == NOT_FOUND) {
         /* nvcc's temporaries and labels, and its fields for base classes */
-        return (text_starts_with(a.start, "__T") && text_starts_with(b.start, "__T")) ||
-               (text_starts_with(a.start, "__b_") && text_starts_with(b.start, "__b_"));
+        if (text_starts_with(a.start, "__T") && text_starts_with(b.start, "__T"))
+            return keeps_partner(
+                comparison, arena_format("%zu %.*s", comparison->current, (int)a.length, a.start),
+                b);
+        if (text_starts_with(a.start, "__b_") && text_starts_with(b.start, "__b_"))
+            return places_agree(comparison, a, b);
+        return are_equal(a, b);
     }
-    if (note_pair(comparison, pair))
+    if (is_shared_variable(&comparison->listing->items.items[pair.skeleton]) &&
+        !(places_agree(comparison, a, b) &&
+          keeps_partner(comparison, arena_format("twin %zu", pair.twin), a)))
+        return false;
+    if (pair.skeleton != pair.twin && note_pair(comparison, pair))
         *LIST_ADD(comparison->queue) = pair;
     return true;
 }
@@ -154,8 +192,8 @@ const char *twin_listing_compare(TwinListing *listing, const char *of_skeleton,
         if (!comparison.queue.count)
             *LIST_ADD(comparison.queue) = pair;
     }
-    for (size_t i = 0; i < comparison.queue.count; i++) {
-        Pair pair = comparison.queue.items[i];
+    for (; comparison.current < comparison.queue.count; comparison.current++) {
+        Pair pair = comparison.queue.items[comparison.current];
         if (!items_agree(&comparison, &items[pair.skeleton], &items[pair.twin]))
             return listing_place(items[pair.twin].marker);
     }
