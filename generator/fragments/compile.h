@@ -22,8 +22,8 @@ typedef struct {
     Buffer stored;      /* as a deferred unit is */
     const char *digest; /* of its text, its command and its headers */
     Strings headers;    /* that it read */
-    Map functions;      /* the symbols of those that it defines */
-    Strings places;     /* per function: " (file:line)" */
+    Map functions;      /* the first word of each of DeviceCode's definitions */
+    Strings places;     /* per function: the rest, which ends in " (file:line)" */
 } CompiledFragment;
 
 /* Compiles each fragment. One that does not compile, or that cannot safely be

@@ -3,27 +3,65 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/tokens.h"
+#include "link/listing.h"
 #include "spec/row.h"
 #include "toolchain/toolkit.h"
 
 /* A template's name that is followed by arguments which tell types apart. */
 #define TYPE_TESTS " is_same is_same_v same_as is_base_of is_base_of_v derived_from "
 
+static const char *place_of(const CompiledFragment *compiled, size_t function) {
+    const char *place = strstr(compiled->places.items[function], " (");
+    return place ? place : "";
+}
+
 /* Of two inline functions with one symbol, the linker keeps the first. That is right only if they
- * are one definition, from a header. */
+ * are one definition, from a header, which no macro has changed. */
 static void check_namesakes(const Spec *spec, const Fragments *fragments,
                             const CompiledFragment *compiled, const uint32_t pair[2]) {
     const CompiledFragment *a = &compiled[pair[0]], *b = &compiled[pair[1]];
     for (size_t i = 0; i < b->functions.keys.count; i++) {
         size_t twin = map_find(&a->functions, b->functions.keys.items[i]);
         if (twin == NOT_FOUND || (text_equal(a->places.items[twin], b->places.items[i]) &&
-                                  !text_starts_with(b->places.items[i], " (" FRAGMENT_FILE ":")))
+                                  !text_starts_with(place_of(b, i), " (" FRAGMENT_FILE ":")))
             continue;
         diag_fatal(spec->links.items->at,
                    "%s is defined for %s%s and again for %s%s, and the linker would keep either; "
                    "rename one, or make both static",
                    b->functions.keys.items[i], fragments->list.items[pair[0]].label,
-                   a->places.items[twin], fragments->list.items[pair[1]].label, b->places.items[i]);
+                   place_of(a, twin), fragments->list.items[pair[1]].label, place_of(b, i));
+    }
+}
+
+static bool defines_one_of(const CompiledFragment *compiled, const Map *wanted) {
+    for (size_t i = 0; i < compiled->functions.keys.count; i++)
+        if (map_find(wanted, compiled->functions.keys.items[i]) != NOT_FOUND)
+            return true;
+    return false;
+}
+
+/* If the headers have a default for a function, a definition that misses it still links. */
+static void check_calls(const Spec *spec, const Fragments *fragments,
+                        const CompiledFragment *compiled) {
+    Map wanted = {0};
+    for (size_t i = 0; i < fragments->list.count; i++)
+        for (size_t f = 0; f < compiled[i].functions.keys.count; f++)
+            if (text_starts_with(compiled[i].functions.keys.items[f], LISTING_WANTED))
+                map_add(&wanted, compiled[i].functions.keys.items[f] + strlen(LISTING_WANTED));
+    for (const Link *link = spec->links.items; link < spec->links.items + spec->links.count;
+         link++) {
+        bool has_functions = false, is_called = false;
+        for (size_t i = 0; !link->members.count && i < fragments->list.count; i++) {
+            if (fragments->list.items[i].link != link)
+                continue;
+            has_functions |= compiled[i].functions.keys.count > 0;
+            is_called = is_called || defines_one_of(&compiled[i], &wanted);
+        }
+        if (has_functions && !is_called)
+            diag_warn(link->at,
+                      "no row calls a function that this link of %s defines; the kernel must call "
+                      "one that the headers only declare",
+                      spec->axes[link->axis].name);
     }
 }
 
@@ -91,4 +129,5 @@ void hazards_check(const FragmentTools *tools, const Fragments *fragments,
         for (size_t j = i + 1; parts[i] != NONE && j % fragments->width; j++)
             if (parts[j] != NONE && map_add(&pairs, arena_format("%u %u", parts[i], parts[j])))
                 check_namesakes(tools->spec, fragments, compiled, (uint32_t[]){parts[i], parts[j]});
+    check_calls(tools->spec, fragments, compiled);
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "link/addresses.h"
+#include "link/fingerprints.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -208,15 +209,19 @@ static const char *fault_of(const ListingSymbol *symbol, const char *name) {
 /* Another unit may supply each function that a fragment only declares. It may call each that the
  * fragment must emit even if unused, so those count as kernels. */
 static void open_to_other_units(DeviceCode *code, ListingSymbols *symbols) {
+    const char **fingerprints = fingerprints_take(symbols);
     for (size_t i = 0; i < symbols->list.count; i++) {
         ListingSymbol *symbol = &symbols->list.items[i];
+        if (symbol->is_function && !symbol->definition && symbol->last_user)
+            *LIST_ADD(code->definitions) =
+                arena_format(LISTING_WANTED "%s", symbols->names.keys.items[i]);
         symbol->is_builtin |= symbol->is_function && !symbol->definition;
         if (!symbol->is_function || !symbol->definition)
             continue;
         symbol->is_kernel |= !strstr(
             arena_copy(symbol->definition, strcspn(symbol->definition, "{")), "nv_linkonce_odr");
-        *LIST_ADD(code->definitions) =
-            arena_format("%s%s", symbols->names.keys.items[i], listing_place(symbol->marker));
+        *LIST_ADD(code->definitions) = arena_format("%s %s%s", symbols->names.keys.items[i],
+                                                    fingerprints[i], listing_place(symbol->marker));
     }
 }
 

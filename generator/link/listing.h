@@ -5,11 +5,15 @@
 
 #include "base/map.h"
 
+#define LISTING_WANTED "?"
+
 /* What a unit's listings hold. Empty when zeroed. */
 typedef struct {
     Map kernels, variables; /* by their symbols */
     bool is_fragment;       /* other units define what it only declares */
-    Strings definitions;    /* of a fragment: each function's symbol, and then its place */
+    /* Of a fragment: each function's symbol, a space, its fingerprint and its place; or, if it is
+     * used and not defined, LISTING_WANTED and its symbol. */
+    Strings definitions;
 } DeviceCode;
 
 /* Adds one architecture's listing. Returns why its kernels must stay in one program, or NULL. */

@@ -1,5 +1,7 @@
 """Linked axes: parts that look alike and are not, which would link into a wrong kernel."""
 
+import re
+
 import pytest
 
 from support import needs_nvcc, write
@@ -62,3 +64,63 @@ def test_a_choice_between_like_things_tells_a_value_apart(instgen, tmp_path, cho
 
 def test_the_same_things_with_no_choice_link(instgen, tmp_path):
     generate_members(instgen, tmp_path, " ".join(" ".join(choice) for choice in CHOICES.values()), 0)
+
+
+FREE = """\
+__device__ float first(float), second(float);
+template <int N> __global__ void take(float *x) { *x = first(x[0]) + second(x[1]); }
+"""
+CALLER = '#define FACTOR @%s@\n#include "%s"\n__device__ float %s(float x) { return times(x); }'
+TIMES = "inline __device__ float times(float x) { return x * %s; }\n"
+
+
+def generate_free(instgen, folder, files, headers, status, factors=(2, 3)):
+    axes = [{"name": axis, "values": [factor], "link": {"define": CALLER % (axis, header, axis.lower())}}
+            for axis, header, factor in zip(["First", "Second"], headers, factors)]
+    return generate(instgen, folder, {"demo.cuh": FREE, **files}, "take<1>", axes, status)
+
+
+NAMESAKES = {
+    "macro": {"times.cuh": TIMES % "FACTOR"},
+    "static-function": {"times.cuh": "static __device__ int factor() { return FACTOR; }\n" + TIMES % "factor()"},
+    "static-table": {"times.cuh": "static __device__ const int by[] = {1, FACTOR};\n" + TIMES % "by[int(x)]"},
+    "one-file-name": {"a/times.cuh": TIMES % 2, "b/times.cuh": TIMES % 3},
+}
+
+
+@pytest.mark.parametrize("files", NAMESAKES.values(), ids=NAMESAKES.keys())
+def test_an_inline_function_with_one_place_and_two_bodies_stops_the_build(instgen, tmp_path, files):
+    said = generate_free(instgen, tmp_path, files, [*files, *files], 2)
+    assert re.search(r"_Z5timesf is defined for First=2 \(times.cuh:\d\) and again for Second=3 \(times.cuh:\d\), "
+                     "and the linker would keep either; rename one, or make both static", said), said
+
+
+def test_an_inline_function_is_the_same_after_other_code_and_by_another_path(instgen, tmp_path):
+    files = {"a/before.cuh": """\
+__device__ int before(int n) { for (;; n++) if (n > 3) break; return n; }
+#include "../times.cuh"
+""", "times.cuh": """\
+#include <cassert>
+namespace { struct pair { float a, b; }; }
+static __device__ pair twice(float x) { return x > 9 ? twice(x / 2) : pair{x, x * FACTOR}; }
+inline __device__ float times(float x) {
+    assert(x > 0);
+    pair made = twice(x);
+    for (;; x++)
+        if ([&] { return x > made.b; }())
+            break;
+    return x;
+}
+"""}
+    assert "warning" not in generate_free(instgen, tmp_path, files, files, 0, factors=(2, 2))
+
+
+def test_a_definition_that_misses_a_default_gets_a_warning(instgen, tmp_path):
+    header = """\
+template <class T> __device__ T weigh(T x) { return x; }
+template <int N> __global__ void take(float *x) { *x = weigh(*x); }
+"""
+    axis = {"name": "Weight", "values": [2],
+            "link": {"define": "__device__ float weigh(float x) { return x * @Weight@; }"}}
+    assert ("warning: no row calls a function that this link of Weight defines; the kernel must call one that the "
+            "headers only declare\n") in generate(instgen, tmp_path, {"demo.cuh": header}, "take<1>", [axis], 0)
