@@ -6,6 +6,6 @@
 
 /* Per symbol that is defined: a digest of its code, and of the static functions and variables that
  * it uses. The names that nvcc makes up for each unit do not count. */
-const char **fingerprints_take(ListingSymbols *symbols);
+const char **fingerprints_take(ListingSymbols *symbols, const char *listing);
 
 #endif

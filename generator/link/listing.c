@@ -208,8 +208,8 @@ static const char *fault_of(const ListingSymbol *symbol, const char *name) {
 
 /* Another unit may supply each function that a fragment only declares. It may call each that the
  * fragment must emit even if unused, so those count as kernels. */
-static void open_to_other_units(DeviceCode *code, ListingSymbols *symbols) {
-    const char **fingerprints = fingerprints_take(symbols);
+static void open_to_other_units(DeviceCode *code, ListingSymbols *symbols, const char *text) {
+    const char **fingerprints = fingerprints_take(symbols, text);
     for (size_t i = 0; i < symbols->list.count; i++) {
         ListingSymbol *symbol = &symbols->list.items[i];
         if (symbol->is_function && !symbol->definition && symbol->last_user)
@@ -232,7 +232,7 @@ const char *listing_read(DeviceCode *code, const char *text) {
     for (const char *at = text; !fault && listing_next_item(&at, &listing.item); listing.start = at)
         fault = read_item(&listing);
     if (code->is_fragment)
-        open_to_other_units(code, symbols);
+        open_to_other_units(code, symbols, text);
     listing_symbols_reach(symbols);
     for (size_t i = 0; !fault && i < symbols->list.count; i++)
         if (symbols->list.items[i].is_reached)

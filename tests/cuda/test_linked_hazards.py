@@ -72,6 +72,7 @@ template <int N> __global__ void take(float *x) { *x = first(x[0]) + second(x[1]
 """
 CALLER = '#define FACTOR @%s@\n#include "%s"\n__device__ float %s(float x) { return times(x); }'
 TIMES = "inline __device__ float times(float x) { return x * %s; }\n"
+COPIER = "static __device__ float times(%s x) { %s p = &x; return copy(x, p); }\n"
 
 
 def generate_free(instgen, folder, files, headers, status, factors=(2, 3)):
@@ -84,6 +85,8 @@ NAMESAKES = {
     "macro": {"times.cuh": TIMES % "FACTOR"},
     "static-function": {"times.cuh": "static __device__ int factor() { return FACTOR; }\n" + TIMES % "factor()"},
     "static-table": {"times.cuh": "static __device__ const int by[] = {1, FACTOR};\n" + TIMES % "by[int(x)]"},
+    "type": {"times.cuh": "#if FACTOR == 2\ntypedef int whole;\n#else\ntypedef short whole;\n#endif\n"
+             + TIMES % "whole(x)"},
     "one-file-name": {"a/times.cuh": TIMES % 2, "b/times.cuh": TIMES % 3},
 }
 
@@ -97,7 +100,7 @@ def test_an_inline_function_with_one_place_and_two_bodies_stops_the_build(instge
 
 def test_an_inline_function_is_the_same_after_other_code_and_by_another_path(instgen, tmp_path):
     files = {"a/before.cuh": """\
-__device__ int before(int n) { for (;; n++) if (n > 3) break; return n; }
+__device__ int before(int n) { for (;; n++) if (n > 3) break; return __PRETTY_FUNCTION__[n]; }
 #include "../times.cuh"
 """, "times.cuh": """\
 #include <cassert>
@@ -109,10 +112,18 @@ inline __device__ float times(float x) {
     for (;; x++)
         if ([&] { return x > made.b; }())
             break;
-    return x;
+    return __PRETTY_FUNCTION__[int(x)];
 }
 """}
     assert "warning" not in generate_free(instgen, tmp_path, files, files, 0, factors=(2, 2))
+
+
+def test_an_instance_is_the_same_through_any_typedef(instgen, tmp_path):
+    files = {"a/named.cuh": "namespace { using real = float; using place = const real *; }\n"
+             + COPIER % ("real", "place"),
+             "plain.cuh": COPIER % ("float", "const float *")}
+    header = FREE + "template <class T, class P> __device__ T copy(T x, P p) { const P q = p; T y = x; return y + *q; }"
+    generate_free(instgen, tmp_path, {**files, "demo.cuh": header}, files, 0)
 
 
 def test_a_definition_that_misses_a_default_gets_a_warning(instgen, tmp_path):
