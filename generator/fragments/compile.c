@@ -6,6 +6,8 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "formats/deferred_unit.h"
+#include "fragments/headers.h"
+#include "fragments/signatures.h"
 #include "link/listing.h"
 #include "link/to_ir.h"
 #include "probe/build_flags.h"
@@ -13,11 +15,11 @@
 #include "runtime/link/fatbin.h"
 #include "toolchain/toolkit.h"
 
+#define FORWARD_UNKNOWN "-forward-unknown-to-host-compiler"
 #define LARGEST_FILE ((size_t)2 << 30)
-#define DIGEST_LENGTH 32
 
-/* One run of nvcc. Its result is a line for each header that it read, with a digest before the
- * path; a NUL; a line for each function that it defines; a NUL; and the stored fragment. After a
+/* One run of nvcc. Its result is the record of its headers; a NUL; the lines of its functions and
+ * signatures; a NUL; and the stored fragment. After a
  * failure it is a NUL and a message. */
 typedef struct {
     const Fragment *fragment;
@@ -30,19 +32,8 @@ typedef struct {
 typedef struct {
     const FragmentTools *tools;
     LIST(Job *) open;
-    Map paths; /* of headers */
-    Strings digests;
+    HeaderDigests headers;
 } Compiler;
-
-static const char *digest_of(Compiler *compiler, const char *path) {
-    size_t number = map_intern(&compiler->paths, path);
-    Buffer text = {0};
-    if (number == compiler->digests.count) {
-        file_read(path, LARGEST_FILE, &text);
-        *LIST_ADD(compiler->digests) = hash_hex(buffer_text(&text), text.length);
-    }
-    return compiler->digests.items[number];
-}
 
 static Map ir_names_of(const Fragment *fragment) {
     Archs archs = session_architectures(fragment->context);
@@ -81,16 +72,18 @@ static Job prepare(const FragmentTools *tools, const Fragment *fragment, const c
             "--only true",
             flag->kind->name);
     *LIST_ADD(job.command) = toolkit_nvcc(tools->toolkit);
-    *LIST_ADD(job.command) = "-forward-unknown-to-host-compiler";
+    *LIST_ADD(job.command) = FORWARD_UNKNOWN;
     if (tools->probe->compiler && !flags_value(job.flags, "-ccbin"))
         *LIST_ADD(job.command) = arena_format("-ccbin=%s", tools->probe->compiler);
     if (tools->probe->standard && !flags_value(job.flags, "-std"))
         *LIST_ADD(job.command) = arena_format(
             "-std=c++%s", strrchr(arena_format("+%s", tools->probe->standard), '+') + 1);
     text_append(&job.command, to_ir_flags(ir_names_of(fragment).keys, false));
-    text_append(&job.command,
-                flags_words(flags_without(
-                    job.flags, FLAG_SETS_ARCHITECTURE | FLAG_NEEDS_DEVICE_LINK | FLAG_SETS_PHASE)));
+    Flags passed =
+        flags_without(job.flags, FLAG_SETS_ARCHITECTURE | FLAG_NEEDS_DEVICE_LINK | FLAG_SETS_PHASE);
+    for (size_t i = 0; i < passed.count; i++) /* so that CMake's configure and build have one key */
+        if (!text_equal(passed.items[i].kind->name, FORWARD_UNKNOWN))
+            text_append(&job.command, passed.items[i].words);
     bool skips_runtime = !flags_find(job.flags, FLAG_FORCES_INCLUDE);
     if (skips_runtime)
         *LIST_ADD(job.command) = "-D__CUDA_RUNTIME_H__";
@@ -103,26 +96,11 @@ static Job prepare(const FragmentTools *tools, const Fragment *fragment, const c
     text_append(&job.command, text_split(names, " "));
     if (tools->major >= 13 && !flags_value(job.flags, "-frandom-seed"))
         *LIST_ADD(job.command) = "-frandom-seed=" FRAGMENT_FILE;
-    job.key = arena_format("fragment %s\n%s%s\n%s\n%s\n%s", INSTGEN_VERSION, version,
+    job.key = arena_format("fragment %s\n%s%s\n%s\n%s\n%s\n%s", INSTGEN_VERSION, version,
                            text_join(arch_spellings(fragment->context->architectures), " "),
-                           fragment->label, text_join(job.command, "\n"), job.source);
+                           text_join(fragment_headers_folders(job.flags), ":"), fragment->label,
+                           text_join(job.command, "\n"), job.source);
     return job;
-}
-
-/* The files that the line markers of preprocessed text name. */
-static void add_headers(Map *headers, const char *text, const char *folder) {
-    Map seen = {0};
-    Buffer path = {0};
-    for (const char *line = text; (line = strstr(line, "\n# ")); line++) {
-        const char *c = line + 3 + strspn(line + 3, "0123456789 ");
-        buffer_clear(&path);
-        for (bool is_name = *c++ == '"'; is_name && *c && *c != '"' && *c != '\n'; c++)
-            buffer_add_char(&path, *(c += *c == '\\' && c[1]));
-        if (!path.length || !map_add(&seen, path.text) || text_starts_with(path.text, folder) ||
-            os_stat(path.text).kind != OS_FILE)
-            continue;
-        map_add(headers, file_join(file_resolve("."), path.text));
-    }
 }
 
 /* What a run of nvcc leaves. */
@@ -143,7 +121,7 @@ static void read_kept(const char *folder, Kept *kept) {
         if (is_listing)
             *LIST_ADD(kept->listings) = buffer_text(&text);
         else
-            add_headers(&kept->headers, buffer_text(&text), folder);
+            fragment_headers_add(&kept->headers, buffer_text(&text), folder);
     }
 }
 
@@ -188,24 +166,6 @@ const char *compile_listings(const FragmentTools *tools, const Fragment *fragmen
     return fault;
 }
 
-/* The headers may instantiate kernels of their own. NULL unless just one can be the skeleton's. */
-static const char *skeleton_symbol(const Fragment *fragment, Strings kernels) {
-    const char *name = arena_copy(fragment->kernel, strcspn(fragment->kernel, "<"));
-    name = text_trim(strrchr(name, ':') ? strrchr(name, ':') + 1 : name);
-    const char *mangled = arena_format("%zu%s", strlen(name), name), *found = NULL;
-    bool has_proxy = strstr(fragment->kernel, "::proxy<") != NULL;
-    for (size_t i = 0; i < kernels.count; i++) {
-        const char *symbol = kernels.items[i];
-        if (kernels.count > 1 && !text_equal(symbol, name) &&
-            (!strstr(symbol, mangled) || (has_proxy && !strstr(symbol, "instgen_"))))
-            continue;
-        if (found)
-            return NULL;
-        found = symbol;
-    }
-    return found;
-}
-
 /* False if some architecture has no IR. */
 static bool set_images(instgen_unit *unit, const Fragment *fragment, FatbinEntries entries) {
     Archs archs = session_architectures(fragment->context);
@@ -243,9 +203,13 @@ static const char *compile_job(Compiler *compiler, const Job *job, Buffer *resul
     if (fault)
         return arena_format("cannot be linked row by row: %s", fault);
     instgen_deferred kernel = {0};
-    if (!fragment->link &&
-        !(kernel.name = kernel.symbol = skeleton_symbol(fragment, code.kernels.keys)))
-        return "must have one kernel of its name, so the headers must instantiate no other";
+    if (!fragment->link) {
+        if (code.entries.keys.count != 1 ||
+            map_find(&code.kernels, *code.entries.keys.items) == NOT_FOUND)
+            return "does not name one kernel that it defines, the same for each architecture; a "
+                   "kernel that is only declared, or is an extern template, cannot be linked";
+        kernel.name = kernel.symbol = *code.entries.keys.items;
+    }
     Flags flags = fragment->link ? flags_parse(DRIVER_NVCC, fragment->link->flags) : job->flags;
     Strings options = flags_for(READER_NVJITLINK, flags), own = {0};
     for (size_t i = 0; i < options.count; i++) /* the skeleton decides all the others */
@@ -259,9 +223,10 @@ static const char *compile_job(Compiler *compiler, const Job *job, Buffer *resul
                          .kernels = &kernel};
     if (!set_images(&unit, fragment, fatbin_entries(kept.fatbin)))
         return "has no LTO-IR for one of its architectures";
-    Strings headers = kept.headers.keys;
-    for (size_t i = 0; i < headers.count; i++)
-        buffer_format(result, "%s%s\n", digest_of(compiler, headers.items[i]), headers.items[i]);
+    for (size_t i = 0; i < kept.listings.count; i++)
+        text_append(&code.definitions, signatures_read(kept.listings.items[i]));
+    buffer_add(result, fragment_headers_record(&compiler->headers, kept.headers.keys, job->source,
+                                               job->flags));
     buffer_format(result, "%c%s%c", '\0', text_join(code.definitions, "\n"), '\0');
     Buffer stored = deferred_unit_write(&unit);
     buffer_add_bytes(result, stored.text, stored.length);
@@ -287,11 +252,7 @@ static void keep_result(void *context, size_t task, const Buffer *result) {
 static bool take_from_cache(Compiler *compiler, Job *job) {
     size_t size = 0;
     char *bytes = instgen_cache_get(&compiler->tools->cache, job->key, &size);
-    Strings lines = text_split(bytes ? bytes : "", "\n");
-    bool is_current = lines.count > 0;
-    for (size_t i = 0; is_current && i < lines.count; i++)
-        is_current =
-            text_starts_with(lines.items[i], digest_of(compiler, lines.items[i] + DIGEST_LENGTH));
+    bool is_current = bytes && fragment_headers_are_current(&compiler->headers, bytes);
     if (is_current)
         buffer_add_bytes(&job->result, bytes, size);
     free(bytes);
@@ -305,15 +266,13 @@ static CompiledFragment finish(const FragmentTools *tools, const Job *job) {
         diag_fatal(link ? link->at : tools->spec->instance.at, "%s%s %s",
                    link ? "the fragment of " : "", job->fragment->label,
                    job->result.length ? headers + 1 : "could not be compiled");
-    Strings lines = text_split(headers, "\n");
     const char *inputs = arena_format("%s\n%s", job->key, headers);
-    CompiledFragment compiled = {.digest = hash_hex(inputs, strlen(inputs))};
-    for (size_t i = 0; i < lines.count; i++) {
-        *LIST_ADD(compiled.headers) = lines.items[i] + DIGEST_LENGTH;
-        map_add(tools->probe->inputs, lines.items[i] + DIGEST_LENGTH);
-    }
+    CompiledFragment compiled = {.digest = hash_hex(inputs, strlen(inputs)),
+                                 .headers = fragment_headers_paths(headers)};
+    for (size_t i = 0; i < compiled.headers.count; i++)
+        map_add(tools->probe->inputs, compiled.headers.items[i]);
     const char *functions = headers + strlen(headers) + 1;
-    lines = text_split(functions, "\n");
+    Strings lines = text_split(functions, "\n");
     for (size_t i = 0; i < lines.count; i++) {
         size_t length = strcspn(lines.items[i], " ");
         if (map_add(&compiled.functions, arena_copy(lines.items[i], length)))

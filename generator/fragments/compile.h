@@ -21,9 +21,9 @@ typedef struct {
 typedef struct {
     Buffer stored;      /* as a deferred unit is */
     const char *digest; /* of its text, its command and its headers */
-    Strings headers;    /* that it read */
-    Map functions;      /* the first word of each of DeviceCode's definitions */
-    Strings places;     /* per function: the rest, which ends in " (file:line)" */
+    Strings headers;    /* that it read, or would have read first */
+    Map functions;  /* the first word of each of DeviceCode's definitions, and of each signature */
+    Strings places; /* per function: the rest, which ends in " (file:line)" */
 } CompiledFragment;
 
 /* Compiles each fragment. One that does not compile, or that cannot safely be

@@ -2,13 +2,12 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "base/tokens.h"
+#include "fragments/headers.h"
+#include "fragments/signatures.h"
+#include "fragments/type_tests.h"
 #include "link/listing.h"
-#include "spec/row.h"
-#include "toolchain/toolkit.h"
-
-/* A template's name that is followed by arguments which tell types apart. */
-#define TYPE_TESTS " is_same is_same_v same_as is_base_of is_base_of_v derived_from "
+#include "link/listing_tokens.h"
+#include "spec/links.h"
 
 static const char *place_of(const CompiledFragment *compiled, size_t function) {
     const char *place = strstr(compiled->places.items[function], " (");
@@ -22,14 +21,81 @@ static void check_namesakes(const Spec *spec, const Fragments *fragments,
     const CompiledFragment *a = &compiled[pair[0]], *b = &compiled[pair[1]];
     for (size_t i = 0; i < b->functions.keys.count; i++) {
         size_t twin = map_find(&a->functions, b->functions.keys.items[i]);
-        if (twin == NOT_FOUND || (text_equal(a->places.items[twin], b->places.items[i]) &&
-                                  !text_starts_with(place_of(b, i), " (" FRAGMENT_FILE ":")))
+        if (twin == NOT_FOUND || text_starts_with(b->functions.keys.items[i], SIGNATURE_MARK) ||
+            (text_equal(a->places.items[twin], b->places.items[i]) &&
+             !text_starts_with(place_of(b, i), " (" FRAGMENT_FILE ":")))
             continue;
         diag_fatal(spec->links.items->at,
                    "%s is defined for %s%s and again for %s%s, and the linker would keep either; "
                    "rename one, or make both static",
                    b->functions.keys.items[i], fragments->list.items[pair[0]].label,
                    place_of(a, twin), fragments->list.items[pair[1]].label, place_of(b, i));
+    }
+}
+
+static void check_signatures(const Spec *spec, const Fragments *fragments,
+                             const CompiledFragment *compiled, const uint32_t pair[2]) {
+    const CompiledFragment *a = &compiled[pair[0]], *b = &compiled[pair[1]];
+    for (size_t i = 0; i < b->functions.keys.count; i++) {
+        const char *name = b->functions.keys.items[i], *digest = b->places.items[i];
+        size_t twin = map_find(&a->functions, name);
+        if (twin == NOT_FOUND || !text_starts_with(name, SIGNATURE_MARK) ||
+            !strncmp(a->places.items[twin], digest, 1 + strcspn(digest + 1, " ")))
+            continue;
+        Strings words = text_split(name + strlen(SIGNATURE_MARK), ":");
+        diag_fatal(spec->links.items->at,
+                   "%s has another %s for %s%s than for %s%s, which the linker would not notice; "
+                   "declare it in a header that both include",
+                   words.items[words.count - 1], words.count > 1 ? "layout" : "type",
+                   fragments->list.items[pair[0]].label, place_of(a, twin),
+                   fragments->list.items[pair[1]].label, place_of(b, i));
+    }
+}
+
+/* The functions that some fragment calls and does not define. */
+static Map wanted_functions(const Fragments *fragments, const CompiledFragment *compiled) {
+    Map wanted = {0};
+    for (size_t i = 0; i < fragments->list.count; i++)
+        for (size_t f = 0; f < compiled[i].functions.keys.count; f++)
+            if (text_starts_with(compiled[i].functions.keys.items[f], LISTING_WANTED))
+                map_add(&wanted, compiled[i].functions.keys.items[f] + strlen(LISTING_WANTED));
+    return wanted;
+}
+
+static bool can_meet_users(const Spec *spec, const Fragments *fragments, const Link *link) {
+    for (uint32_t a = 0; link && fragments->user_texts.keys.count && a < spec->axis_count; a++)
+        if (a != link->axis && links_take_user_values(spec, a))
+            return true;
+    return false;
+}
+
+/* A user's source is compiled after the spec's headers, so it cannot redefine what they have. But
+ * nothing could tell that a function of its own has the symbol of a fragment's helper. */
+static void check_helpers(const FragmentTools *tools, const Fragments *fragments,
+                          const CompiledFragment *compiled, const Map *wanted, const Map *headers) {
+    for (size_t i = 0; i < fragments->list.count; i++) {
+        const Fragment *fragment = &fragments->list.items[i];
+        if (!can_meet_users(tools->spec, fragments, fragment->link))
+            continue;
+        Map own = {0}; /* the files that only this fragment has, as places start */
+        map_add(&own, " (" FRAGMENT_FILE);
+        for (const char **path = compiled[i].headers.items;
+             path < compiled[i].headers.items + compiled[i].headers.count; path++)
+            if (map_find(headers, *path) == NOT_FOUND &&
+                !fragment_header_is_installed(tools->toolkit, *path) && file_exists(*path))
+                map_add(&own, arena_format(" (%s", file_name(*path)));
+        for (size_t f = 0; f < compiled[i].functions.keys.count; f++) {
+            const char *name = compiled[i].functions.keys.items[f],
+                       *place = place_of(&compiled[i], f);
+            if (text_starts_with_any(name, SIGNATURE_MARK " _ZZ") || listing_has_module_id(name) ||
+                map_find(wanted, name) != NOT_FOUND ||
+                map_find(&own, arena_copy(place, strcspn(place, ":"))) == NOT_FOUND)
+                continue;
+            diag_fatal(fragment->link->at,
+                       "%s%s of %s could take the place of a function in a user's source; make it "
+                       "static, or move it to the spec's headers",
+                       name, place, fragment->label);
+        }
     }
 }
 
@@ -42,12 +108,7 @@ static bool defines_one_of(const CompiledFragment *compiled, const Map *wanted) 
 
 /* If the headers have a default for a function, a definition that misses it still links. */
 static void check_calls(const Spec *spec, const Fragments *fragments,
-                        const CompiledFragment *compiled) {
-    Map wanted = {0};
-    for (size_t i = 0; i < fragments->list.count; i++)
-        for (size_t f = 0; f < compiled[i].functions.keys.count; f++)
-            if (text_starts_with(compiled[i].functions.keys.items[f], LISTING_WANTED))
-                map_add(&wanted, compiled[i].functions.keys.items[f] + strlen(LISTING_WANTED));
+                        const CompiledFragment *compiled, const Map *wanted) {
     for (const Link *link = spec->links.items; link < spec->links.items + spec->links.count;
          link++) {
         bool has_functions = false, is_called = false;
@@ -55,7 +116,7 @@ static void check_calls(const Spec *spec, const Fragments *fragments,
             if (fragments->list.items[i].link != link)
                 continue;
             has_functions |= compiled[i].functions.keys.count > 0;
-            is_called = is_called || defines_one_of(&compiled[i], &wanted);
+            is_called = is_called || defines_one_of(&compiled[i], wanted);
         }
         if (has_functions && !is_called)
             diag_warn(link->at,
@@ -65,69 +126,23 @@ static void check_calls(const Spec *spec, const Fragments *fragments,
     }
 }
 
-/* The last names of the values of the axes that link members: l2, of ivf::l2<float>. */
-static Map linked_names(const Spec *spec) {
-    Map names = {0};
-    for (size_t i = 0; i < spec->links.count; i++) {
-        const Variable *values = spec->axes[spec->links.items[i].axis].self;
-        for (uint32_t c = 0; spec->links.items[i].members.count && c < values->cell_count; c++) {
-            const char *spelling = variable_spelling(values, c);
-            Strings words = text_split(arena_copy(spelling, strcspn(spelling, "<")), ": ");
-            map_add(&names, words.count ? words.items[words.count - 1] : spelling);
-        }
-    }
-    return names;
-}
-
-/* The first of `names` among the arguments of a type test or of a specialization; or NULL. */
-static const char *find_type_test(const char *text, const Map *names, Buffer *word) {
-    int depth = 0;         /* of angle brackets, within such arguments */
-    bool is_armed = false; /* the next '<' opens them */
-    int class_words = 0;   /* 2 at `struct`, 1 at the name after it */
-    for (const char *at = text; tokens_skip_blanks(&at), *at;) {
-        const char *start = at;
-        if (!tokens_skip(&at) || at == start)
-            at = start + 1;
-        buffer_clear(word);
-        buffer_add_bytes(word, start, (size_t)(at - start));
-        if (depth && map_find(names, word->text) != NOT_FOUND)
-            return start;
-        depth += (*start == '<' && (depth || is_armed)) - (*start == '>' && depth);
-        depth = strchr(";{}", *start) ? 0 : depth;
-        class_words = text_is_among(word->text, " struct class ") ? 2 : class_words - !!class_words;
-        is_armed = class_words == 1 || text_is_among(word->text, TYPE_TESTS);
-    }
-    return NULL;
-}
-
-/* A skeleton sees a proxy in place of the value, so a test for the value's type is always false. */
-static void check_type_tests(const FragmentTools *tools, const Map *names, const char *header) {
-    Buffer text = {0}, word = {0};
-    if (!names->keys.count || toolkit_header_name(tools->toolkit, header) ||
-        text_starts_with(header, "/usr/") || file_read(header, MAX_SPEC_BYTES, &text))
-        return;
-    const char *found = find_type_test(buffer_text(&text), names, &word);
-    size_t line = 1;
-    for (const char *c = buffer_text(&text); found && c < found; c++)
-        line += *c == '\n';
-    if (found)
-        diag_fatal(tools->spec->links.items->at,
-                   "%s:%zu tells %s from other types, but a kernel sees only the linked members of "
-                   "such a value; make the difference a member, or do not link the axis",
-                   header, line, word.text);
-}
-
 void hazards_check(const FragmentTools *tools, const Fragments *fragments,
                    const CompiledFragment *compiled) {
-    Map names = linked_names(tools->spec), headers = {0}, pairs = {0};
+    Map headers = {0}; /* of the skeletons */
     for (size_t i = 0; i < fragments->list.count; i++)
         for (size_t h = 0; !fragments->list.items[i].link && h < compiled[i].headers.count; h++)
-            if (map_add(&headers, compiled[i].headers.items[h]))
-                check_type_tests(tools, &names, compiled[i].headers.items[h]);
+            map_add(&headers, compiled[i].headers.items[h]);
+    type_tests_check(tools, headers.keys);
+    Map pairs = {0};
     const uint32_t *parts = fragments->parts.items;
     for (size_t i = 0; i < fragments->parts.count; i++)
         for (size_t j = i + 1; parts[i] != NONE && j % fragments->width; j++)
-            if (parts[j] != NONE && map_add(&pairs, arena_format("%u %u", parts[i], parts[j])))
-                check_namesakes(tools->spec, fragments, compiled, (uint32_t[]){parts[i], parts[j]});
-    check_calls(tools->spec, fragments, compiled);
+            if (parts[j] != NONE && map_add(&pairs, arena_format("%u %u", parts[i], parts[j]))) {
+                const uint32_t pair[] = {parts[i], parts[j]};
+                check_namesakes(tools->spec, fragments, compiled, pair);
+                check_signatures(tools->spec, fragments, compiled, pair);
+            }
+    Map wanted = wanted_functions(fragments, compiled);
+    check_helpers(tools, fragments, compiled, &wanted, &headers);
+    check_calls(tools->spec, fragments, compiled, &wanted);
 }

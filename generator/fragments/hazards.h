@@ -4,7 +4,7 @@
 
 #include "fragments/compile.h"
 
-/* Each hazard is fatal. */
+/* Each hazard is fatal, but for a link that nothing calls. */
 void hazards_check(const FragmentTools *tools, const Fragments *fragments,
                    const CompiledFragment *compiled);
 

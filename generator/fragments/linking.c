@@ -52,7 +52,7 @@ static void set_orders(const Plan *plan, const Fragments *fragments, bool has_us
         Buffer parts = {0};
         for (size_t i = row * fragments->width; i < (row + 1) * fragments->width; i++)
             buffer_format(&parts, "%u %u ", fragments->parts.items[i] + 1,
-                          has_users ? fragments->user_parts.items[i] + 1 : 0);
+                          fragments->user_parts.items[i] + 1);
         ptrdiff_t place = instance - plan->instances.items;
         numbers[place] = (uint32_t)row;
         *LIST_ADD(bundle->orders) = (instgen_order){has_users ? of_instance[place].recipe : 0,

@@ -88,8 +88,6 @@ static Strings tests_of(const Fragments *fragments, size_t row) {
 
 void twins_check(const FragmentTools *tools, const Fragments *fragments,
                  const CompiledFragment *compiled) {
-    if (tools->spec->kind != KIND_KERNEL) /* a text may not be able to stand twice in a unit */
-        return;
     Checker checker = {.tools = tools};
     const bool *chosen = fragments_sample(fragments, tests_of);
     Map keys = {0};

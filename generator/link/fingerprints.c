@@ -12,10 +12,6 @@ typedef struct {
     Strings meanings; /* per typedef */
 } Taker;
 
-static bool has_module_id(const char *name) {
-    return strstr(name, "_INTERNAL") || strstr(name, "_GLOBAL__N_") || strstr(name, "__nv_static_");
-}
-
 /* Whether a token is a piece of a string that is not inline PTX. */
 static bool is_plain_string(const Item *item, size_t index) {
     size_t before = index;
@@ -37,7 +33,8 @@ static void add_token(Taker *taker, const Item *item, size_t index, Buffer *code
         return; /* __FILE__ and __PRETTY_FUNCTION__ may differ between units */
     if (alias < taker->meanings.count) {
         buffer_add(code, taker->meanings.items[alias]);
-    } else if (has_module_id(text) || (used != NOT_FOUND && text_starts_with(text, "__T"))) {
+    } else if (listing_has_module_id(text) ||
+               (used != NOT_FOUND && text_starts_with(text, "__T"))) {
         buffer_add(code, used == NOT_FOUND ? "" : take(taker, used));
     } else if (used == NOT_FOUND && text_starts_with(text, "__")) {
         for (; *text; text++) /* nvcc numbers its temporaries, labels and local variables */

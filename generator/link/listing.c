@@ -210,6 +210,13 @@ static const char *fault_of(const ListingSymbol *symbol, const char *name) {
  * fragment must emit even if unused, so those count as kernels. */
 static void open_to_other_units(DeviceCode *code, ListingSymbols *symbols, const char *text) {
     const char **fingerprints = fingerprints_take(symbols, text);
+    size_t marker = map_find(&symbols->names, "instgen_skeleton");
+    if (marker != NOT_FOUND) { /* no row calls it */
+        ListingSymbol *symbol = &symbols->list.items[marker];
+        for (size_t i = 0; i < symbol->uses.count; i++)
+            map_add(&code->entries, symbols->names.keys.items[symbol->uses.items[i]]);
+        *symbol = (ListingSymbol){0};
+    }
     for (size_t i = 0; i < symbols->list.count; i++) {
         ListingSymbol *symbol = &symbols->list.items[i];
         if (symbol->is_function && !symbol->definition && symbol->last_user)

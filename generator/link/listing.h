@@ -11,6 +11,7 @@
 typedef struct {
     Map kernels, variables; /* by their symbols */
     bool is_fragment;       /* other units define what it only declares */
+    Map entries;            /* of a skeleton: what its function instgen_skeleton names */
     /* Of a fragment: each function's symbol, a space, its fingerprint and its place; or, if it is
      * used and not defined, LISTING_WANTED and its symbol. */
     Strings definitions;

@@ -109,6 +109,10 @@ bool listing_next_item(const char **at, Item *item) {
     return item->tokens.count > 0;
 }
 
+bool listing_has_module_id(const char *name) {
+    return strstr(name, "_INTERNAL") || strstr(name, "_GLOBAL__N_") || strstr(name, "__nv_static_");
+}
+
 const char *listing_place(const char *marker) {
     char *rest = NULL;
     long line = marker ? strtol(marker + 1, &rest, 10) : 0;

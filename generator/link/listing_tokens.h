@@ -37,6 +37,8 @@ bool listing_is_attribute(const Item *item, size_t index);
 /* The index of the name that the declaration at `first` declares: the last word before a parameter
  * list, a bound, a value or the end. SIZE_MAX if there is none. */
 size_t listing_declared_name(const Item *item, size_t first);
+/* Whether a name is of something static or in an unnamed namespace, and so of one unit only. */
+bool listing_has_module_id(const char *name);
 /* " (scan.cu:12)" for the line of the source that an item comes from; empty if that is not known.
  */
 const char *listing_place(const char *marker);

@@ -4,6 +4,7 @@
 #include "base/template.h"
 #include "base/text.h"
 #include "runtime/fragments/mark.h"
+#include "spec/expr.h"
 #include "spec/links.h"
 #include "spec/pattern.h"
 #include "spec/row.h"
@@ -12,6 +13,7 @@
 
 typedef struct {
     const Plan *plan;
+    bool has_users;
     Fragments fragments;
     Map texts;              /* in the order of the list */
     Map cells;              /* a part, a context, and the values that the part depends on */
@@ -62,7 +64,6 @@ static Spelling spell_with_proxies(const Spec *spec, const Row *row) {
         const char *proxy = proxy_of(spec, link, row);
         own.instance = fill_axis(spec, own.instance, link->axis, proxy);
         own.signature = fill_axis(spec, own.signature, link->axis, proxy);
-        own.entry = fill_axis(spec, own.entry, link->axis, proxy);
     }
     return instance_spell(&own, row_number(spec, row));
 }
@@ -107,15 +108,16 @@ TwinText fragments_spell_twins(const Spec *spec, uint32_t number) {
     return twins;
 }
 
-static Spelling spell_skeleton(const Spec *spec, const Row *row, Buffer *text) {
+static const char *spell_skeleton(const Spec *spec, const Row *row) {
+    Buffer text = {0};
     Spelling spelling = spell_with_proxies(spec, row);
-    fragments_spell_proxies(spec, text);
+    fragments_spell_proxies(spec, &text);
     Scope *scope = scope_new(NULL);
     scope_set_strings(scope, "aliases", spelling.aliases);
     scope_set(scope, "text", spec->kind == KIND_TEXT ? spelling.text : NULL);
     scope_set(scope, "address", spelling.address);
-    template_render(text, "fragment_skeleton.cu", scope);
-    return spelling;
+    template_render(&text, "fragment_skeleton.cu", scope);
+    return text.text;
 }
 
 /* A user's value can name the variables that the axis's own values have holes for, if the kernel
@@ -176,21 +178,19 @@ static const char *name_values(const Spec *spec, const Row *row, uint32_t axes) 
     return buffer_text(&text);
 }
 
+static const char *label_of(const Spec *spec, const Link *link, const Row *row) {
+    const char *values = name_values(spec, row, axes_of(spec, link));
+    if (link)
+        return *values ? values : spec->axes[link->axis].name;
+    return arena_format("the skeleton%s%s", *values ? " of " : "", values);
+}
+
 static uint32_t add_fragment(Splitter *splitter, const Instance *instance, const Link *link) {
     const Spec *spec = splitter->plan->spec;
     Row row = row_at(spec, instance->row);
-    const char *values = name_values(spec, &row, axes_of(spec, link));
-    Fragment fragment = {.context = splitter->plan->contexts.list.items[instance->context],
-                         .link = link};
-    if (link) {
-        fragment.label = *values ? values : spec->axes[link->axis].name;
-        fragment.text = spell_link(spec, link, &row, false);
-    } else {
-        Buffer text = {0};
-        fragment.label = arena_format("the skeleton%s%s", *values ? " of " : "", values);
-        fragment.kernel = spell_skeleton(spec, &row, &text).name;
-        fragment.text = text.text;
-    }
+    Fragment fragment = {label_of(spec, link, &row),
+                         link ? spell_link(spec, link, &row, false) : spell_skeleton(spec, &row),
+                         splitter->plan->contexts.list.items[instance->context], link};
     Fragments *fragments = &splitter->fragments;
     size_t number = map_intern(&splitter->texts,
                                arena_format("%u %td\n%s", instance->context,
@@ -216,8 +216,10 @@ static void add_part(Splitter *splitter, const Instance *instance, size_t part, 
     size_t cell = map_intern(&splitter->cells, key->text);
     if (cell == splitter->of_cell.count) {
         *LIST_ADD(splitter->of_cell) = is_there ? add_fragment(splitter, instance, link) : NONE;
+        /* The axis's first value stands in for a user's, but cannot say what that one needs. */
+        bool is_for_users = is_there || expr_axes(spec, link->when) >> link->axis & 1;
         *LIST_ADD(splitter->user_of_cell) =
-            link && links_take_user_values(spec, link->axis)
+            splitter->has_users && link && is_for_users && links_take_user_values(spec, link->axis)
                 ? (uint32_t)map_intern(&fragments->user_texts, spell_link(spec, link, &row, true))
                 : NONE;
     }
@@ -225,11 +227,11 @@ static void add_part(Splitter *splitter, const Instance *instance, size_t part, 
     *LIST_ADD(fragments->user_parts) = splitter->user_of_cell.items[cell];
 }
 
-Fragments fragments_split(const Plan *plan, bool with_built) {
-    Splitter splitter = {plan, .fragments.width = plan->spec->links.count + 1};
+Fragments fragments_split(const Plan *plan, bool has_users) {
+    Splitter splitter = {plan, has_users, .fragments.width = plan->spec->links.count + 1};
     Buffer key = {0};
     size_t count = plan->spec->links.count ? plan->instances.count : 0;
-    for (size_t i = 0; i < (with_built ? 2 * count : count); i++) {
+    for (size_t i = 0; i < (has_users ? 2 * count : count); i++) {
         const Instance *instance = &plan->instances.items[i < count ? i : i - count];
         if (plan->states[instance->row] != (i < count ? ROW_JIT : ROW_BUILT))
             continue;
@@ -265,11 +267,13 @@ const char *fragments_count(const Fragments *fragments) {
                         text_plural(fragments->list.count - fragments->skeleton_count, "fragment"));
 }
 
-Strings fragments_of_row(const Fragments *fragments, uint32_t row) {
-    Strings labels = {0};
+Strings fragments_of_row(const Spec *spec, const Fragments *fragments, uint32_t number) {
+    Row row = row_at(spec, number);
+    Map labels = {0};
     for (size_t i = 0; i < fragments->parts.count; i++)
-        if (fragments->rows.items[i / fragments->width]->row == row &&
+        if (fragments->rows.items[i / fragments->width]->row == number &&
             fragments->parts.items[i] != NONE)
-            *LIST_ADD(labels) = fragments->list.items[fragments->parts.items[i]].label;
-    return labels;
+            map_add(&labels,
+                    label_of(spec, fragments->list.items[fragments->parts.items[i]].link, &row));
+    return labels.keys;
 }

@@ -8,8 +8,7 @@ typedef struct {
     const char *label; /* for messages: "Metric=l2", or "the skeleton of Capacity=32" */
     const char *text;  /* what follows the headers */
     const Context *context;
-    const Link *link;   /* NULL for a skeleton */
-    const char *kernel; /* of a skeleton: how the spec spells it */
+    const Link *link; /* NULL for a skeleton */
 } Fragment;
 
 /* A row has a skeleton as its part 0, and a further part for each of the spec's links. */
@@ -30,9 +29,9 @@ typedef struct {
     const char *text;                  /* which follows the headers and the proxies */
 } TwinText;
 
-/* Those of the rows that are not built, and `with_built` then of the others. None for a spec with
- * no `link`. */
-Fragments fragments_split(const Plan *plan, bool with_built);
+/* Those of the rows that are not built, and if users may add values, then of the others. None for a
+ * spec with no `link`. */
+Fragments fragments_split(const Plan *plan, bool has_users);
 /* Appends the definitions of the proxies. */
 void fragments_spell_proxies(const Spec *spec, Buffer *text);
 TwinText fragments_spell_twins(const Spec *spec, uint32_t number);
@@ -41,6 +40,6 @@ bool *fragments_sample(const Fragments *fragments, Strings (*tests_of)(const Fra
 /* "2 skeletons and 11 fragments". */
 const char *fragments_count(const Fragments *fragments);
 /* The labels of the parts of a row; none if it is not linked. */
-Strings fragments_of_row(const Fragments *fragments, uint32_t row);
+Strings fragments_of_row(const Spec *spec, const Fragments *fragments, uint32_t number);
 
 #endif

@@ -88,4 +88,10 @@ void absent_headers_of_file(HeaderSearch *search, const char *path) {
     buffer_clear(&text);
     file_read(path, LARGEST_HEADER, &text);
     absent_headers_of_text(search, file_folder(path), buffer_text(&text));
+    /* An #include MACRO may have named this file, and the scan of the texts cannot see that. */
+    for (size_t i = 1; i < search->folders.count; i++) {
+        const char *prefix = file_join(search->folders.items[i], "");
+        if (text_starts_with(path, prefix))
+            look_up(search, NULL, arena_format("<%s>", path + strlen(prefix)), FIRST_MATCH);
+    }
 }

@@ -19,7 +19,7 @@ HeaderSearch absent_headers_search(Cache *cache, Flags flags);
 /* For every #include and __has_include in a text, whether or not an #if hides it. `folder` holds
  * the text's file, or is NULL. */
 void absent_headers_of_text(HeaderSearch *search, const char *folder, const char *text);
-/* As absent_headers_of_text, for a file. */
+/* As absent_headers_of_text, for a file that has been included. */
 void absent_headers_of_file(HeaderSearch *search, const char *path);
 
 #endif

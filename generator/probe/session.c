@@ -210,12 +210,6 @@ void session_depend(Session *session, const char *path) {
         return;
     cache_depend(session->cache, path);
     absent_headers_of_file(&session->search, path);
-    /* An #include MACRO may have named this file, and the scan of the texts cannot see that. */
-    for (size_t i = 0; i < session->search.folders.count; i++) {
-        const char *prefix = file_join(session->search.folders.items[i], "");
-        if (i && text_starts_with(path, prefix))
-            session_depend_on_text(session, arena_format("#include <%s>", path + strlen(prefix)));
-    }
 }
 
 void session_depend_on_text(Session *session, const char *text) {

@@ -71,7 +71,7 @@ static void print_row(const Plan *plan, uint32_t row) {
         printf("let       %s\n", text_join(list_lets(spec, instance->row, false), ", "));
     printf("instance  %s\n", instance_spell(spec, instance->row).name);
     Fragments fragments = fragments_split(plan, false);
-    Strings parts = fragments_of_row(&fragments, instance->row);
+    Strings parts = fragments_of_row(spec, &fragments, instance->row);
     if (parts.count)
         printf("links     %s\n", text_join(parts, " + "));
     if (instance->unit != NONE)

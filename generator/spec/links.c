@@ -28,13 +28,18 @@ static void read_members(Spec *spec, uint32_t a, const Node *list) {
         diag_fatal(list->at,
                    "only an axis of types has members to link; give %s a {\"define\": ...}",
                    axis->name);
+    if (spec->kind != KIND_KERNEL)
+        diag_fatal(list->at,
+                   "members can be linked only in a \"kernel\", which instgen can compare with "
+                   "the whole one; give %s a {\"define\": ...}",
+                   axis->name);
     Map members = {0};
     for (const Node *item = list->items; item < list->items + list->count; item++)
         if (!text_is_identifier(node_expect(item, NODE_STRING)->string) ||
             !map_add(&members, item->string))
             diag_fatal(item->at, "expected the name of a further static member function, saw '%s'",
                        item->string);
-    const Pattern *patterns[] = {&spec->instance, &spec->signature, &spec->entry};
+    const Pattern *patterns[] = {&spec->instance, &spec->signature};
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
         if (indirect_hole(spec, patterns[i], a))
             diag_fatal(patterns[i]->at,

@@ -2,5 +2,4 @@
 {{text}}
 {{/aliases}}
 {{text}}
-typedef void (*instgen_function)(void);
-extern "C" const instgen_function instgen_skeleton = reinterpret_cast<instgen_function>({{address}});
+extern "C" __device__ void instgen_skeleton() { (void)({{address}}); }

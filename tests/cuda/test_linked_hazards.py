@@ -1,22 +1,33 @@
 """Linked axes: parts that look alike and are not, which would link into a wrong kernel."""
 
 import re
+import struct
 
 import pytest
 
-from support import needs_nvcc, write
+import jit_program as jit
+from linked_cubins import linked_code
+from support import ROOT, needs_nvcc, run, write
 
 pytestmark = needs_nvcc
 
 
-def generate(instgen, folder, files, kernel, axes, status):
+def generate_spec(instgen, folder, files, members, *options, status=0):
     for name, text in files.items():
-        (folder / name).parent.mkdir(exist_ok=True)
         write(folder / name, text)
-    spec = write(folder / "demo.json",
-                 {"version": 1, "name": "demo", "include": ["demo.cuh"], "kernel": kernel, "axes": axes})
-    return instgen("generate", spec, "-o", folder / "out", "--arch", "90", "--no-clang",
-                   "--cache", folder / "cache", status=status).stderr
+    write(folder / "demo.json", {"version": 1, "name": "demo", **members})
+    return instgen("generate", "demo.json", "-o", "out", "--arch", "90", "--no-clang", "--cache", "cache",
+                   *options, cwd=folder, status=status).stderr
+
+
+def generate(instgen, folder, files, kernel, axes, status, *options):
+    return generate_spec(instgen, folder, files, {"include": ["demo.cuh"], "kernel": kernel, "axes": axes},
+                         *options, status=status)
+
+
+def factors(code):
+    """Which of the constants that the tests multiply by are in a kernel's machine code."""
+    return [factor for factor in (111, 222) if struct.pack("<f", factor) in code]
 
 
 MEMBERS = """\
@@ -135,3 +146,140 @@ template <int N> __global__ void take(float *x) { *x = weigh(*x); }
             "link": {"define": "__device__ float weigh(float x) { return x * @Weight@; }"}}
     assert ("warning: no row calls a function that this link of Weight defines; the kernel must call one that the "
             "headers only declare\n") in generate(instgen, tmp_path, {"demo.cuh": header}, "take<1>", [axis], 0)
+
+
+SCALED = """\
+struct value { static __device__ float get(float x) { return x * %d; } };
+template <class V> __global__ void take(float *x) { *x = V::get(*x); }
+"""
+VALUE = [{"name": "V", "types": ["value"], "link": ["get"]}]
+
+
+def test_checkouts_that_share_a_cache_keep_their_own_headers(instgen, tmp_path):
+    spec = write(tmp_path / "demo.json",
+                 {"version": 1, "name": "demo", "include": ["demo.cuh"], "kernel": "take<@V@>", "axes": VALUE})
+    for factor in (111, 222):
+        checkout = tmp_path / str(factor)
+        write(checkout / "include/demo.cuh", SCALED % factor)
+        instgen("generate", spec, "-o", "out", "--arch", "90", "--no-clang", "--cache", tmp_path / "cache",
+                "--target-flag=-Iinclude", cwd=checkout)
+        assert [factors(code) for _, code in linked_code(instgen, checkout)] == [[factor]]
+
+
+def test_a_header_that_appears_earlier_on_the_path_is_taken(instgen, tmp_path):
+    for name, factor in [("late", 111), ("early", 222)]:
+        generate(instgen, tmp_path, {f"{name}/demo.cuh": SCALED % factor}, "take<@V@>", VALUE, 0,
+                 "-I", "early", "-I", "late")
+    assert [factors(code) for _, code in linked_code(instgen, tmp_path)] == [[222]]
+
+
+def test_cmake_compiles_each_fragment_once(instgen_path, tmp_path):
+    write(tmp_path / "demo.cuh", SCALED % 111)
+    write(tmp_path / "demo.json",
+          {"version": 1, "name": "demo", "include": ["demo.cuh"], "kernel": "take<@V@>", "axes": VALUE})
+    write(tmp_path / "own.cu", "")
+    write(tmp_path / "CMakeLists.txt", f"""\
+cmake_minimum_required(VERSION 3.22)
+project(user LANGUAGES C CUDA)
+add_subdirectory("{ROOT}" instgen)
+add_library(user STATIC own.cu)
+target_include_directories(user PRIVATE include)
+target_compile_definitions(user PRIVATE OWN=1)
+instgen_add(user SPEC demo.json NO_CLANG)
+""")
+    run("cmake", "-S", tmp_path, "-B", tmp_path / "build", "-G", "Ninja", "-DCMAKE_BUILD_TYPE=Release",
+        f"-DINSTGEN_EXECUTABLE={instgen_path}", "-DCMAKE_CUDA_ARCHITECTURES=90")
+    [cache] = (tmp_path / "build").rglob("fragments")
+    configured = sorted(cache.iterdir())
+    run("cmake", "--build", tmp_path / "build")
+    assert sorted(cache.iterdir()) == configured != []
+
+
+def text_spec(text, entry, definition, *axes):
+    return {"text": text, "entry": entry,
+            "axes": [*axes, {"name": "F", "values": [1], "link": {"define": definition + " // @F@"}}]}
+
+
+def test_the_entry_decides_between_the_kernels_of_a_text(instgen, tmp_path):
+    text = "__device__ float f(float);\n" + "".join(
+        f"__global__ void by_{n}(float *x) {{ *x = f(*x) * {n}; }}\n" for n in (111, 222))
+    generate_spec(instgen, tmp_path, {}, text_spec(
+        text, "@Big@ ? &by_222 : &by_111", "__device__ float f(float x) { return x; }",
+        {"name": "Big", "values": [False, True]}))
+    assert {name.split()[0]: factors(code) for name, code in linked_code(instgen, tmp_path)} == {
+        "false": [111], "true": [222]}
+
+
+def test_another_instance_does_not_stand_in_for_an_extern_one(instgen, tmp_path):
+    header = FREE + "extern template __global__ void take<1>(float *);\ntemplate __global__ void take<2>(float *);"
+    said = generate_free(instgen, tmp_path, {"demo.cuh": header, "t.cuh": TIMES % 2}, ["t.cuh"] * 2, 2)
+    assert "the skeleton does not name one kernel that it defines" in said
+
+
+def test_a_text_cannot_link_members(instgen, tmp_path):
+    said = generate_spec(instgen, tmp_path, {}, {"text": "// @V@", "entry": "&take<@V@>", "axes": VALUE}, status=2)
+    assert 'members can be linked only in a "kernel"' in said
+
+
+CALLS = "%s\n__global__ void take(void *p, float *x) { *x = f(%s); }"
+PAIR = "struct inner { %s; }; struct pair { inner *in; }; __device__ float f(const pair &p)"
+DISAGREEMENTS = {
+    "result": ("__device__ float f(float);", "*x", "__device__ int f(float x) { return x; }",
+               "_Z1ff has another type"),
+    "c-linkage": ('extern "C" __device__ float f(float);', "*x",
+                  'extern "C" __device__ float f(int x) { return x; }', ": f has another type"),
+    "typedef": ("typedef float real; __device__ real f(float);", "*x",
+                "typedef double real; __device__ real f(float x) { return x; }", "_Z1ff has another type"),
+    "layout": (PAIR % "float a, b" + ";", "(((pair *)p)->in->b = 1, *(pair *)p)",
+               PAIR % "float b, a" + " { return p.in->a; }", "inner has another layout"),
+}
+
+
+@pytest.mark.parametrize("declared, argument, defined, message", DISAGREEMENTS.values(), ids=DISAGREEMENTS.keys())
+def test_fragments_that_share_no_header_must_agree(instgen, tmp_path, declared, argument, defined, message):
+    said = generate_spec(instgen, tmp_path, {}, text_spec(CALLS % (declared, argument), "&take", defined), status=2)
+    assert re.search(message + r" for the skeleton.* than for F=1.*, which the linker would not notice", said), said
+
+
+def test_fragments_may_spell_one_signature_in_two_ways(instgen, tmp_path):
+    generate_spec(instgen, tmp_path, {}, text_spec(
+        CALLS % ("struct opaque; typedef float real; __device__ real f(opaque *, const real *);", "(opaque *)p, x"),
+        "&take", "struct opaque { union { float a; int b; }; opaque *next; };\n"
+        "__noinline__ __device__ float f(opaque *const p, const float *__restrict__ x) { return p->a * *x; }"))
+
+
+def user_axes(first, helper):
+    return [{"name": "N", "values": [1, 2]},
+            {"name": "First", "values": ["fabsf"], "link": first},
+            {"name": "Second", "values": [2], "link": {
+                "define": helper + "__device__ float second(float x) { return times(x) * @Second@; }"}}]
+
+
+CALLED = "__device__ float first(float x) { return @First@(x) * %d; }"
+
+
+@pytest.mark.parametrize("helper", [TIMES % 2, (TIMES % 2).replace("inline", ""), '#include "times.cuh"\n'])
+def test_a_helper_that_a_users_source_could_meet_stops_the_build(instgen, tmp_path, helper):
+    spec = {"demo.cuh": FREE, "times.cuh": TIMES % 2}, "take<@N@>", user_axes({"define": CALLED % 1}, helper)
+    generate(instgen, tmp_path, *spec, 0)
+    said = generate(instgen, tmp_path, *spec, 2, "--jit")
+    assert re.search(r"_Z5timesf \(.*\) of Second=2 could take the place of a function in a user's source", said)
+
+
+def test_a_users_value_gets_the_fragments_of_its_row(instgen, tmp_path):
+    first = [{"define": CALLED % (111 * n), "when": f"N == {n}"} for n in (1, 2)]
+    generate(instgen, tmp_path, {"demo.cuh": FREE}, "take<@N@>", user_axes(first, "static " + TIMES % 2), 0, "--jit")
+    write(tmp_path / "main.c", """\
+#include "demo.h"
+int main(void) {
+    demo_key key = {.N = 2, .Second = 2};
+    instgen_entry entry;
+    return demo_define_First("inline __device__ float times(float x) { return x * x; }", "times", &key.First) ||
+           demo_find(&key, &entry);
+}
+""")
+    run("cc", "-D_GNU_SOURCE", "-Iout", "main.c", "out/demo_table.c", jit.SOURCES / "runtime.c", "-pthread", "-ldl",
+        cwd=tmp_path)
+    run(tmp_path / "a.out", env={"MOCK_GPUS": "90", "INSTGEN_JIT_CACHE": tmp_path / "kernels"})
+    assert [factors(path.read_bytes()) for path in (tmp_path / "kernels").iterdir()
+            if b"linked take<2>" in path.read_bytes()] == [[222]]
