@@ -10,8 +10,21 @@ function(_instgen_units_add_sources owner files)
     SKIP_UNITY_BUILD_INCLUSION ON SKIP_AUTOGEN ON SKIP_LINTING ON CXX_SCAN_FOR_MODULES OFF)
 endfunction()
 
+# Removes, with a warning, a property that the project gave to one of these generated files.
+function(_instgen_units_clear files property)
+  foreach(file IN LISTS files)
+    get_property(given SOURCE "${file}" TARGET_DIRECTORY ${target} PROPERTY ${property})
+    if(NOT "${given}" STREQUAL "")
+      message(WARNING "${title}: ${property} of ${file} is ignored (${given}), since rows can move "
+                      "between files. Set it on the target, or give the rows a 'flags' rule.")
+      set_property(SOURCE "${file}" TARGET_DIRECTORY ${target} PROPERTY ${property} "")
+    endif()
+  endforeach()
+endfunction()
+
 # Sets a list property of sources from a packed list.
 function(_instgen_units_set_list owner files property list)
+  _instgen_units_clear("${files}" ${property})
   _instgen_text_breaks_list(breaks "${list}")
   if(property STREQUAL "COMPILE_DEFINITIONS" AND list MATCHES "#|(^|;)[A-Za-z0-9_]+\\(")
     set(breaks TRUE) # CMake would drop it

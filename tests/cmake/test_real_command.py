@@ -179,6 +179,18 @@ def test_builds_with_different_rows_share_a_layout_in_peace(project):
     assert len(layouts) == 1
 
 
+@pytest.mark.parametrize("arguments", ["", "MEMORY 16G"])
+@pytest.mark.parametrize("setting, value", [("COMPILE_DEFINITIONS", "BIAS=50"), ("COMPILE_OPTIONS", "-DBIAS=50"),
+                                            ("INCLUDE_DIRECTORIES", "/usr/include")])
+def test_a_setting_of_one_unit_is_ignored_with_a_warning(project, setting, value, arguments):
+    body = APP + f"instgen_add(app SPEC demo.json UNITS 2 DEFINITIONS KEPT {arguments})\n"
+    assert "is ignored" not in project.configure(body)
+    said = project.configure(body + 'set_property(SOURCE "${CMAKE_BINARY_DIR}/app.instgen/demo/demo_u001.cpp" '
+                             f"PROPERTY {setting} {value})")
+    assert f"{setting} of" in said and f"demo_u001.cpp is ignored ({value})" in said
+    assert [project.ask(n) for n in (1, 2)] == [401, 402]
+
+
 def test_a_build_that_cannot_have_the_step_says_so(project):
     assert "the rows rest on an estimate" in project.configure(
         APP + "instgen_add(app SPEC demo.json UNITS 1)", "-DCMAKE_SUPPRESS_REGENERATION=ON")
