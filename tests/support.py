@@ -10,6 +10,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
+# Goes before a command that uses the GPU, to check its memory accesses where the toolkit can.
+SANITIZER = ["compute-sanitizer", "--error-exitcode=1"] if shutil.which("compute-sanitizer") else []
 
 
 def run(*command, status=0, env=None, timeout=600, **options):

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import jit_program as jit
-from support import ROOT, needs_gpu, needs_nvcc, run, write
+from support import ROOT, SANITIZER, needs_gpu, needs_nvcc, run, write
 
 pytestmark = [needs_gpu, needs_nvcc]
 
@@ -49,5 +49,4 @@ def test_every_row_runs(instgen_path, tmp_path, options, header):
     assert launch(INSTGEN_NVRTC="/nowhere") == "1:107 0:-6 0:-6 0:-6 " * 4 + "compiled 0\n"
     results = "1:107 3:207 3:307 3:407 " * 4
     assert launch() == results + "compiled 3\n"
-    checker = ["compute-sanitizer", "--error-exitcode=1"] if shutil.which("compute-sanitizer") else []
-    assert results + "compiled 0\n" in launch(*checker, INSTGEN_JIT="cache")
+    assert results + "compiled 0\n" in launch(*SANITIZER, INSTGEN_JIT="cache")

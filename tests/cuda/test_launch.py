@@ -1,11 +1,9 @@
 """NAME_launch and NAME.hpp on a kernel spec. With a GPU the launches run; without one they must
 get as far as the CUDA runtime."""
 
-import shutil
-
 import pytest
 
-from support import ROOT, needs_gpu, needs_nvcc, run, write
+from support import ROOT, SANITIZER, needs_gpu, needs_nvcc, run, write
 
 pytestmark = needs_nvcc
 HERE = ROOT / "tests/cuda"
@@ -44,8 +42,7 @@ def test_the_kernels_get_their_arguments(instgen_path, tmp_path, options):
     run("cmake", "-S", tmp_path, "-B", tmp_path / "build", f"-DINSTGEN_EXECUTABLE={instgen_path}",
         "-DCMAKE_CUDA_ARCHITECTURES=native")
     run("cmake", "--build", tmp_path / "build")
-    sanitizer = ["compute-sanitizer", "--error-exitcode=1"] if shutil.which("compute-sanitizer") else []
-    assert "23 launches ran" in run(*sanitizer, tmp_path / "build/main").stdout
+    assert "23 launches ran" in run(*SANITIZER, tmp_path / "build/main").stdout
 
 
 def test_a_caller_that_names_every_row_compiles_no_kernel(folder):

@@ -1,16 +1,14 @@
 """Linked rows on a GPU: beside rows packed whole, and in the kernel library."""
 
 import json
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 from linked_specs import SOURCES, write_twins
-from support import ROOT, needs_gpu, needs_nvcc, run
+from support import ROOT, SANITIZER, needs_gpu, needs_nvcc, run
 
 pytestmark = [needs_gpu, needs_nvcc]
 
 KERNELS = ROOT / "templates/kernels"
-CHECKER = ["compute-sanitizer", "--error-exitcode=1"] if shutil.which("compute-sanitizer") else []
 
 
 def build_twins(instgen_path, folder, architecture):
@@ -45,12 +43,12 @@ def test_rows_and_a_users_metric_equal_rows_packed_whole(instgen_path, tmp_path)
     env = {"INSTGEN_JIT_CACHE": tmp_path / "cache"}
     result = json.loads(run(twins, env=env).stdout)
     assert [result[name] for name in ["rows", "equal", "links", "user_equal"]] == [12, 12, 12, True]
-    checked = run(*CHECKER, twins, env={**env, "INSTGEN_JIT": "cache"}).stdout
+    checked = run(*SANITIZER, twins, env={**env, "INSTGEN_JIT": "cache"}).stdout
     assert '"equal": 12, "user_equal": true, "links": 0' in checked
 
 
 def test_the_search_takes_filters_and_a_users_metric(instgen_path, tmp_path):
     search = build_search(instgen_path, tmp_path / "out", "native")
-    for prefix in [[], CHECKER]:
+    for prefix in [[], SANITIZER]:
         said = run(*prefix, search, env={"INSTGEN_JIT_CACHE": tmp_path / "cache"}).stdout
         assert "none: 50 of 50\nbitset: 50 of 50\nuser: 50 of 50\n" in said

@@ -3,7 +3,7 @@ the programs are only built, and the addresses of their stubs compared."""
 
 import pytest
 
-from support import ROOT, needs_gpu, needs_nvcc, run, write
+from support import ROOT, SANITIZER, needs_gpu, needs_nvcc, run, write
 
 CASES = {"stubs": "", "deferred": "MODE deferred", "divided": "DIVIDE_AMONG ${name}_0 ${name}_1",
          "divided_device": "MODE device DIVIDE_AMONG ${name}_0 ${name}_1"}
@@ -64,7 +64,9 @@ def build(instgen_path, folder, case, architecture):
 @needs_gpu
 @pytest.mark.parametrize("case", CASES)
 def test_each_table_launches_its_own_kernels(instgen_path, tmp_path, case):
-    run(build(instgen_path, tmp_path, case, "native"))
+    program = build(instgen_path, tmp_path, case, "native")
+    run(program)
+    run(*SANITIZER, program)
 
 
 @needs_nvcc

@@ -1,5 +1,7 @@
 // Uses entry.kernel in each way that docs/cheaper.md promises, on every GPU.
+#include "best.h"
 #include "mark.h"
+#include "width.hpp"
 
 #include <cuda_runtime.h>
 
@@ -35,29 +37,50 @@ void launch(const mark_key &key, int *out, int shared_bytes, cudaStream_t stream
     CUDA(cudaLaunchKernel(find(key), 1, 1, arguments, shared_bytes, stream));
 }
 
-// Lets `work` write to a word on the device, and checks that the kernel of `key` did.
-template <typename Work> void expect(const mark_key &key, Work work) {
+// Lets `work` write to a word on the device, and gives that word.
+template <typename Work> int written_by(Work work) {
     int *out = nullptr, result = 0;
     CUDA(cudaMalloc(&out, sizeof result));
     CUDA(cudaMemset(out, 0, sizeof result));
     work(out);
     CUDA(cudaMemcpy(&result, out, sizeof result, cudaMemcpyDeviceToHost));
     CUDA(cudaFree(out));
-    CHECK(result == (key.T == mark_T_char ? 100 : 800) + key.N);
+    return result;
+}
+
+template <typename Work> void expect(const mark_key &key, Work work) {
+    CHECK(written_by(work) == (key.T == mark_T_char ? 100 : 800) + key.N);
+}
+
+bool is_tegra(int device) {
+    cudaDeviceProp gpu;
+    CUDA(cudaGetDeviceProperties(&gpu, device));
+    return gpu.major == 8 && gpu.minor == 7;
+}
+
+int run_best(width type, int size) {
+    best_key key = {};
+    key.T = static_cast<int64_t>(type);
+    key.Size = size;
+    return written_by([&](int *out) {
+        CHECK(best_launch(&key, instgen_config_1d(1, 1, sizeof(int), nullptr), out, 1) ==
+              INSTGEN_OK);
+    });
 }
 
 void run_every_row(int device) {
-    cudaDeviceProp gpu;
     CUDA(cudaSetDevice(device));
-    CUDA(cudaGetDeviceProperties(&gpu, device));
+    const bool tegra = is_tegra(device);
     mark_key key;
     instgen_entry entry;
     for (size_t row = 0; mark_list(row, &key); row++) {
-        if (key.N == TEGRA_ROW && (gpu.major != 8 || gpu.minor != 7))
+        if (key.N == TEGRA_ROW && !tegra)
             CHECK(mark_find(&key, &entry) == INSTGEN_NO_IMAGE);
         else
             expect(key, [&](int *out) { launch(key, out, sizeof(int), nullptr); });
     }
+    CHECK(run_best(width::narrow, 5) == (tegra ? 230 : 220));
+    CHECK(run_best(width::wide, 9) == 410);
     CUDA(cudaGetLastError());
 }
 

@@ -1,4 +1,5 @@
 #pragma once
+#include "width.hpp"
 
 // Writes a number that tells the instances apart, by way of the last word of its shared memory.
 template <typename T, int N> static __global__ void mark(int *out, int words) {
