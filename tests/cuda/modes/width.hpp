@@ -1,0 +1,3 @@
+#pragma once
+
+enum class width { wide = 7, narrow = 40 };
