@@ -4,11 +4,11 @@
 #include "plan/rows/select.h"
 
 /* The ranges of GPUs that rules keep an instance off, as the first and last of each; or NULL. */
-static const char *list_barred(ArchRules rules, bool (*bars)(ArchRules, int)) {
+static const char *list_barred(ArchRules rules, Archs images, bool at_run_time) {
     Buffer list = {0};
     bool inside = false;
     for (int gpu = 1; rules.count && gpu <= LAST_CAPABILITY + 1; gpu++) {
-        if (inside == (gpu <= LAST_CAPABILITY && bars(rules, gpu)))
+        if (inside == (gpu <= LAST_CAPABILITY && arch_bars(rules, images, gpu, at_run_time)))
             continue;
         buffer_add_item(&list, ", ", arena_format("%d", inside ? gpu - 1 : gpu));
         inside = !inside;
@@ -35,8 +35,7 @@ static bool set_group(const Plan *plan, const Instance *instance, ArchRules rule
                                      arch->real ? "true" : "false", arch->ptx ? "true" : "false"));
     if (is_built && !archs.count) /* without --arch, rules say nothing of built rows */
         rules.count = 0;
-    const char *barred = list_barred(
-        rules, !is_built && spec_falls_back(plan->spec) ? arch_bars_at_run_time : arch_bars);
+    const char *barred = list_barred(rules, archs, !is_built && spec_falls_back(plan->spec));
     scope_set(group, "images", images.text);
     scope_set(group, "barred", barred);
     return images.text || barred;

@@ -178,8 +178,17 @@ Archs arch_under_rules(Archs list, ArchRules rules) {
     return result;
 }
 
+/* Whether a row may have the PTX of a pattern's single architecture. */
+static bool may_have_ptx(const ArchPattern *pattern, Archs images) {
+    int number = pattern->target.number ? pattern->target.number : pattern->low.number;
+    for (size_t i = 0; i < images.count; i++)
+        if (images.items[i].number == number && images.items[i].ptx)
+            return true;
+    return !images.count;
+}
+
 /* A single architecture stands for the GPUs that run its code, which is PTX only if it is built. */
-static bool rule_bars(Strings patterns, int capability, bool at_run_time) {
+static bool rule_bars(Strings patterns, Archs images, int capability, bool at_run_time) {
     bool is_bounded = at_run_time, lists_any = false, listed = false;
     for (size_t p = 0; p < patterns.count; p++) {
         ArchPattern pattern = pattern_of(patterns.items[p]);
@@ -189,26 +198,19 @@ static bool rule_bars(Strings patterns, int capability, bool at_run_time) {
             continue;
         lists_any = true;
         is_bounded |= pattern.kind == SET_BOUNDED;
+        bool as_ptx = !at_run_time && may_have_ptx(&pattern, images);
         listed |= pattern.target.number == capability ||
-                  (pattern.kind == SET_ONE ? runs_on(pattern.low, !at_run_time, capability)
+                  (pattern.kind == SET_ONE ? runs_on(pattern.low, as_ptx, capability)
                                            : spans(&pattern, capability));
     }
     return is_bounded && lists_any && !listed;
 }
 
-static bool any_bars(ArchRules rules, int capability, bool at_run_time) {
+bool arch_bars(ArchRules rules, Archs images, int capability, bool at_run_time) {
     for (size_t r = 0; r < rules.count; r++)
-        if (rule_bars(rules.items[r], capability, at_run_time))
+        if (rule_bars(rules.items[r], images, capability, at_run_time))
             return true;
     return false;
-}
-
-bool arch_bars(ArchRules rules, int capability) {
-    return any_bars(rules, capability, false);
-}
-
-bool arch_bars_at_run_time(ArchRules rules, int capability) {
-    return any_bars(rules, capability, true);
 }
 
 /* The least number from which a rule leaves the architecture to the GPU; -1 if it never does. The

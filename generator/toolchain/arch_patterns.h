@@ -22,11 +22,10 @@ bool arch_pattern_is_gfx(const char *text);
 uint64_t arch_allowed(Archs list, Strings patterns);
 /* What a row is compiled for, in a build for `list`. */
 Archs arch_under_rules(Archs list, ArchRules rules);
-/* Whether the rules keep a row off a GPU that its code might run on. Only a rule with a range, a
- * family or an exclusion does. */
-bool arch_bars(ArchRules rules, int capability);
-/* Whether the rules leave a row nothing to be compiled for at run time, on a GPU. */
-bool arch_bars_at_run_time(ArchRules rules, int capability);
+/* Whether the rules keep a row off a GPU that its `images` might run on; with none, any image
+ * might. Only a rule with a range, a family or an exclusion does. With `at_run_time`: whether they
+ * leave the row nothing to be compiled for on that GPU. */
+bool arch_bars(ArchRules rules, Archs images, int capability, bool at_run_time);
 /* What a row may be compiled for at run time, best first. "80+" is the GPU's own architecture, from
  * 80 on. `built` is what the row would be built for. */
 Strings arch_run_time_targets(ArchRules rules, Archs built);

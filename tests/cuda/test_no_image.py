@@ -138,6 +138,13 @@ def test_a_bounded_rule_keeps_a_row_off_gpus_that_could_run_its_code(instgen, tm
     assert answers[0].why.endswith("but an architectures rule keeps it off this GPU (sm_120)")
 
 
+@pytest.mark.parametrize("ada, later", [("89-real", NO_IMAGE), ("89", OK)])
+def test_one_architecture_beside_a_range_reaches_later_gpus_only_by_its_ptx(instgen, tmp_path, ada, later):
+    generate(instgen, tmp_path, spec_for([["89", "120-120"]]), [ada, "120-real"])
+    ask = link(tmp_path, stub_slots(tmp_path))
+    assert [statuses(ask("f", [gpu])[0])[0] for gpu in (89, 120, 121)] == [OK, OK, later]
+
+
 def test_a_substitute_reaches_cmake_and_leaves_no_row_out(instgen, tmp_path):
     rules = [["80 for 8x"], ["90a for 90"], ["80 for 86", "90"]]
     result = generate(instgen, tmp_path, spec_for(rules), ["86-real", "90-real"])

@@ -135,8 +135,9 @@ Context select_own_context(const Plan *plan, uint32_t number) {
 }
 
 bool select_runs_on(const Plan *plan, uint32_t number, int capability) {
-    return arch_runs_on(select_own_context(plan, number).architectures, capability) &&
-           !arch_bars(select_architecture_rules(plan, number), capability);
+    Archs images = select_own_context(plan, number).architectures;
+    return arch_runs_on(images, capability) &&
+           !arch_bars(select_architecture_rules(plan, number), images, capability, false);
 }
 
 uint32_t select_context(Plan *plan, uint32_t number) {
