@@ -697,6 +697,8 @@ INSTGEN_LOCAL instgen_status instgen_resolve(const instgen_table *table, const i
 
 /* A list in a message stops after this many values. */
 #define INSTGEN_LIST_LIMIT 32
+/* And one of reasons, which are long, after this many. */
+#define INSTGEN_REASON_LIMIT 8
 
 INSTGEN_LOCAL void instgen_say_label(instgen_text *out, const instgen_field *field,
                                      uint32_t index) {
@@ -810,16 +812,54 @@ INSTGEN_LOCAL void instgen_say_neighbours(instgen_text *out, const instgen_table
     }
 }
 
+INSTGEN_LOCAL const char *instgen_row_reason(const void *context, uint32_t row) {
+    const instgen_table *table = (const instgen_table *)context;
+    return table->reasons[instgen_reason_of(table, row)];
+}
+
+typedef struct {
+    const void *context;
+    const char *(*reason_of)(const void *context, uint32_t row);
+    const char **reasons; /* those that differ, and then NULL */
+} instgen_reasons;
+
+/* A test that notes a row's reason, and ends the search when there is no room for more. */
+INSTGEN_LOCAL bool instgen_note_reason(const void *context, uint32_t row) {
+    const instgen_reasons *noted = (const instgen_reasons *)context;
+    const char *reason = noted->reason_of(noted->context, row);
+    uint32_t place = 0;
+    while (noted->reasons[place] && strcmp(noted->reasons[place], reason) != 0)
+        place++;
+    noted->reasons[place] = reason;
+    return place + 1 == INSTGEN_REASON_LIMIT;
+}
+
+/* For a request whose matches are all invalid: the reasons beside that of the best one. */
+INSTGEN_LOCAL void instgen_say_other_reasons(instgen_text *out, const instgen_axis *axes,
+                                             uint32_t axis_count, const int64_t *request,
+                                             const char *(*reason_of)(const void *, uint32_t),
+                                             const void *context) {
+    const char *reasons[INSTGEN_REASON_LIMIT + 1] = {NULL};
+    instgen_reasons noted = {context, reason_of, reasons};
+    instgen_rows rows = {axes, axis_count, instgen_note_reason, NULL, NULL, &noted};
+    instgen_search(&rows, request, 0, 0, INSTGEN_NONE);
+    for (uint32_t place = 1; reasons[place]; place++)
+        instgen_say(out, "%s%s", place == 1 ? "; other matches fail " : ", or ", reasons[place]);
+}
+
 INSTGEN_LOCAL void instgen_say_outcome(instgen_text *out, const instgen_table *table,
-                                       uint32_t row) {
+                                       const int64_t *request, uint32_t row) {
     static const char *const states[] = {"invalid", "built", "served", "compiled at run time",
                                          "omitted"};
-    const char *reason = table->reasons[instgen_reason_of(table, row)];
+    const char *reason = instgen_row_reason(table, row);
     instgen_say(out, "%s", states[instgen_state_of(table, row)]);
     if (instgen_is_usable(table, row))
         instgen_say(out, " %s %s", instgen_state_of(table, row) == INSTGEN_ROW_SERVED ? "by" : "as",
                     table->instances[instgen_instance_of(table, row)].name);
     instgen_say(out, "%s%s", *reason ? ": " : "", reason);
+    if (!instgen_row_is_valid(table, row))
+        instgen_say_other_reasons(out, table->axes, table->axis_count, request, instgen_row_reason,
+                                  table);
     if (!instgen_is_usable(table, row))
         instgen_say_neighbours(out, table, row);
 }
@@ -867,7 +907,7 @@ INSTGEN_LOCAL size_t instgen_explain(const instgen_table *table, const int64_t *
     if (status == INSTGEN_OK)
         status = instgen_obtain(table, instgen_instance_of(table, row), &code);
     instgen_say(&out, ": ");
-    instgen_say_outcome(&out, table, row);
+    instgen_say_outcome(&out, table, request, row);
     if (status != INSTGEN_OK && code.error)
         instgen_say(&out, "; but %s", code.error);
     return out.length;

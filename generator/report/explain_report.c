@@ -54,13 +54,21 @@ static Strings list_lets(const Spec *spec, uint32_t number, bool as_json) {
     return items;
 }
 
-static void print_row(const Plan *plan, uint32_t row) {
+static const char *why_of(const void *plan, uint32_t row) {
+    return plan_why(plan, row);
+}
+
+static void print_row(const Plan *plan, const instgen_axis *axes, const int64_t *request,
+                      uint32_t row) {
     const Spec *spec = plan->spec;
     Outcome outcome = plan_outcome(plan, row);
     const Instance *instance = plan_instance(plan, outcome.target);
     printf("row       %s\nstate     %s\n", row_name(spec, row), plan_state_name(outcome.state));
+    instgen_text others = {NEW(char, MESSAGE_BYTES), MESSAGE_BYTES, 0};
+    if (outcome.state == ROW_INVALID)
+        instgen_say_other_reasons(&others, axes, spec->axis_count, request, why_of, plan);
     if (outcome.state != ROW_BUILT)
-        printf("reason    %s\n", plan_why(plan, row));
+        printf("reason    %s%s\n", plan_why(plan, row), others.text);
     if (outcome.target != row)
         printf("target    %s\n", row_name(spec, outcome.target));
     if (!instance) {
@@ -87,7 +95,7 @@ void explain_report(const Plan *plan, const instgen_axis *axes, const int64_t *r
         printf("state     unknown value\nreason    %s\n",
                describe_unknown(plan->spec, axes, request));
     else
-        print_row(plan, reach.taken);
+        print_row(plan, axes, request, reach.taken);
 }
 
 void explain_report_json(const Plan *plan, const instgen_axis *axes, const int64_t *request) {

@@ -62,3 +62,17 @@ def test_a_profile_builds_the_row_that_each_architecture_takes(instgen, tmp_path
     for architectures, built in [("90a", ["8"]), ("80", ["32"]), ("80,90a", ["8", "32"])]:
         plan = instgen("plan", spec, "--no-clang", "--profile", profile, "--arch", architectures, "--json", "--rows")
         assert [row["key"]["Tile"] for row in json.loads(plan.stdout)["rows"] if row["state"] == "built"] == built
+
+
+def test_a_request_whose_matches_are_all_invalid_learns_each_reason(instgen, tmp_path):
+    project = Project(instgen, tmp_path, CODE, function="tile<@Tile@>", axes=[{**AXIS, "skip_invalid": True}],
+                      rules=[{"name": "odd", "require": "Tile != 32"}, {"name": "small", "require": "Tile < 64"}])
+    small = "rule 'small' (requires Tile < 64)"
+    both = f"rule 'odd' (requires Tile != 32); other matches fail {small}"
+    for tile, reasons in [(32, both), (64, small)]:
+        assert f"reason    {reasons}\n" in instgen("explain", project.spec, f"Tile={tile}", status=None).stdout
+    project.run("main.cpp", f"""
+        char text[256];
+        demo_key key = {{32}};
+        demo_explain(&key, text, sizeof text);
+        CHECK(!strcmp(text, "demo(Tile=32): invalid: {both}; available with one change: Tile=8, 16"));""")
