@@ -23,6 +23,7 @@ typedef struct {
 static const Function functions[] = {
     {"sizeof", FACT_INTEGER, 1, "sizeof(", ")"},
     {"alignof", FACT_INTEGER, 1, "alignof(", ")"},
+    {"constant", FACT_INTEGER, 1, "((", ") | 0)"}, /* only an integer takes that operator */
     {"is_same", FACT_INTEGER, 2, "std::is_same<", ">{}"},
     {"is_integral", FACT_TRAIT, 1, "std::is_integral<", ">{}"},
     {"is_signed", FACT_TRAIT, 1, "std::is_signed<", ">{}"},
@@ -247,12 +248,13 @@ Expr *bind_call(Spec *spec, const Expr *call) {
     if (call->operands.count != function->arity)
         diag_fatal(call->at, "%s takes %s, not %zu", function->name,
                    text_plural(function->arity, "argument"), call->operands.count);
+    const char *wanted = text_equal(function->name, "constant") ? "C++ text" : "a type";
     Strings written = {0};
     for (size_t i = 0; i < call->operands.count; i++) {
         const Expr *argument = call->operands.items[i];
         if (!is_text(argument) || (argument->variable && argument->variable->kind == VALUE_LABEL))
-            diag_fatal(argument->at, "%s takes a variable that is a type, or a type in quotes",
-                       function->name);
+            diag_fatal(argument->at, "%s takes a variable that is %s, or %s in quotes",
+                       function->name, wanted, wanted);
         *LIST_ADD(written) = argument->variable ? argument->variable->name : argument->text;
     }
     Expr *expr = bind_node(OP_FACT, call->at);

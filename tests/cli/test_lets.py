@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from caller import Project
 from driver import host_spec
 from support import write
@@ -41,6 +43,41 @@ def test_a_let_takes_each_rows_own_answer(instgen, tmp_path):
         rules=[{"name": "limit", "flags": ["-DLIMIT=@N@"]}]))
     for size in (3, 5):
         assert f"instance  f<char, {size}>" in instgen("explain", spec, f"N={size}").stdout
+
+
+TRAITS = """
+template <int N> struct traits {
+    static constexpr int bytes = N * 1024 - 2048;
+    static constexpr float real = 2;
+    static constexpr unsigned long long huge = ~0ULL;
+    static int variable;
+};
+template <int N> long f() { return N; }
+"""
+
+
+def test_a_caller_picks_among_rows_by_a_constant_of_the_headers(instgen, tmp_path):
+    project = Project(instgen, tmp_path, TRAITS, function="f<@N@>", axes=[{"name": "N", "values": [8, 4, 1]}],
+                      let={"Bytes": "constant('traits<@N@>::bytes')"})
+    project.run("main.cpp", """
+        long result = 0;
+        demo_key row;
+        for (size_t index = 0; demo_list(index, &row) && row.Bytes > 4096;)
+            index++;
+        CHECK(demo_call(&row, &result) == INSTGEN_OK && result == 4 && row.Bytes == 2048);
+        CHECK(demo_list(2, &row) && row.Bytes == -1024);""")
+    write(project.header, project.header.read_text().replace("1024", "512"))
+    assert "traits<8>::bytes" in project.compile(project.out / "demo_u000.cpp", status=1).stderr
+
+
+@pytest.mark.parametrize("member, cause", [("real", "invalid operands"), ("huge", "does not fit int64_t"),
+                                           ("variable", "constant expression"), ("absent", "no member named")])
+def test_a_constant_is_an_integer_that_fits(instgen, tmp_path, member, cause):
+    write(tmp_path / "code.hpp", TRAITS)
+    spec = write(tmp_path / "demo.json", host_spec(
+        function="f<@N@>", axes=[{"name": "N", "values": [1]}], let={"Own": f"constant('traits<@N@>::{member}')"}))
+    said = instgen("plan", spec, status=None)
+    assert said.returncode and f"constant(traits<@N@>::{member}) has no value" in said.stderr and cause in said.stderr
 
 
 def test_guards_and_imported_rules_may_never_fire(instgen, tmp_path):
