@@ -845,6 +845,7 @@ INSTGEN_LOCAL void instgen_say_other_reasons(instgen_text *out, const instgen_ax
     instgen_search(&rows, request, 0, 0, INSTGEN_NONE);
     for (uint32_t place = 1; reasons[place]; place++)
         instgen_say(out, "%s%s", place == 1 ? "; other matches fail " : ", or ", reasons[place]);
+    instgen_say(out, "%s", reasons[INSTGEN_REASON_LIMIT - 1] ? ", ..." : "");
 }
 
 INSTGEN_LOCAL void instgen_say_outcome(instgen_text *out, const instgen_table *table,

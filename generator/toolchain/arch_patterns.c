@@ -178,12 +178,14 @@ Archs arch_under_rules(Archs list, ArchRules rules) {
     return result;
 }
 
-/* Whether a row may have the PTX of a pattern's single architecture. */
-static bool may_have_ptx(const ArchPattern *pattern, Archs images) {
-    int number = pattern->target.number ? pattern->target.number : pattern->low.number;
-    for (size_t i = 0; i < images.count; i++)
-        if (images.items[i].number == number && images.items[i].ptx)
+/* Whether a row may have PTX for a pattern's single architecture that runs on the GPU. */
+static bool may_have_ptx(const ArchPattern *pattern, Archs images, int capability) {
+    for (size_t i = 0; i < images.count; i++) {
+        Arch image = images.items[i];
+        if ((image.number == pattern->low.number || image.number == pattern->target.number) &&
+            image.ptx && runs_on(image, true, capability))
             return true;
+    }
     return !images.count;
 }
 
@@ -198,7 +200,7 @@ static bool rule_bars(Strings patterns, Archs images, int capability, bool at_ru
             continue;
         lists_any = true;
         is_bounded |= pattern.kind == SET_BOUNDED;
-        bool as_ptx = !at_run_time && may_have_ptx(&pattern, images);
+        bool as_ptx = !at_run_time && may_have_ptx(&pattern, images, capability);
         listed |= pattern.target.number == capability ||
                   (pattern.kind == SET_ONE ? runs_on(pattern.low, as_ptx, capability)
                                            : spans(&pattern, capability));

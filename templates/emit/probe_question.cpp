@@ -1,7 +1,7 @@
 {{prologue}}
 {{#integer}}
 constexpr long long {{name}} = {{text}};
-static_assert({{name}} >= 0 || ({{text}}) < 0, "it does not fit int64_t");
+static_assert({{name}} == ({{text}}) && ({{name}} > 0) == (({{text}}) > 0), "it does not fit int64_t");
 {{/integer}}
 {{#defined}}
 #ifdef {{text}}

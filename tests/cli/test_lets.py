@@ -50,6 +50,7 @@ template <int N> struct traits {
     static constexpr int bytes = N * 1024 - 2048;
     static constexpr float real = 2;
     static constexpr unsigned long long huge = ~0ULL;
+    static constexpr __int128_t wide = (__int128_t(1) << 64) + 7;
     static int variable;
 };
 template <int N> long f() { return N; }
@@ -71,6 +72,7 @@ def test_a_caller_picks_among_rows_by_a_constant_of_the_headers(instgen, tmp_pat
 
 
 @pytest.mark.parametrize("member, cause", [("real", "invalid operands"), ("huge", "does not fit int64_t"),
+                                           ("wide", "does not fit int64_t"),
                                            ("variable", "constant expression"), ("absent", "no member named")])
 def test_a_constant_is_an_integer_that_fits(instgen, tmp_path, member, cause):
     write(tmp_path / "code.hpp", TRAITS)

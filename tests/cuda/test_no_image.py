@@ -138,11 +138,13 @@ def test_a_bounded_rule_keeps_a_row_off_gpus_that_could_run_its_code(instgen, tm
     assert answers[0].why.endswith("but an architectures rule keeps it off this GPU (sm_120)")
 
 
-@pytest.mark.parametrize("ada, later", [("89-real", NO_IMAGE), ("89", OK)])
-def test_one_architecture_beside_a_range_reaches_later_gpus_only_by_its_ptx(instgen, tmp_path, ada, later):
-    generate(instgen, tmp_path, spec_for([["89", "120-120"]]), [ada, "120-real"])
+@pytest.mark.parametrize("singles, built, later", [
+    (["89"], ["89-real"], NO_IMAGE), (["89"], ["89"], OK), (["90", "90a"], ["90-real", "90a"], NO_IMAGE),
+    (["80 for 86"], ["86"], OK), (["90a for 90"], ["90"], NO_IMAGE)])
+def test_one_architecture_beside_a_range_reaches_later_gpus_only_by_its_ptx(instgen, tmp_path, singles, built, later):
+    generate(instgen, tmp_path, spec_for([[*singles, "120-120"]]), [*built, "120-real"])
     ask = link(tmp_path, stub_slots(tmp_path))
-    assert [statuses(ask("f", [gpu])[0])[0] for gpu in (89, 120, 121)] == [OK, OK, later]
+    assert [statuses(ask("f", [gpu])[0])[0] for gpu in (int(built[0][:2]), 120, 121)] == [OK, OK, later]
 
 
 def test_a_substitute_reaches_cmake_and_leaves_no_row_out(instgen, tmp_path):
