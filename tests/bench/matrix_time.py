@@ -7,7 +7,6 @@ and checks that both write the same files.
 
 import argparse
 import json
-import shutil
 import statistics
 import subprocess
 import tempfile
@@ -84,8 +83,7 @@ def time_command(folder: Path, instgen: Path, repeats: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--instgen", default=shutil.which("instgen"), type=Path,
-                        required=not shutil.which("instgen"))
+    parser.add_argument("--instgen", type=Path, default=ROOT / "build/release/generator/instgen")
     parser.add_argument("--rows", nargs="+", type=int, default=[1000, 10000],
                         help="multiples of 100")
     parser.add_argument("--repeats", type=int, default=5)
